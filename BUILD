@@ -1,0 +1,10 @@
+exports_files(["pyproject.toml"])
+
+# Tests and tools may reach into any layer; the layers name their other users themselves.
+package_group(
+    name = "tests_and_tools",
+    packages = [
+        "//tests/...",
+        "//tools/...",
+    ],
+)

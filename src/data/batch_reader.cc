@@ -1,0 +1,183 @@
+#include "src/data/batch_reader.h"
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+#include <utility>
+
+#include "src/numeric/float_bits.h"
+#include "src/runtime/error.h"
+
+namespace reproboost {
+namespace {
+
+constexpr float kMissing = std::numeric_limits<float>::quiet_NaN();
+
+// Adding +0 turns -0 into +0 and changes nothing else.
+float Canonical(float value, float missing) { return value == missing ? kMissing : value + 0.0F; }
+
+template <typename T>
+std::vector<T> Slice(const ArrayView& array, size_t first, size_t count) {
+  std::vector<T> values(count);
+  array.CopyTo(first, std::span(values));
+  return values;
+}
+
+void SortByIndex(std::span<int64_t> indices, std::span<float> values) {
+  std::vector<std::pair<int64_t, float>> entries(indices.size());
+  for (size_t i = 0; i < indices.size(); ++i) entries[i] = {indices[i], values[i]};
+  std::ranges::sort(entries, {}, &std::pair<int64_t, float>::first);
+  for (size_t i = 0; i < indices.size(); ++i) std::tie(indices[i], values[i]) = entries[i];
+}
+
+}  // namespace
+
+BatchShape ShapeOf(const Batch& batch) {
+  if (const auto* dense = std::get_if<DenseBatch>(&batch)) {
+    for (const ArrayView& column : dense->columns) {
+      if (column.size != dense->rows) {
+        Reject("a column has ", column.size, " values, but its batch has ", dense->rows, " rows");
+      }
+    }
+    return {dense->rows, dense->columns.size()};
+  }
+  const auto& csr = std::get<CsrBatch>(batch);
+  if (csr.offsets.size == 0) Reject("CSR data needs one more offset than rows, and has none");
+  if (!csr.offsets.IsInteger() || !csr.indices.IsInteger()) {
+    Reject("CSR offsets and indices must be integers");
+  }
+  if (csr.indices.size != csr.values.size) {
+    Reject("CSR data has ", csr.indices.size, " indices but ", csr.values.size, " values");
+  }
+  return {csr.offsets.size - 1, csr.columns};
+}
+
+std::string DescribeColumn(std::span<const std::string> names, size_t column) {
+  return names.empty() ? Concat("column ", column) : Concat("column '", names[column], "'");
+}
+
+BatchReader::BatchReader(const Batch& batch, size_t first_row, ReadRules rules)
+    : batch_(&batch), rules_(rules) {
+  const BatchShape shape = ShapeOf(batch);
+  rows_ = {first_row, first_row + shape.rows};
+  columns_ = shape.columns;
+}
+
+void BatchReader::ReadDense(Range rows, Range columns, float* out, size_t column_stride) const {
+  if (const auto* dense = std::get_if<DenseBatch>(batch_)) {
+    // Few enough rows that, in C order, the next column finds them still in the cache.
+    constexpr size_t kStripRows = 256;
+    for (size_t index = 0; index < rows.ChunkCount(kStripRows); ++index) {
+      const Range strip = rows.Chunk(kStripRows, index);
+      for (size_t column = columns.begin; column < columns.end; ++column) {
+        ReadColumn(dense->columns[column], column, strip,
+                   out + (column - columns.begin) * column_stride + (strip.begin - rows.begin));
+      }
+    }
+    return;
+  }
+  SparseTile tile;
+  ReadSparse(rows, columns, tile);
+  for (size_t column = 0; column < columns.size(); ++column) {
+    std::fill_n(out + column * column_stride, rows.size(), kMissing);
+  }
+  for (size_t row = 0; row < rows.size(); ++row) {
+    for (size_t entry = tile.offsets[row]; entry < tile.offsets[row + 1]; ++entry) {
+      out[(tile.columns[entry] - columns.begin) * column_stride + row] = tile.values[entry];
+    }
+  }
+}
+
+void BatchReader::ReadSparse(Range rows, Range columns, SparseTile& out) const {
+  out.offsets.assign(1, 0);
+  out.columns.clear();
+  out.values.clear();
+  if (const auto* csr = std::get_if<CsrBatch>(batch_)) {
+    ReadCsr(*csr, rows, columns, out);
+    return;
+  }
+  constexpr size_t kStripValues = size_t{1} << 16;
+  const size_t strip_rows = CeilDiv(kStripValues, columns.size());
+  for (size_t index = 0; index < rows.ChunkCount(strip_rows); ++index) {
+    CompactDense(rows.Chunk(strip_rows, index), columns, out);
+  }
+}
+
+void BatchReader::ReadColumn(const ArrayView& source, size_t column, Range rows, float* out) const {
+  const std::span values(out, rows.size());
+  source.CopyTo(rows.begin - rows_.begin, values);
+  const float missing = rules_.missing;
+  int infinite = 0;
+  for (float& value : values) {
+    value = Canonical(value, missing);
+    infinite |= std::abs(value) > FLT_MAX ? 1 : 0;
+  }
+  if (infinite == 0 && rules_.weights.empty()) return;
+  for (size_t i = 0; i < values.size(); ++i) {
+    if (std::isinf(values[i])) RejectInfinite(rows.begin + i, column);
+    if (IsAbsent(rows.begin + i)) values[i] = kMissing;
+  }
+}
+
+void BatchReader::ReadCsr(const CsrBatch& batch, Range rows, Range columns, SparseTile& out) const {
+  const auto offsets = Slice<int64_t>(batch.offsets, rows.begin - rows_.begin, rows.size() + 1);
+  for (size_t i = 0; i < rows.size(); ++i) {
+    if (offsets[i] < 0 || offsets[i] > offsets[i + 1] ||
+        std::cmp_greater(offsets[i + 1], batch.values.size)) {
+      Reject("row ", rows.begin + i, ": CSR offsets ", offsets[i], " to ", offsets[i + 1],
+             " are not a range of the ", batch.values.size, " entries");
+    }
+  }
+  const size_t first = offsets.front();
+  auto indices = Slice<int64_t>(batch.indices, first, offsets.back() - first);
+  auto values = Slice<float>(batch.values, first, indices.size());
+
+  for (size_t row = rows.begin; row < rows.end; ++row) {
+    const size_t begin = offsets[row - rows.begin] - first;
+    const size_t count = offsets[row - rows.begin + 1] - first - begin;
+    const auto row_indices = std::span(indices).subspan(begin, count);
+    const auto row_values = std::span(values).subspan(begin, count);
+    if (!std::ranges::is_sorted(row_indices)) SortByIndex(row_indices, row_values);
+    for (size_t i = 0; i < count; ++i) {
+      const auto column = static_cast<size_t>(row_indices[i]);
+      if (column >= columns_) {
+        Reject("row ", row, ": CSR index ", row_indices[i], " is outside the ", columns_,
+               " columns");
+      }
+      if (i > 0 && row_indices[i] == row_indices[i - 1]) {
+        Reject(Cell(row, column), ": two CSR entries; merge them first, as sum_duplicates() does");
+      }
+      const float value = Canonical(row_values[i], rules_.missing);
+      if (std::isinf(value)) RejectInfinite(row, column);
+      if (IsNan(value) || IsAbsent(row) || !columns.Contains(column)) continue;
+      out.columns.push_back(static_cast<uint32_t>(column));
+      out.values.push_back(value);
+    }
+    out.offsets.push_back(out.values.size());
+  }
+}
+
+void BatchReader::CompactDense(Range rows, Range columns, SparseTile& out) const {
+  std::vector<float> strip(rows.size() * columns.size());
+  ReadDense(rows, columns, strip.data(), rows.size());
+  for (size_t row = 0; row < rows.size(); ++row) {
+    for (size_t column = 0; column < columns.size(); ++column) {
+      const float value = strip[column * rows.size() + row];
+      if (IsNan(value)) continue;
+      out.columns.push_back(static_cast<uint32_t>(columns.begin + column));
+      out.values.push_back(value);
+    }
+    out.offsets.push_back(out.values.size());
+  }
+}
+
+std::string BatchReader::Cell(size_t row, size_t column) const {
+  return Concat(DescribeColumn(rules_.column_names, column), ", row ", row);
+}
+
+void BatchReader::RejectInfinite(size_t row, size_t column) const {
+  Reject(Cell(row, column),
+         ": value is infinite, or too large for float32; replace it, or pass missing=inf");
+}
+
+}  // namespace reproboost

@@ -1,0 +1,44 @@
+package(default_visibility = [
+    "//:tests_and_tools",
+    "//src:__subpackages__",
+])
+
+cc_library(
+    name = "host_device",
+    hdrs = ["host_device.h"],
+)
+
+cc_library(
+    name = "range",
+    hdrs = ["range.h"],
+    deps = [":host_device"],
+)
+
+cc_library(
+    name = "error",
+    hdrs = ["error.h"],
+)
+
+cc_library(
+    name = "host_buffer",
+    hdrs = ["host_buffer.h"],
+    deps = [":range"],
+)
+
+cc_library(
+    name = "float_environment",
+    hdrs = ["float_environment.h"],
+)
+
+cc_library(
+    name = "context",
+    srcs = ["context.cc"],
+    hdrs = ["context.h"],
+    copts = ["-fopenmp"],
+    linkopts = ["-fopenmp"],
+    deps = [
+        ":error",
+        ":float_environment",
+        ":range",
+    ],
+)

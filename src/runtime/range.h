@@ -1,0 +1,31 @@
+#pragma once
+
+#include <cstddef>
+
+#include "src/runtime/host_device.h"
+
+namespace reproboost {
+
+RB_HOST_DEVICE constexpr size_t CeilDiv(size_t numerator, size_t denominator) {
+  return (numerator + denominator - 1) / denominator;
+}
+
+// The indices begin, ..., end - 1.
+struct Range {
+  size_t begin = 0;
+  size_t end = 0;
+
+  RB_HOST_DEVICE size_t size() const { return end - begin; }
+  RB_HOST_DEVICE bool Contains(size_t index) const { return begin <= index && index < end; }
+
+  RB_HOST_DEVICE size_t ChunkCount(size_t chunk_size) const { return CeilDiv(size(), chunk_size); }
+
+  // The last chunk may be short, and those past it are empty.
+  RB_HOST_DEVICE Range Chunk(size_t chunk_size, size_t index) const {
+    const size_t first = begin + index * chunk_size;
+    const size_t last = first + chunk_size;
+    return {first < end ? first : end, last < end ? last : end};
+  }
+};
+
+}  // namespace reproboost

@@ -1,0 +1,70 @@
+"""Compiles CUDA sources with nvcc, or as plain C++ for the emulator."""
+
+load("@cuda//:paths.bzl", "HOST_COMPILER", "NVCC")
+
+# Machine code runs on later GPUs of the same major version; the PTX covers the rest.
+_ARCHITECTURES = [75, 80, 90, 100, 120]
+_PTX = 90
+
+_NVCC_FLAGS = [
+    "-std=c++20",
+    "-O3",
+    "-DNDEBUG",
+    "--expt-relaxed-constexpr",
+    "--Werror=all-warnings",
+    # IEEE arithmetic, as on the host.
+    "--fmad=false",
+    "--ftz=false",
+    "--prec-div=true",
+    "--prec-sqrt=true",
+    "-Xcompiler=-fPIC,-fvisibility=hidden,-ffp-contract=off",
+    "-gencode=arch=compute_%d,code=compute_%d" % (_PTX, _PTX),
+] + ["-gencode=arch=compute_%d,code=sm_%d" % (arch, arch) for arch in _ARCHITECTURES]
+
+def _nvcc_objects(ctx):
+    context = cc_common.merge_compilation_contexts(
+        compilation_contexts = [dep[CcInfo].compilation_context for dep in ctx.attr.deps],
+    )
+    objects = []
+    for source in ctx.files.srcs:
+        output = ctx.actions.declare_file("%s/%s.pic.o" % (ctx.label.name, source.basename))
+        arguments = ctx.actions.args()
+        arguments.add_all(_NVCC_FLAGS)
+        arguments.add_all(["-ccbin", HOST_COMPILER, "-I."])
+        arguments.add_all(context.includes, format_each = "-I%s")
+        arguments.add_all(context.defines, format_each = "-D%s")
+        arguments.add_all(["-c", source, "-o", output])
+        ctx.actions.run(
+            executable = NVCC,
+            arguments = [arguments],
+            inputs = depset([source] + ctx.files.hdrs, transitive = [context.headers]),
+            outputs = [output],
+            mnemonic = "CudaCompile",
+            progress_message = "Compiling %s with nvcc" % source.short_path,
+            use_default_shell_env = True,
+        )
+        objects.append(output)
+    return [DefaultInfo(files = depset(objects))]
+
+nvcc_objects = rule(
+    implementation = _nvcc_objects,
+    attrs = {
+        "deps": attr.label_list(providers = [CcInfo]),
+        "hdrs": attr.label_list(allow_files = [".h"]),
+        "srcs": attr.label_list(allow_files = [".cu"]),
+    },
+)
+
+def _cuda_as_cc(ctx):
+    wrappers = []
+    for source in ctx.files.srcs:
+        wrapper = ctx.actions.declare_file("%s/%s.cc" % (ctx.label.name, source.basename))
+        ctx.actions.write(wrapper, "#include \"%s\"  // NOLINT\n" % source.short_path)
+        wrappers.append(wrapper)
+    return [DefaultInfo(files = depset(wrappers))]
+
+cuda_as_cc = rule(
+    implementation = _cuda_as_cc,
+    doc = "One .cc file that includes each .cu file, since cc_library goes by the extension.",
+    attrs = {"srcs": attr.label_list(allow_files = [".cu"])},
+)

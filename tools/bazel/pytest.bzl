@@ -1,0 +1,25 @@
+"""Runs one test file under the environment's pytest."""
+
+load("@env//:paths.bzl", "PYTHON")
+
+_SCRIPT = """#!/bin/sh
+export PYTHONPATH="$PWD/src/python:$PWD" PYTHONDONTWRITEBYTECODE=1
+exec '{python}' -m pytest -c pyproject.toml -p no:cacheprovider --basetemp="$TEST_TMPDIR/pytest" \\
+  --junitxml="$XML_OUTPUT_FILE" -k "$TESTBRIDGE_TEST_ONLY" '{source}' "$@"
+"""
+
+def _pytest_test(ctx):
+    script = ctx.actions.declare_file(ctx.label.name + ".sh")
+    ctx.actions.write(script, _SCRIPT.format(python = PYTHON, source = ctx.file.src.short_path))
+    files = [ctx.file.src, ctx.file._configuration] + ctx.files.data
+    return [DefaultInfo(executable = script, runfiles = ctx.runfiles(files))]
+
+pytest_test = rule(
+    implementation = _pytest_test,
+    test = True,
+    attrs = {
+        "data": attr.label_list(allow_files = True),
+        "src": attr.label(allow_single_file = [".py"], mandatory = True),
+        "_configuration": attr.label(allow_single_file = True, default = "//:pyproject.toml"),
+    },
+)
