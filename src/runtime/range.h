@@ -28,4 +28,15 @@ struct Range {
   }
 };
 
+// The first index at which `is_before` is false, or range.end. It must be true, then false.
+template <typename Predicate>
+RB_HOST_DEVICE size_t PartitionPoint(Range range, Predicate is_before) {
+  if (range.size() == 0) return range.begin;
+  size_t base = range.begin;
+  for (size_t count = range.size(); count > 1; count -= count / 2) {
+    base += is_before(base + count / 2 - 1) ? count / 2 : 0;
+  }
+  return base + (is_before(base) ? 1 : 0);
+}
+
 }  // namespace reproboost

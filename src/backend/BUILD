@@ -1,0 +1,60 @@
+package(default_visibility = [
+    "//:tests_and_tools",
+    "//src/backend:__subpackages__",
+    "//src/boost:__pkg__",
+    "//src/c_api:__pkg__",
+    "//src/tree:__pkg__",
+])
+
+cc_library(
+    name = "bins",
+    srcs = ["bins.cc"],
+    hdrs = ["bins.h"],
+    deps = [
+        "//src/numeric:float_bits",
+        "//src/runtime:error",
+        "//src/runtime:range",
+        "//src/sketch:cuts",
+    ],
+)
+
+cc_library(
+    name = "histogram_pool",
+    hdrs = ["histogram_pool.h"],
+    deps = [":workspace"],
+)
+
+cc_library(
+    name = "probe",
+    hdrs = ["probe.h"],
+    deps = ["//src/numeric:elementary"],
+)
+
+cc_library(
+    name = "workspace",
+    hdrs = ["workspace.h"],
+    deps = [
+        ":bins",
+        "//src/data:dataset",
+        "//src/numeric:grid_rule",
+        "//src/objective:loss",
+        "//src/tree:split",
+    ],
+)
+
+cc_library(
+    name = "backend",
+    hdrs = ["backend.h"],
+    deps = [
+        ":probe",
+        ":workspace",
+        "//src/numeric:exact_sum",
+        "//src/sketch",
+    ],
+)
+
+cc_library(
+    name = "tiles",
+    hdrs = ["tiles.h"],
+    deps = ["//src/runtime:range"],
+)

@@ -1,0 +1,30 @@
+#pragma once
+
+#include <cstddef>
+#include <memory>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "src/backend/probe.h"
+#include "src/backend/workspace.h"
+#include "src/numeric/exact_sum.h"
+#include "src/sketch/sketch.h"
+
+namespace reproboost {
+
+// A place to compute. It outlives what it returns, and serves one thread at a time.
+class Backend : public ColumnSorter {
+ public:
+  // What really runs, such as "cpu:avx2" or "cuda:sm_90".
+  virtual std::string Implementation() const = 0;
+
+  virtual std::vector<float> Evaluate(Probe probe, std::span<const float> inputs) = 0;
+  virtual ExactSum Sum(const ArrayView& values) = 0;
+
+  // Bins the dataset, which must outlive the workspace.
+  virtual std::unique_ptr<Workspace> Bin(const Dataset& dataset, const Cuts& cuts,
+                                         size_t outputs) = 0;
+};
+
+}  // namespace reproboost

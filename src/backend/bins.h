@@ -1,0 +1,81 @@
+// The binned table, as both back ends lay it out.
+//
+//   bin   Which of a column's cuts is the first above a value.
+//   code  What is stored for a cell: its bin, or one past the last bin if it is missing.
+//   slot  A code's place in a histogram, where the columns follow one another.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <vector>
+
+#include "src/numeric/float_bits.h"
+#include "src/runtime/range.h"
+#include "src/sketch/cuts.h"
+
+namespace reproboost {
+
+using BinIndex = uint32_t;
+using SlotIndex = uint32_t;
+
+struct ColumnBins {
+  SlotIndex first_slot;
+  uint32_t first_cut;
+  BinIndex bins;
+  bool has_missing;
+  // False only if the column holds FLT_MAX, which the last cut cannot exceed.
+  bool last_cut_is_above;
+
+  RB_HOST_DEVICE uint32_t slots() const { return bins + (has_missing ? 1 : 0); }
+
+  // Without a missing slot, only rows of weight zero are missing, and any code does for them.
+  RB_HOST_DEVICE BinIndex MissingCode() const { return has_missing ? bins : 0; }
+
+  // `all_cuts` are those of every column.
+  RB_HOST_DEVICE BinIndex CodeOf(float value, const float* all_cuts) const {
+    if (IsNan(value)) return MissingCode();
+    const float* cuts = all_cuts + first_cut;
+    return static_cast<BinIndex>(
+        PartitionPoint({0, bins - size_t{1}}, [=](size_t cut) { return cuts[cut] <= value; }));
+  }
+};
+
+enum class BinStorage { kDense8, kDense16, kSparse };
+
+struct BinLayout {
+  BinLayout(const Cuts& cuts, bool is_sparse);
+
+  std::vector<ColumnBins> columns;
+  size_t slots = 0;
+  BinStorage storage = BinStorage::kSparse;
+};
+
+// A code for every cell.
+template <typename Code>
+struct DenseBinsView {
+  const Code* codes;
+  size_t row_stride;
+  size_t column_stride;
+
+  RB_HOST_DEVICE BinIndex CodeAt(size_t row, size_t column, ColumnBins /*bins*/) const {
+    return codes[row * row_stride + column * column_stride];
+  }
+};
+
+// The slots of the values that are present, ascending in each row.
+struct SparseBinsView {
+  const size_t* offsets;
+  const SlotIndex* slots;
+
+  RB_HOST_DEVICE Range Entries(size_t row) const { return {offsets[row], offsets[row + 1]}; }
+
+  RB_HOST_DEVICE BinIndex CodeAt(size_t row, size_t /*column*/, ColumnBins bins) const {
+    const Range entries = Entries(row);
+    const size_t entry =
+        PartitionPoint(entries, [&](size_t i) { return slots[i] < bins.first_slot; });
+    const bool present = entry < entries.end && slots[entry] - bins.first_slot < bins.bins;
+    return present ? slots[entry] - bins.first_slot : bins.MissingCode();
+  }
+};
+
+}  // namespace reproboost

@@ -1,0 +1,122 @@
+package(default_visibility = ["//:tests_and_tools"])
+
+cc_library(
+    name = "simd_target",
+    srcs = ["simd_target.cc"],
+    hdrs = ["simd_target.h"],
+)
+
+cc_library(
+    name = "simd",
+    hdrs = ["simd.h"],
+    deps = [
+        ":simd_target",
+        "@env//:highway",
+    ],
+)
+
+# Highway compiles each of these once per target by having it include itself.
+[
+    cc_library(
+        name = name,
+        srcs = [name + ".cc"],
+        hdrs = [name + ".h"],
+        textual_hdrs = [name + ".cc"],
+        deps = [":simd"] + deps,
+    )
+    for name, deps in {
+        "bin_kernel": ["//src/backend:bins"],
+        "gradient_kernels": [
+            "//src/backend:probe",
+            "//src/numeric:grid_rule",
+            "//src/objective:loss",
+        ],
+        "histogram_kernel": [
+            "//src/backend:bins",
+            "//src/data:dataset",
+            "//src/numeric:fixed_point",
+            "//src/runtime:host_buffer",
+        ],
+        "sort_kernel": [],
+        "split_kernel": [
+            "//src/backend:bins",
+            "//src/tree:split_scan",
+        ],
+    }.items()
+]
+
+cc_library(
+    name = "sorted_columns",
+    srcs = ["sorted_columns.cc"],
+    hdrs = ["sorted_columns.h"],
+    deps = [
+        ":sort_kernel",
+        "//src/data:dataset",
+        "//src/runtime:host_buffer",
+        "//src/sketch:sorted_run",
+    ],
+)
+
+cc_library(
+    name = "binned_table",
+    srcs = ["binned_table.cc"],
+    hdrs = ["binned_table.h"],
+    deps = [
+        ":bin_kernel",
+        ":histogram_kernel",
+        "//src/data:dataset",
+        "//src/runtime:host_buffer",
+    ],
+)
+
+cc_library(
+    name = "row_order",
+    srcs = ["row_order.cc"],
+    hdrs = ["row_order.h"],
+    deps = [
+        ":binned_table",
+        "//src/backend:tiles",
+        "//src/backend:workspace",
+    ],
+)
+
+cc_library(
+    name = "histograms",
+    srcs = ["histograms.cc"],
+    hdrs = ["histograms.h"],
+    deps = [
+        ":binned_table",
+        ":histogram_kernel",
+        ":split_kernel",
+        "//src/backend:histogram_pool",
+    ],
+)
+
+cc_library(
+    name = "cpu_workspace",
+    srcs = ["cpu_workspace.cc"],
+    hdrs = ["cpu_workspace.h"],
+    deps = [
+        ":binned_table",
+        ":gradient_kernels",
+        ":histograms",
+        ":row_order",
+    ],
+)
+
+cc_library(
+    name = "cpu",
+    srcs = ["cpu_backend.cc"],
+    hdrs = ["cpu_backend.h"],
+    visibility = [
+        "//:tests_and_tools",
+        "//src/boost:__pkg__",
+    ],
+    deps = [
+        ":cpu_workspace",
+        ":gradient_kernels",
+        ":simd_target",
+        ":sorted_columns",
+        "//src/backend",
+    ],
+)

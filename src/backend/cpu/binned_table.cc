@@ -1,0 +1,107 @@
+#include "src/backend/cpu/binned_table.h"
+
+#include <algorithm>
+#include <numeric>
+
+#include "src/backend/cpu/bin_kernel.h"
+#include "src/backend/cpu/histogram_kernel.h"
+
+namespace reproboost::cpu {
+namespace {
+
+constexpr size_t kTileRows = 512;
+constexpr size_t kTileColumns = 32;
+
+}  // namespace
+
+BinnedTable::BinnedTable(const Dataset& dataset, const Cuts& cuts, SimdTarget target,
+                         const Context& context)
+    : layout_(cuts, dataset.is_sparse()), mean_row_length_(dataset.columns()) {
+  switch (layout_.storage) {
+    case BinStorage::kDense8: {
+      std::vector<CutTree> trees;
+      trees.reserve(layout_.columns.size());
+      for (const ColumnBins& bins : layout_.columns) trees.emplace_back(bins, cuts.values.data());
+      BinDense<uint8_t>(dataset, context, [&](size_t column, auto values, uint8_t* codes) {
+        FindCodes(target, trees[column], values, codes);
+      });
+      break;
+    }
+    case BinStorage::kDense16:
+      BinDense<uint16_t>(dataset, context, [&](size_t column, auto values, uint16_t* codes) {
+        std::ranges::transform(values, codes, [&](float value) {
+          return static_cast<uint16_t>(layout_.columns[column].CodeOf(value, cuts.values.data()));
+        });
+      });
+      break;
+    case BinStorage::kSparse:
+      BinSparse(dataset, cuts, context);
+      break;
+  }
+}
+
+template <typename Code, typename FindColumnCodes>
+void BinnedTable::BinDense(const Dataset& dataset, const Context& context,
+                           FindColumnCodes find_codes) {
+  const size_t height = dataset.rows();
+  const size_t width = dataset.columns();
+  row_codes_ = HostBuffer<std::byte>((height * width + kBlockColumns) * sizeof(Code));
+  column_codes_ = HostBuffer<std::byte>(height * width * sizeof(Code));
+  auto* row_major = reinterpret_cast<Code*>(row_codes_.data());
+  auto* column_major = reinterpret_cast<Code*>(column_codes_.data());
+  by_row_ = DenseBinsView<Code>{row_major, width, 1};
+  by_column_ = DenseBinsView<Code>{column_major, 1, height};
+
+  std::vector<HostBuffer<float>> tiles(context.threads());
+  dataset.ForEachBatch([&](const BatchReader& reader) {
+    context.ParallelForChunks(reader.rows(), kTileRows, [&](Range rows, size_t worker) {
+      HostBuffer<float>& tile = tiles[worker];
+      tile.EnsureSize(kTileRows * kTileColumns);
+      for (size_t first = 0; first < width; first += kTileColumns) {
+        const Range columns{first, std::min(first + kTileColumns, width)};
+        reader.ReadDense(rows, columns, tile.data(), kTileRows);
+        for (size_t column = columns.begin; column < columns.end; ++column) {
+          Code* codes = column_major + column * height + rows.begin;
+          find_codes(column, std::span(&tile[(column - first) * kTileRows], rows.size()), codes);
+          // Locals, because a store through a byte pointer could change any captured variable.
+          Code* cell = row_major + rows.begin * width + column;
+          const size_t step = width;
+          for (const Code code : std::span(codes, rows.size())) {
+            *cell = code;
+            cell += step;
+          }
+        }
+      }
+    });
+  });
+}
+
+void BinnedTable::BinSparse(const Dataset& dataset, const Cuts& cuts, const Context& context) {
+  offsets_.resize(dataset.rows() + 1);
+  slots_.reserve(dataset.census().entries);
+  std::vector<SparseTile> tiles(context.threads());
+  dataset.ForEachBatch([&](const BatchReader& reader) {
+    std::vector<std::vector<SlotIndex>> chunks(reader.rows().ChunkCount(kTileRows));
+    context.ParallelFor(chunks.size(), [&](size_t chunk, size_t worker) {
+      const Range rows = reader.rows().Chunk(kTileRows, chunk);
+      SparseTile& tile = tiles[worker];
+      reader.ReadSparse(rows, {0, dataset.columns()}, tile);
+      std::adjacent_difference(tile.offsets.begin() + 1, tile.offsets.end(),
+                               &offsets_[rows.begin + 1]);
+      chunks[chunk].resize(tile.values.size());
+      for (size_t entry = 0; entry < tile.values.size(); ++entry) {
+        const ColumnBins bins = layout_.columns[tile.columns[entry]];
+        chunks[chunk][entry] = bins.first_slot + bins.CodeOf(tile.values[entry], cuts.values.data());
+      }
+    });
+    for (std::vector<SlotIndex>& chunk : chunks) {
+      slots_.insert(slots_.end(), chunk.begin(), chunk.end());
+      chunk = std::vector<SlotIndex>();
+    }
+  });
+  std::partial_sum(offsets_.begin(), offsets_.end(), offsets_.begin());
+  by_row_ = by_column_ = SparseBinsView{offsets_.data(), slots_.data()};
+  mean_row_length_ = CeilDiv(slots_.size(), dataset.rows());
+}
+
+}  // namespace reproboost::cpu

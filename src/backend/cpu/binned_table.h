@@ -1,0 +1,41 @@
+#pragma once
+
+#include <cstdint>
+#include <variant>
+#include <vector>
+
+#include "src/backend/bins.h"
+#include "src/backend/cpu/simd_target.h"
+#include "src/data/dataset.h"
+#include "src/runtime/host_buffer.h"
+
+namespace reproboost::cpu {
+
+using BinsView = std::variant<DenseBinsView<uint8_t>, DenseBinsView<uint16_t>, SparseBinsView>;
+
+// A dense table is kept twice: histograms read whole rows, and a partition reads one column.
+class BinnedTable {
+ public:
+  BinnedTable(const Dataset& dataset, const Cuts& cuts, SimdTarget target, const Context& context);
+
+  const BinLayout& layout() const { return layout_; }
+  const BinsView& by_row() const { return by_row_; }
+  const BinsView& by_column() const { return by_column_; }
+  size_t mean_row_length() const { return mean_row_length_; }
+
+ private:
+  template <typename Code, typename FindColumnCodes>
+  void BinDense(const Dataset& dataset, const Context& context, FindColumnCodes find_codes);
+  void BinSparse(const Dataset& dataset, const Cuts& cuts, const Context& context);
+
+  BinLayout layout_;
+  size_t mean_row_length_;
+  HostBuffer<std::byte> row_codes_;
+  HostBuffer<std::byte> column_codes_;
+  std::vector<size_t> offsets_;
+  std::vector<SlotIndex> slots_;
+  BinsView by_row_;
+  BinsView by_column_;
+};
+
+}  // namespace reproboost::cpu

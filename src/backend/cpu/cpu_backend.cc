@@ -1,0 +1,74 @@
+#include "src/backend/cpu/cpu_backend.h"
+
+#include <array>
+
+#include "src/backend/cpu/cpu_workspace.h"
+#include "src/backend/cpu/gradient_kernels.h"
+#include "src/backend/cpu/sorted_columns.h"
+#include "src/runtime/error.h"
+
+namespace reproboost::cpu {
+namespace {
+
+ExactSum SumChunk(const ArrayView& values, Range chunk) {
+  constexpr size_t kStrip = 1024;
+  std::array<double, kStrip> buffer;
+  ExactSum sum;
+  for (size_t index = 0; index < chunk.ChunkCount(kStrip); ++index) {
+    const Range strip = chunk.Chunk(kStrip, index);
+    const std::span terms(buffer.data(), strip.size());
+    values.CopyTo(strip.begin, terms);
+    for (const double term : terms) sum.Add(term);
+  }
+  return sum;
+}
+
+class CpuBackend final : public Backend {
+ public:
+  CpuBackend(const Context& context, SimdTarget target) : context_(context), target_(target) {}
+
+  std::string Implementation() const override { return Concat("cpu:", NameOf(target_)); }
+
+  std::vector<float> Evaluate(Probe probe, std::span<const float> inputs) override {
+    std::vector<float> results(inputs.size());
+    context_.ParallelForChunks({0, inputs.size()}, kChunk, [&](Range chunk, size_t /*worker*/) {
+      EvaluateProbes(target_, probe, inputs.subspan(chunk.begin, chunk.size()),
+                     &results[chunk.begin]);
+    });
+    return results;
+  }
+
+  ExactSum Sum(const ArrayView& values) override {
+    std::vector<ExactSum> by_worker(context_.threads());
+    context_.ParallelForChunks({0, values.size}, kChunk, [&](Range chunk, size_t worker) {
+      by_worker[worker].Merge(SumChunk(values, chunk).words());
+    });
+    ExactSum total;
+    for (const ExactSum& part : by_worker) total.Merge(part.words());
+    return total;
+  }
+
+  std::unique_ptr<Distributions> Sort(const Dataset& dataset, Range columns) override {
+    return SortColumns(dataset, columns, target_, context_);
+  }
+
+  std::unique_ptr<Workspace> Bin(const Dataset& dataset, const Cuts& cuts,
+                                 size_t outputs) override {
+    return MakeWorkspace(dataset, cuts, outputs, target_, context_);
+  }
+
+ private:
+  static constexpr size_t kChunk = size_t{1} << 16;
+
+  const Context& context_;
+  SimdTarget target_;
+};
+
+}  // namespace
+
+std::unique_ptr<Backend> MakeBackend(const Context& context, SimdTarget target) {
+  if (!IsSupported(target)) Fail(ErrorKind::kDevice, "this CPU lacks ", NameOf(target));
+  return std::make_unique<CpuBackend>(context, target);
+}
+
+}  // namespace reproboost::cpu

@@ -1,0 +1,24 @@
+// The work done on each row before a tree is grown.
+#pragma once
+
+#include <span>
+
+#include "src/backend/cpu/simd_target.h"
+#include "src/backend/probe.h"
+#include "src/numeric/grid_rule.h"
+#include "src/objective/loss.h"
+
+namespace reproboost::cpu {
+
+void ComputeGradients(SimdTarget target, const Loss& loss, const GradientJob& job, Range rows);
+
+void AddVotes(SimdTarget target, std::span<const float> g, std::span<const float> h,
+              ExponentVotes& votes);
+
+// Writes one limb of each row, and returns their sum.
+LimbSum RoundGradients(SimdTarget target, std::span<const float> g, std::span<const float> h,
+                       Grid grid, int limb, Limb* out);
+
+void EvaluateProbes(SimdTarget target, Probe probe, std::span<const float> inputs, float* out);
+
+}  // namespace reproboost::cpu

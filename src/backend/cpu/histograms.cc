@@ -1,0 +1,132 @@
+#include "src/backend/cpu/histograms.h"
+
+#include <algorithm>
+
+#include "src/backend/cpu/split_kernel.h"
+
+namespace reproboost::cpu {
+namespace {
+
+constexpr size_t kChunkSlots = 4096;
+
+// Some of one node's rows. Its first piece goes to its own histogram, and others to partial ones.
+struct Piece {
+  Range positions;
+  LimbSum* node_histogram;
+  bool is_first;
+};
+
+// Deals the nodes' rows, in order, into shares of about equal cost. Only a share's first piece can
+// continue a node, so a share needs at most one partial histogram.
+std::vector<std::vector<Piece>> DealShares(std::span<const Piece> nodes, size_t threads,
+                                           size_t rows_per_clearing) {
+  size_t total = 0;
+  for (const Piece& node : nodes) total += node.positions.size() + rows_per_clearing;
+  // A partial histogram costs a clearing and a merge, which its share should outweigh.
+  const size_t share_cost = std::max(CeilDiv(total, threads), 4 * rows_per_clearing);
+
+  std::vector<std::vector<Piece>> shares(1);
+  size_t cost = 0;
+  for (Piece rest : nodes) {
+    cost += rows_per_clearing;
+    while (cost + rest.positions.size() > share_cost && shares.size() < threads) {
+      const size_t taken = cost < share_cost ? share_cost - cost : 0;
+      if (taken > 0) {
+        const size_t cut = rest.positions.begin + taken;
+        shares.back().push_back({{rest.positions.begin, cut}, rest.node_histogram, rest.is_first});
+        rest = {{cut, rest.positions.end}, rest.node_histogram, false};
+      }
+      shares.emplace_back();
+      cost = 0;
+    }
+    shares.back().push_back(rest);
+    cost += rest.positions.size();
+  }
+  return shares;
+}
+
+}  // namespace
+
+Histograms::Histograms(const BinnedTable& table, SimdTarget target, const Context& context)
+    : table_(table), target_(target), context_(context), workers_(context.threads()) {}
+
+void Histograms::StartTree(const Grid& grid) {
+  grid_ = grid;
+  pool_.SetLength(table_.layout().slots * grid.limbs);
+}
+
+void Histograms::Build(std::span<const HistogramBuild> builds, std::span<const RowIndex> row_order,
+                       const Limb* limbs) {
+  const BinLayout& layout = table_.layout();
+  std::vector<Piece> nodes;
+  for (const HistogramBuild& build : builds) {
+    nodes.push_back({build.positions, pool_.Allocate(build.histogram), true});
+  }
+  const auto shares =
+      DealShares(nodes, context_.threads(), CeilDiv(layout.slots, table_.mean_row_length() + 1));
+
+  context_.ParallelFor(shares.size(), [&](size_t share, size_t /*worker*/) {
+    Worker& worker = workers_[share];
+    for (const Piece& piece : shares[share]) {
+      if (!piece.is_first) worker.partial.EnsureSize(pool_.length());
+      LimbSum* histogram = piece.is_first ? piece.node_histogram : worker.partial.data();
+      std::fill_n(histogram, pool_.length(), LimbSum{});
+      for (int limb = 0; limb < grid_.limbs; ++limb) {
+        const HistogramJob job{
+            layout.columns, row_order.subspan(piece.positions.begin, piece.positions.size()),
+            limbs + limb * row_order.size(), histogram + limb * layout.slots, &worker.scratch};
+        std::visit([&](auto view) { Accumulate(target_, view, job); }, table_.by_row());
+      }
+    }
+  });
+
+  context_.ParallelForChunks({0, pool_.length()}, kChunkSlots, [&](Range slots, size_t /*worker*/) {
+    for (size_t share = 0; share < shares.size(); ++share) {
+      if (shares[share].empty() || shares[share].front().is_first) continue;
+      LimbSum* whole = shares[share].front().node_histogram;
+      const LimbSum* partial = workers_[share].partial.data();
+      for (size_t slot = slots.begin; slot < slots.end; ++slot) whole[slot] += partial[slot];
+    }
+  });
+}
+
+void Histograms::Subtract(std::span<const HistogramSubtraction> subtractions) {
+  const Range all{0, pool_.length()};
+  const size_t chunks = all.ChunkCount(kChunkSlots);
+  context_.ParallelFor(subtractions.size() * chunks, [&](size_t task, size_t /*worker*/) {
+    LimbSum* parent = pool_.At(subtractions[task / chunks].parent);
+    const LimbSum* child = pool_.At(subtractions[task / chunks].child);
+    const Range slots = all.Chunk(kChunkSlots, task % chunks);
+    for (size_t slot = slots.begin; slot < slots.end; ++slot) {
+      parent[slot] = parent[slot] - child[slot];
+    }
+  });
+}
+
+std::vector<Split> Histograms::BestSplits(std::span<const SplitQuery> queries,
+                                          const SplitParams& params) {
+  const BinLayout& layout = table_.layout();
+  const Range all{0, layout.columns.size()};
+  const size_t chunk_columns = CeilDiv(all.size(), CeilDiv(layout.slots, kChunkSlots));
+  const size_t chunks = all.ChunkCount(chunk_columns);
+  std::vector<Split> found(queries.size() * chunks);
+  context_.ParallelFor(found.size(), [&](size_t task, size_t /*worker*/) {
+    const SplitQuery& query = queries[task / chunks];
+    found[task] = BestSplit(target_, {&layout, all.Chunk(chunk_columns, task % chunks),
+                                      pool_.At(query.histogram), query.total, grid_, params});
+  });
+
+  std::vector<Split> best(queries.size());
+  for (size_t task = 0; task < found.size(); ++task) {
+    Split& own = best[task / chunks];
+    if (found[task].candidate.Beats(own.candidate)) own = found[task];
+  }
+  return best;
+}
+
+std::vector<LimbSum> Histograms::Read(HistogramId histogram) {
+  const LimbSum* sums = pool_.At(histogram);
+  return {sums, sums + pool_.length()};
+}
+
+}  // namespace reproboost::cpu

@@ -1,0 +1,30 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "src/backend/cpu/binned_table.h"
+#include "src/backend/workspace.h"
+#include "src/runtime/host_buffer.h"
+
+namespace reproboost::cpu {
+
+// Which row is at each position. Rows ascend within a node, so reading them walks memory forwards.
+class RowOrder {
+ public:
+  RowOrder(size_t rows, const Context& context);
+
+  std::span<const RowIndex> rows() const { return rows_.span({0, rows_.size()}); }
+
+  // Puts these rows back at their own positions.
+  void Reset(Range rows);
+  std::vector<RowIndex> Partition(std::span<const NodePartition> nodes, const BinnedTable& table);
+  void AddLeaves(std::span<const LeafRows> leaves, float* margins) const;
+
+ private:
+  const Context& context_;
+  HostBuffer<RowIndex> rows_;
+  HostBuffer<RowIndex> scratch_;
+};
+
+}  // namespace reproboost::cpu

@@ -1,0 +1,117 @@
+#include "src/backend/cpu/split_kernel.h"
+
+#include <array>
+
+#include "src/tree/split_scan.h"
+#include "src/backend/cpu/simd.h"
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "src/backend/cpu/split_kernel.cc"
+#include <hwy/foreach_target.h>
+#include <hwy/highway.h>
+
+HWY_BEFORE_NAMESPACE();
+namespace reproboost::cpu::HWY_NAMESPACE {
+namespace {
+
+// Collects splits from the scan, which is serial, so that their gains can be vectorised.
+template <typename Integer>
+class SplitBatch {
+ public:
+  using Sum = IntegerPair<Integer>;
+
+  explicit SplitBatch(const SplitJob& job)
+      : total_(job.total.As<Integer>()),
+        grid_(job.grid),
+        params_(job.params),
+        parent_score_(params_.Score(grid_.ToReal(total_))) {}
+
+  void Scan(const ColumnHistogram<Integer>& column) {
+    const Range bins{0, column.bins.bins};
+    const Sum missing = column.bins.has_missing ? total_ - column.SumOver(bins) : Sum{};
+    Sum before{};
+    for (size_t index = 0; index < bins.ChunkCount(kChunkBins); ++index) {
+      const Range chunk = bins.Chunk(kChunkBins, index);
+      size_t count = 0;
+      before = column.ForEachSplit(chunk, before, missing, [&](SplitRule rule, Sum left) {
+        rules_[count] = rule;
+        left_[count++] = left;
+      });
+      KeepBest(count);
+    }
+  }
+
+  const Split& best() const { return best_; }
+
+ private:
+  static constexpr size_t kChunkBins = 128;
+  static constexpr size_t kCapacity = 2 * kChunkBins;
+
+  void KeepBest(size_t count) {
+    const Grid grid = grid_;
+    const Sum total = total_;
+    for (size_t i = 0; i < count; ++i) {
+      const RealSum left = grid.ToReal(left_[i]);
+      const RealSum right = grid.ToReal(total - left_[i]);
+      left_g_[i] = left.g;
+      left_h_[i] = left.h;
+      right_g_[i] = right.g;
+      right_h_[i] = right.h;
+    }
+    const SplitParams params = params_;
+    const float parent_score = parent_score_;
+    // Gains are never negative, so their bits order as they do.
+    int32_t highest = 0;
+    for (size_t i = 0; i < count; ++i) {
+      gains_[i] = params.Gain({left_g_[i], left_h_[i]}, {right_g_[i], right_h_[i]}, parent_score);
+      const auto bits = BitCast<int32_t>(gains_[i]);
+      highest = bits > highest ? bits : highest;
+    }
+    if (highest == 0 || BitCast<float>(highest) < best_.candidate.gain) return;
+    for (size_t i = 0; i < count; ++i) {
+      const Candidate candidate{gains_[i], rules_[i]};
+      if (BitCast<int32_t>(gains_[i]) == highest && candidate.Beats(best_.candidate)) {
+        best_ = {candidate, left_[i].template As<Int128>()};
+      }
+    }
+  }
+
+  Sum total_;
+  Grid grid_;
+  SplitParams params_;
+  float parent_score_;
+  Split best_{};
+
+  std::array<SplitRule, kCapacity> rules_;
+  std::array<Sum, kCapacity> left_;
+  std::array<double, kCapacity> left_g_;
+  std::array<double, kCapacity> left_h_;
+  std::array<double, kCapacity> right_g_;
+  std::array<double, kCapacity> right_h_;
+  std::array<float, kCapacity> gains_;
+};
+
+template <typename Integer>
+Split BestSplit(const SplitJob& job) {
+  SplitBatch<Integer> batch(job);
+  for (size_t column = job.columns.begin; column < job.columns.end; ++column) {
+    batch.Scan({job.histogram, job.layout->slots, job.grid.limbs, static_cast<uint32_t>(column),
+                job.layout->columns[column]});
+  }
+  return batch.best();
+}
+
+}  // namespace
+}  // namespace reproboost::cpu::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace reproboost::cpu {
+
+Split BestSplit(SimdTarget target, const SplitJob& job) {
+  return job.grid.limbs == 1 ? RB_DISPATCH(target, BestSplit<int64_t>)(job)
+                             : RB_DISPATCH(target, BestSplit<Int128>)(job);
+}
+
+}  // namespace reproboost::cpu
+#endif

@@ -1,0 +1,56 @@
+package(default_visibility = [
+    "//:tests_and_tools",
+    "//src/boost:__pkg__",
+    "//src/c_api:__pkg__",
+    "//src/tree:__pkg__",
+])
+
+cc_library(
+    name = "model",
+    hdrs = ["model.h"],
+    deps = ["//src/objective:targets"],
+)
+
+cc_library(
+    name = "ubjson_writer",
+    hdrs = ["ubjson_writer.h"],
+    visibility = ["//visibility:private"],
+)
+
+cc_library(
+    name = "write_model",
+    srcs = ["write_model.cc"],
+    hdrs = ["write_model.h"],
+    deps = [
+        ":model",
+        ":ubjson_writer",
+    ],
+)
+
+cc_library(
+    name = "read_model",
+    srcs = ["read_model.cc"],
+    hdrs = ["read_model.h"],
+    deps = [
+        ":model",
+        "//src/runtime:error",
+        "@env//:json",
+    ],
+)
+
+cc_library(
+    name = "hasher",
+    srcs = ["hasher.cc"],
+    hdrs = ["hasher.h"],
+    deps = ["@env//:boost_hash"],
+)
+
+cc_library(
+    name = "digest",
+    srcs = ["digest.cc"],
+    hdrs = ["digest.h"],
+    deps = [
+        ":hasher",
+        ":model",
+    ],
+)

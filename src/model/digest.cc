@@ -1,0 +1,74 @@
+#include "src/model/digest.h"
+
+#include <span>
+#include <vector>
+
+#include "src/model/hasher.h"
+
+namespace reproboost {
+namespace {
+
+enum Tag : uint64_t { kLeaf, kNumericSplit, kCategorySplit, kIntegerCategory, kTextCategory };
+
+void AddFloats(std::span<const float> values, Hasher& hasher) {
+  hasher.AddInteger(values.size());
+  for (const float value : values) hasher.AddFloat(value);
+}
+
+void AddCategories(const std::vector<Category>& categories, Hasher& hasher) {
+  hasher.AddInteger(categories.size());
+  for (const Category& category : categories) {
+    if (const auto* text = std::get_if<std::string>(&category)) {
+      hasher.AddInteger(kTextCategory);
+      hasher.AddText(*text);
+    } else {
+      hasher.AddInteger(kIntegerCategory);
+      hasher.AddInteger(std::get<int64_t>(category));
+    }
+  }
+}
+
+void AddNode(const Tree& tree, int32_t id, Hasher& hasher) {
+  const TreeNode& node = tree.nodes[id];
+  if (node.is_leaf()) {
+    hasher.AddInteger(kLeaf);
+    const auto vector = tree.leaf_vectors.find(id);
+    AddFloats(vector == tree.leaf_vectors.end() ? std::span(&node.value, 1) : vector->second,
+              hasher);
+    return;
+  }
+  const auto categories = tree.right_categories.find(id);
+  const bool is_numeric = categories == tree.right_categories.end();
+  hasher.AddInteger(is_numeric ? kNumericSplit : kCategorySplit);
+  hasher.AddInteger(node.feature);
+  hasher.AddInteger(node.missing_left ? 1 : 0);
+  is_numeric ? hasher.AddFloat(node.value) : AddCategories(categories->second, hasher);
+}
+
+// In pre-order, so that the numbering of nodes does not matter.
+void AddTree(const Tree& tree, Hasher& hasher) {
+  hasher.AddInteger(tree.output);
+  hasher.AddFloat(tree.weight);
+  std::vector<int32_t> pending = {0};
+  while (!pending.empty()) {
+    const int32_t id = pending.back();
+    pending.pop_back();
+    AddNode(tree, id, hasher);
+    const TreeNode& node = tree.nodes[id];
+    if (!node.is_leaf()) pending.insert(pending.end(), {node.right, node.left});
+  }
+}
+
+}  // namespace
+
+std::string Digest(const Model& model) {
+  Hasher hasher;
+  hasher.AddText("reproboost digest 1");
+  hasher.AddText(model.objective);
+  AddFloats(model.base_score, hasher);
+  hasher.AddInteger(model.trees.size());
+  for (const Tree& tree : model.trees) AddTree(tree, hasher);
+  return hasher.Hex();
+}
+
+}  // namespace reproboost

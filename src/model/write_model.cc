@@ -1,0 +1,110 @@
+#include "src/model/write_model.h"
+
+#include <array>
+#include <charconv>
+#include <limits>
+#include <vector>
+
+#include "src/model/ubjson_writer.h"
+
+namespace reproboost {
+namespace {
+
+constexpr std::array kFormatVersion = {3, 1, 0};
+
+// The shortest digits that read back exactly. XGBoost parses this form without the C library.
+std::string BaseScoreText(const std::vector<float>& scores) {
+  std::string text;
+  for (const float score : scores) {
+    std::array<char, 32> digits{};
+    std::to_chars(digits.data(), digits.data() + digits.size(), score,
+                  std::chars_format::scientific);
+    text += text.empty() ? "" : ",";
+    text += digits.data();
+  }
+  return scores.size() == 1 ? text : "[" + text + "]";
+}
+
+void WriteTexts(const std::map<std::string, std::string>& texts, UbjsonWriter& out) {
+  out.Object([&] {
+    for (const auto& [key, text] : texts) out.Key(key).Text(text);
+  });
+}
+
+void WriteTree(const Tree& tree, int64_t id, size_t features, UbjsonWriter& out) {
+  const auto column = [&](const char* key, auto field) { out.Key(key).Numbers(tree.nodes, field); };
+  using Node = const TreeNode&;
+  out.Key("id").Integer(id);
+  WriteTexts({{"num_deleted", "0"},
+              {"num_feature", std::to_string(features)},
+              {"num_nodes", std::to_string(tree.nodes.size())},
+              {"size_leaf_vector", "1"}},
+             out.Key("tree_param"));
+  column("parents", [](Node node) {
+    return node.parent == kNoNode ? std::numeric_limits<int32_t>::max() : node.parent;
+  });
+  column("left_children", [](Node node) { return node.left; });
+  column("right_children", [](Node node) { return node.right; });
+  column("split_indices", [](Node node) { return static_cast<int32_t>(node.feature); });
+  column("split_conditions", [](Node node) { return node.value; });
+  column("split_type", [](Node /*node*/) { return uint8_t{0}; });
+  column("default_left", [](Node node) { return static_cast<uint8_t>(node.missing_left); });
+  column("loss_changes", [](Node node) { return node.gain; });
+  column("sum_hessian", [](Node node) { return node.hessian; });
+  column("base_weights", [](Node node) { return node.base_weight; });
+
+  const auto same = [](auto number) { return number; };
+  out.Key("categories").Numbers(std::vector<int32_t>(), same);
+  out.Key("categories_nodes").Numbers(std::vector<int32_t>(), same);
+  out.Key("categories_segments").Numbers(std::vector<int64_t>(), same);
+  out.Key("categories_sizes").Numbers(std::vector<int64_t>(), same);
+}
+
+void WriteEnsemble(const Model& model, UbjsonWriter& out) {
+  WriteTexts({{"num_parallel_tree", "1"}, {"num_trees", std::to_string(model.trees.size())}},
+             out.Key("gbtree_model_param"));
+  std::vector<int64_t> round_starts;
+  for (size_t tree = 0; tree <= model.trees.size(); tree += model.base_score.size()) {
+    round_starts.push_back(static_cast<int64_t>(tree));
+  }
+  out.Key("iteration_indptr").Array(round_starts, [&](int64_t start) { out.Integer(start); });
+  out.Key("tree_info").Array(model.trees, [&](const Tree& tree) { out.Integer(tree.output); });
+  int64_t id = 0;
+  out.Key("trees").Array(model.trees, [&](const Tree& tree) {
+    out.Object([&] { WriteTree(tree, id++, model.features, out); });
+  });
+}
+
+void WriteLearner(const Model& model, UbjsonWriter& out) {
+  const auto text = [&](const std::string& item) { out.Text(item); };
+  WriteTexts({}, out.Key("attributes"));
+  out.Key("feature_names").Array(model.feature_names, text);
+  out.Key("feature_types").Array(model.feature_types, text);
+  WriteTexts({{"base_score", BaseScoreText(model.base_score)},
+              {"boost_from_average", model.base_score_is_fitted ? "1" : "0"},
+              {"num_class", std::to_string(model.classes)},
+              {"num_feature", std::to_string(model.features)},
+              {"num_target", "1"}},
+             out.Key("learner_model_param"));
+  out.Key("objective").Object([&] {
+    out.Key("name").Text(model.objective);
+    WriteTexts(model.objective_settings.values, out.Key(model.objective_settings.section));
+  });
+  out.Key("gradient_booster").Object([&] {
+    out.Key("name").Text("gbtree");
+    out.Key("model").Object([&] { WriteEnsemble(model, out); });
+  });
+}
+
+}  // namespace
+
+std::string WriteModel(const Model& model) {
+  UbjsonWriter out;
+  out.Object([&] {
+    out.Key("learner").Object([&] { WriteLearner(model, out); });
+    out.Key("version").Array(kFormatVersion, [&](int part) { out.Integer(part); });
+  });
+  return out.Take();
+}
+
+}  // namespace reproboost

@@ -1,0 +1,63 @@
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <string_view>
+#include <vector>
+
+#include "src/numeric/elementary.h"
+#include "src/objective/gradient_job.h"
+#include "src/objective/targets.h"
+
+namespace reproboost {
+
+struct Softmax {
+  static constexpr std::string_view kName = "multi:softprob";
+
+  size_t classes = 0;
+
+  // Rows are the inner loop, so that the host can vectorise it; each sums its classes in order.
+  template <size_t kMaxRows>
+  RB_HOST_DEVICE void Gradients(GradientJob job, Range rows) const {
+    std::array<float, kMaxRows> largest;
+    std::array<double, kMaxRows> total;
+    for (size_t i = 0; i < rows.size(); ++i) {
+      largest[i] = job.margins[rows.begin + i];
+      total[i] = 0;
+    }
+    for (size_t k = 1; k < classes; ++k) {
+      const float* margins = job.margins + k * job.rows + rows.begin;
+      for (size_t i = 0; i < rows.size(); ++i) {
+        largest[i] = margins[i] > largest[i] ? margins[i] : largest[i];
+      }
+    }
+    // The exponentials wait in g.
+    for (size_t k = 0; k < classes; ++k) {
+      const size_t first = k * job.rows + rows.begin;
+      for (size_t i = 0; i < rows.size(); ++i) {
+        const float term = Exp(job.margins[first + i] - largest[i]);
+        job.g[first + i] = term;
+        total[i] += term;
+      }
+    }
+    for (size_t k = 0; k < classes; ++k) {
+      const size_t first = k * job.rows + rows.begin;
+      const auto label = static_cast<float>(k);
+      for (size_t i = 0; i < rows.size(); ++i) {
+        const float probability = job.g[first + i] / static_cast<float>(total[i]);
+        const float weight = job.Weight(rows.begin + i);
+        const float error = job.labels[rows.begin + i] == label ? probability - 1 : probability;
+        const float hessian = 2 * probability * (1 - probability) * weight;
+        job.Store(first + i, {error * weight, hessian < 1e-16F ? 1e-16F : hessian}, weight);
+      }
+    }
+  }
+
+  size_t outputs() const { return classes; }
+  LossSettings Settings() const;
+  void CheckLabels(const Targets& targets) const;
+  std::vector<float> FitBaseScore(const Targets& targets) const;
+  float MarginOf(float base_score) const { return base_score; }
+};
+
+}  // namespace reproboost

@@ -1,0 +1,29 @@
+#pragma once
+
+#include <cstddef>
+#include <memory>
+
+#include "src/data/dataset.h"
+#include "src/runtime/context.h"
+#include "src/sketch/cuts.h"
+#include "src/sketch/distributions.h"
+
+namespace reproboost {
+
+// A back end's part in the sketch.
+class ColumnSorter {
+ public:
+  virtual ~ColumnSorter() = default;
+
+  // Takes one pass over the batches.
+  virtual std::unique_ptr<Distributions> Sort(const Dataset& dataset, Range columns) = 0;
+};
+
+inline constexpr size_t kDefaultGroupValues = size_t{1} << 24;
+
+// Sorts a group of columns at a time, so that the table is never copied whole. A group holds about
+// `group_values` values, or more where that would take many passes or leave threads idle.
+Cuts ComputeCuts(const Dataset& dataset, size_t max_bin, ColumnSorter& sorter,
+                 const Context& context, size_t group_values = kDefaultGroupValues);
+
+}  // namespace reproboost
