@@ -7,6 +7,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <variant>
 #include <vector>
 
 #include "src/numeric/float_bits.h"
@@ -77,5 +78,7 @@ struct SparseBinsView {
     return present ? slots[entry] - bins.first_slot : bins.MissingCode();
   }
 };
+
+using BinsView = std::variant<DenseBinsView<uint8_t>, DenseBinsView<uint16_t>, SparseBinsView>;
 
 }  // namespace reproboost

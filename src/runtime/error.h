@@ -10,7 +10,8 @@ namespace reproboost {
 enum class ErrorKind {
   kInvalidInput,
   kUnsupported,  // Valid in XGBoost, but the engine lacks it.
-  kDevice,
+  kNoDevice,     // There is none to use, which a test may skip.
+  kDevice,       // There is one, and it failed.
   kOverflow,
   kInterrupted,
 };

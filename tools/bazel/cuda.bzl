@@ -31,7 +31,7 @@ def _nvcc_objects(ctx):
         arguments = ctx.actions.args()
         arguments.add_all(_NVCC_FLAGS)
         arguments.add_all(["-ccbin", HOST_COMPILER, "-I."])
-        arguments.add_all(context.includes, format_each = "-I%s")
+        arguments.add_all(context.system_includes, format_each = "-I%s")
         arguments.add_all(context.defines, format_each = "-D%s")
         arguments.add_all(["-c", source, "-o", output])
         ctx.actions.run(

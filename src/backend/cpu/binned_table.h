@@ -1,7 +1,6 @@
 #pragma once
 
 #include <cstdint>
-#include <variant>
 #include <vector>
 
 #include "src/backend/bins.h"
@@ -10,8 +9,6 @@
 #include "src/runtime/host_buffer.h"
 
 namespace reproboost::cpu {
-
-using BinsView = std::variant<DenseBinsView<uint8_t>, DenseBinsView<uint16_t>, SparseBinsView>;
 
 // A dense table is kept twice: histograms read whole rows, and a partition reads one column.
 class BinnedTable {

@@ -67,7 +67,7 @@ class CpuBackend final : public Backend {
 }  // namespace
 
 std::unique_ptr<Backend> MakeBackend(const Context& context, SimdTarget target) {
-  if (!IsSupported(target)) Fail(ErrorKind::kDevice, "this CPU lacks ", NameOf(target));
+  if (!IsSupported(target)) Fail(ErrorKind::kNoDevice, "this CPU lacks ", NameOf(target));
   return std::make_unique<CpuBackend>(context, target);
 }
 

@@ -1,0 +1,11 @@
+"""What the kernels use, whether nvcc compiles them or the emulator's host compiler does."""
+
+KERNEL_DEPENDENCIES = [
+    "//src/backend",
+    "//src/backend:histogram_pool",
+    "//src/backend:tiles",
+    "//src/backend/cuda:interface",
+    "//src/runtime:host_buffer",
+    "//src/sketch:sorted_run",
+    "//src/tree:split_scan",
+]

@@ -1,0 +1,78 @@
+// Streams a dataset's canonical values to the device, a tile at a time.
+#pragma once
+
+#include <algorithm>
+#include <cstddef>
+#include <cstdint>
+
+#include "src/backend/cuda/device.h"
+#include "src/data/dataset.h"
+#include "src/runtime/host_buffer.h"
+
+namespace reproboost::RB_CUDA_NAMESPACE {
+
+// Column by column, with NaN for missing.
+struct DeviceDenseTile {
+  Range rows;
+  size_t size;
+  const float* values;
+};
+
+// A SparseTile on the device.
+struct DeviceSparseTile {
+  Range rows;
+  size_t size;
+  const size_t* offsets;
+  const uint32_t* columns;
+  const float* values;
+};
+
+template <typename Visit>
+void ForEachRowTile(const Device& device, const Dataset& dataset, size_t row_values, Visit visit) {
+  const size_t tile_rows = CeilDiv(device.geometry().upload_values, std::max<size_t>(row_values, 1));
+  dataset.ForEachBatch([&](const BatchReader& reader) {
+    for (size_t index = 0; index < reader.rows().ChunkCount(tile_rows); ++index) {
+      device.context().Poll();
+      visit(reader, reader.rows().Chunk(tile_rows, index));
+    }
+  });
+}
+
+template <typename Visit>
+void ForEachDenseTile(const Device& device, const Dataset& dataset, Range columns, Visit visit) {
+  HostBuffer<float> staging;
+  DeviceBuffer<float> values;
+  ForEachRowTile(device, dataset, columns.size(), [&](const BatchReader& reader, Range rows) {
+    const size_t size = rows.size() * columns.size();
+    staging.EnsureSize(size);
+    device.context().ParallelForChunks(rows, 4096, [&](Range part, size_t /*worker*/) {
+      reader.ReadDense(part, columns, &staging[part.begin - rows.begin], rows.size());
+    });
+    visit(DeviceDenseTile{rows, size, values.Upload(staging.span({0, size}))});
+  });
+}
+
+// The visitor also gets the number of entries in earlier tiles. There are never more than
+// `entries` in all.
+template <typename Visit>
+void ForEachSparseTile(const Device& device, const Dataset& dataset, Range columns, size_t entries,
+                       Visit visit) {
+  SparseTile staging;
+  DeviceBuffer<size_t> offsets;
+  DeviceBuffer<uint32_t> indices;
+  DeviceBuffer<float> values;
+  size_t seen = 0;
+  const size_t row_values = dataset.census().longest_row;
+  ForEachRowTile(device, dataset, row_values, [&](const BatchReader& reader, Range rows) {
+    reader.ReadSparse(rows, columns, staging);
+    const size_t size = staging.values.size();
+    if (seen + size > entries) RejectChangedFeatures();
+    visit(DeviceSparseTile{rows, size, offsets.Upload(staging.offsets),
+                           indices.Upload(staging.columns), values.Upload(staging.values)},
+          seen);
+    seen += size;
+  });
+  if (seen != entries) RejectChangedFeatures();
+}
+
+}  // namespace reproboost::RB_CUDA_NAMESPACE

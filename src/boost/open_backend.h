@@ -1,0 +1,14 @@
+#pragma once
+
+#include <memory>
+
+#include "src/backend/backend.h"
+#include "src/boost/params.h"
+
+namespace reproboost {
+
+// The back end for that device, or an error: never another device. The first use of a device in a
+// process checks it against known answers.
+std::unique_ptr<Backend> OpenBackend(DeviceChoice device, const Context& context);
+
+}  // namespace reproboost

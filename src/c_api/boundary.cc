@@ -1,0 +1,93 @@
+#include "src/c_api/boundary.h"
+
+#include <array>
+#include <cstdio>
+#include <new>
+#include <stdexcept>
+#include <utility>
+
+namespace reproboost::c_api {
+namespace {
+
+// Fixed in size, so that reporting a lack of memory needs none.
+thread_local std::array<char, 2048> last_error{};
+
+RbStatus Report(RbStatus status, const char* message) noexcept {
+  std::snprintf(last_error.data(), last_error.size(), "%s", message);
+  return status;
+}
+
+RbStatus StatusOf(ErrorKind kind) noexcept {
+  switch (kind) {
+    // clang-format off
+    case ErrorKind::kInvalidInput: return RB_INVALID_INPUT;
+    case ErrorKind::kUnsupported: return RB_UNSUPPORTED;
+    case ErrorKind::kNoDevice: return RB_NO_DEVICE;
+    case ErrorKind::kDevice: return RB_DEVICE_FAILURE;
+    case ErrorKind::kOverflow: return RB_OVERFLOW;
+    case ErrorKind::kInterrupted: return RB_INTERRUPTED;
+      // clang-format on
+  }
+  return RB_INTERNAL_ERROR;
+}
+
+}  // namespace
+
+RbStatus StatusOfCurrentException() noexcept {
+  try {
+    throw;
+  } catch (const Error& error) {
+    return Report(StatusOf(error.kind()), error.what());
+  } catch (const std::bad_alloc&) {
+    return Report(RB_OUT_OF_MEMORY, "out of host memory");
+  } catch (const std::length_error&) {
+    return Report(RB_OUT_OF_MEMORY, "out of host memory");
+  } catch (const std::exception& error) {
+    return Report(RB_INTERNAL_ERROR, error.what());
+  } catch (...) {
+    return Report(RB_INTERNAL_ERROR, "an unknown exception was thrown");
+  }
+}
+
+const char* LastError() noexcept { return last_error.data(); }
+
+ArrayView ToArrayView(const RbArray* array, const char* name) {
+  static_assert(RB_FLOAT32 == static_cast<int>(ElementType::kFloat32) &&
+                RB_UINT64 == static_cast<int>(ElementType::kUInt64));
+  const auto [data, size, stride, type] = Required(array, name);
+  if (type < RB_FLOAT32 || type > RB_UINT64) {
+    Reject("argument '", name, "' has the unknown element type ", type);
+  }
+  if (data == nullptr && size > 0) Reject("argument '", name, "' has a size but no data");
+  return {data, size, stride, static_cast<ElementType>(type)};
+}
+
+std::vector<std::string> ToTexts(const char* const* texts, size_t count, const char* name) {
+  std::vector<std::string> copies;
+  for (const char* text : RequiredSpan(texts, count, name)) {
+    copies.emplace_back(&Required(text, name));
+  }
+  return copies;
+}
+
+Params ToParams(const RbParam* params, size_t count) {
+  ParamTexts texts;
+  for (const auto& [name, value] : RequiredSpan(params, count, "params")) {
+    texts.emplace_back(&Required(name, "params.name"), &Required(value, "params.value"));
+  }
+  return ParseParams(texts);
+}
+
+Context ToContext(const Params& params, const RbHooks* hooks) {
+  const RbHooks given = hooks == nullptr ? RbHooks{} : *hooks;
+  Hooks wrapped;
+  if (given.should_stop != nullptr) {
+    wrapped.should_stop = [=] { return given.should_stop(given.user) != 0; };
+  }
+  if (given.warn != nullptr && params.warnings) {
+    wrapped.warn = [=](const std::string& message) { given.warn(given.user, message.c_str()); };
+  }
+  return Context(params.threads, std::move(wrapped));
+}
+
+}  // namespace reproboost::c_api

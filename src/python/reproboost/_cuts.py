@@ -1,0 +1,49 @@
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import xgboost
+from numpy.typing import NDArray
+
+from reproboost._dataset import Dataset, as_dataset
+from reproboost._hooks import hooks
+from reproboost._library import CutsView, library, owned_handle
+from reproboost._params import encode_params
+
+
+@dataclass(frozen=True, eq=False)
+class Cuts:
+    """Column ``j`` has the cuts ``values[ptrs[j]:ptrs[j + 1]]``; the last is above its maximum."""
+
+    ptrs: NDArray[np.int64]
+    values: NDArray[np.float32]
+    min_values: NDArray[np.float32]
+    """Each column's true minimum, or 0 if it has no values."""
+    row_stride: int
+    """The most values that any row has."""
+
+
+def cuts(data: Any, max_bin: int = 256, *, weight: Any = None, device: str = "cpu") -> Cuts:
+    """The exact quantile cuts that training uses.
+
+    ``data`` is a Dataset, a DMatrix, or anything that Dataset takes.
+    """
+    if not isinstance(data, Dataset | xgboost.DMatrix):
+        dataset = Dataset(data, weight=weight)
+    elif weight is None:
+        dataset = as_dataset(data)
+    else:
+        raise ValueError(f"pass weight to the {type(data).__name__}, not to cuts")
+    params = encode_params({"max_bin": max_bin, "device": device})
+
+    with hooks() as polled, owned_handle("Cuts") as handle:
+        library.RbCutsCreate(dataset._handle, params, len(params), polled, handle)
+        view = CutsView()
+        library.RbCutsGet(handle, view)
+        ptrs = np.ctypeslib.as_array(view.ptrs, (view.column_count + 1,)).astype(np.int64)
+        return Cuts(
+            ptrs,
+            np.ctypeslib.as_array(view.values, (ptrs[-1],)).copy(),
+            np.ctypeslib.as_array(view.min_values, (view.column_count,)).copy(),
+            view.row_stride,
+        )
