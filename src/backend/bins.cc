@@ -10,8 +10,8 @@ namespace reproboost {
 BinLayout::BinLayout(const Cuts& cuts, bool is_sparse) {
   constexpr size_t kMaxSlots = std::numeric_limits<int32_t>::max();
   if (cuts.values.size() + cuts.columns() > kMaxSlots) {
-    Reject("the columns have ", cuts.values.size(), " bins in all, which with one more each is over ",
-           kMaxSlots, "; lower max_bin");
+    Reject("the columns have ", cuts.values.size(),
+           " bins in all, which with one more each is over ", kMaxSlots, "; lower max_bin");
   }
   size_t widest = 0;
   for (size_t column = 0; column < cuts.columns(); ++column) {

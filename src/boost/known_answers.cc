@@ -83,8 +83,9 @@ std::vector<KnownModel> KnownModels() {
 void RequireKnownAnswers(Backend& backend, const Context& context) {
   const auto require = [&](bool is_right, std::string_view name) {
     if (is_right) return;
-    Fail(ErrorKind::kDevice, backend.Implementation(), " is refused: it gives the wrong answer for ",
-         name, ", so the build or the device is faulty; reproboost-check tells more");
+    Fail(ErrorKind::kDevice, backend.Implementation(),
+         " is refused: it gives the wrong answer for ", name,
+         ", so the build or the device is faulty; reproboost-check tells more");
   };
   for (const KnownProbe& known : kKnownProbes) {
     const float output = backend.Evaluate(known.probe, std::span(&known.input, 1)).front();

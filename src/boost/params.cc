@@ -1,13 +1,12 @@
 #include "src/boost/params.h"
 
 #include <algorithm>
-#include <cmath>
 #include <cfloat>
 #include <charconv>
+#include <cmath>
 #include <cstdint>
 #include <limits>
 #include <map>
-
 
 #include "src/boost/lacking_params.h"
 #include "src/runtime/error.h"

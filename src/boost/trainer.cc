@@ -45,7 +45,8 @@ std::vector<float> StartingMargins(const Loss& loss, const Model& model) {
 Trainer::Trainer(const Params& params, const Dataset& dataset, Backend& backend,
                  const Context& context)
     : loss_(params.loss),
-      model_(std::visit([&](const auto& loss) { return EmptyModel(loss, params, dataset); }, loss_)),
+      model_(
+          std::visit([&](const auto& loss) { return EmptyModel(loss, params, dataset); }, loss_)),
       cuts_(ComputeCuts(dataset, params.max_bin, backend, context)),
       workspace_(backend.Bin(dataset, cuts_, OutputsOf(loss_))),
       grower_(*workspace_, dataset.rows(), cuts_, params.tree, context) {

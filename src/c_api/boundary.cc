@@ -19,7 +19,7 @@ RbStatus Report(RbStatus status, const char* message) noexcept {
 
 RbStatus StatusOf(ErrorKind kind) noexcept {
   switch (kind) {
-    // clang-format off
+      // clang-format off
     case ErrorKind::kInvalidInput: return RB_INVALID_INPUT;
     case ErrorKind::kUnsupported: return RB_UNSUPPORTED;
     case ErrorKind::kNoDevice: return RB_NO_DEVICE;

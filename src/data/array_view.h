@@ -28,7 +28,7 @@ enum class ElementType : int32_t {
 template <typename Visit>
 void VisitElementType(ElementType type, Visit visit) {
   switch (type) {
-    // clang-format off
+      // clang-format off
     case ElementType::kFloat32: return visit(float{});
     case ElementType::kFloat64: return visit(double{});
     case ElementType::kInt8: return visit(int8_t{});

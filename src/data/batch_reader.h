@@ -1,4 +1,5 @@
-// Turns any batch into canonical values, a tile at a time. Nothing else reads the caller's features.
+// Turns any batch into canonical values, a tile at a time. Nothing else reads the caller's
+// features.
 //
 // A canonical value is a finite float32 other than -0, or else missing. Every value in a row of
 // weight zero is missing, which keeps such rows out of all counts.

@@ -23,8 +23,8 @@ BatchShape ShapeOfAll(const BatchSource& source) {
   source.ForEach([&](const Batch& batch) {
     const BatchShape shape = ShapeOf(batch);
     if (!std::exchange(first, false) && shape.columns != whole.columns) {
-      Reject("the batch at row ", whole.rows, " has ", shape.columns, " columns, but the first has ",
-             whole.columns);
+      Reject("the batch at row ", whole.rows, " has ", shape.columns,
+             " columns, but the first has ", whole.columns);
     }
     whole = {whole.rows + shape.rows, shape.columns};
   });

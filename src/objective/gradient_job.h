@@ -17,8 +17,6 @@ struct GradientJob {
   float* g;
   float* h;
 
-  RB_HOST_DEVICE float Weight(size_t row) const { return weights == nullptr ? 1 : weights[row]; }
-
   // A row of weight zero adds nothing, whatever the loss made of it.
   RB_HOST_DEVICE void Store(size_t index, GradientPair weighted, float weight) const {
     g[index] = weight == 0 ? 0 : weighted.g;
@@ -29,10 +27,14 @@ struct GradientJob {
 // For a loss with one output and a member Gradient(margin, label).
 template <typename PointwiseLoss>
 RB_HOST_DEVICE void PointwiseGradients(PointwiseLoss loss, GradientJob job, Range rows) {
+  // Two loops: in one, the weights would take a masked load, which is slow from a null pointer.
   for (size_t row = rows.begin; row < rows.end; ++row) {
-    const GradientPair pair = loss.Gradient(job.margins[row], job.labels[row]);
-    const float weight = job.Weight(row);
-    job.Store(row, {pair.g * weight, pair.h * weight}, weight);
+    job.Store(row, loss.Gradient(job.margins[row], job.labels[row]), 1);
+  }
+  if (job.weights == nullptr) return;
+  for (size_t row = rows.begin; row < rows.end; ++row) {
+    const float weight = job.weights[row];
+    job.Store(row, {job.g[row] * weight, job.h[row] * weight}, weight);
   }
 }
 

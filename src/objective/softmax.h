@@ -21,9 +21,11 @@ struct Softmax {
   RB_HOST_DEVICE void Gradients(GradientJob job, Range rows) const {
     std::array<float, kMaxRows> largest;
     std::array<double, kMaxRows> total;
+    std::array<float, kMaxRows> weights;
     for (size_t i = 0; i < rows.size(); ++i) {
       largest[i] = job.margins[rows.begin + i];
       total[i] = 0;
+      weights[i] = job.weights == nullptr ? 1 : job.weights[rows.begin + i];
     }
     for (size_t k = 1; k < classes; ++k) {
       const float* margins = job.margins + k * job.rows + rows.begin;
@@ -45,7 +47,7 @@ struct Softmax {
       const auto label = static_cast<float>(k);
       for (size_t i = 0; i < rows.size(); ++i) {
         const float probability = job.g[first + i] / static_cast<float>(total[i]);
-        const float weight = job.Weight(rows.begin + i);
+        const float weight = weights[i];
         const float error = job.labels[rows.begin + i] == label ? probability - 1 : probability;
         const float hessian = 2 * probability * (1 - probability) * weight;
         job.Store(first + i, {error * weight, hessian < 1e-16F ? 1e-16F : hessian}, weight);

@@ -17,7 +17,7 @@ struct OpenNode {
   size_t depth = 0;
   Range positions;
   GradientSum sum{};
-  Split split{};  // With a gain of zero unless it is worthwhile.
+  Split split{};                         // With a gain of zero unless it is worthwhile.
   std::optional<HistogramId> histogram;  // Set if it is kept for the children.
 
   bool WillSplit() const { return split.candidate.gain > 0; }

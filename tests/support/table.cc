@@ -80,7 +80,8 @@ Table Reordered(const Table& table, std::span<const size_t> order) {
     return result;
   };
   Table result{{}, reordered(table.labels), reordered(table.weights)};
-  for (const std::vector<float>& column : table.columns) result.columns.push_back(reordered(column));
+  for (const std::vector<float>& column : table.columns)
+    result.columns.push_back(reordered(column));
   return result;
 }
 

@@ -2,8 +2,9 @@
 
 load("@cuda//:paths.bzl", "HOST_COMPILER", "NVCC")
 
-# Machine code runs on later GPUs of the same major version; the PTX covers the rest.
-_ARCHITECTURES = [75, 80, 90, 100, 120]
+# Machine code runs on later GPUs of the same major version; the PTX covers the rest. For a quicker
+# build, name fewer: --define=cuda_architectures=90.
+_ARCHITECTURES = "75,80,90,100,120"
 _PTX = 90
 
 _NVCC_FLAGS = [
@@ -19,7 +20,7 @@ _NVCC_FLAGS = [
     "--prec-sqrt=true",
     "-Xcompiler=-fPIC,-fvisibility=hidden,-ffp-contract=off",
     "-gencode=arch=compute_%d,code=compute_%d" % (_PTX, _PTX),
-] + ["-gencode=arch=compute_%d,code=sm_%d" % (arch, arch) for arch in _ARCHITECTURES]
+]
 
 def _nvcc_objects(ctx):
     context = cc_common.merge_compilation_contexts(
@@ -30,6 +31,8 @@ def _nvcc_objects(ctx):
         output = ctx.actions.declare_file("%s/%s.pic.o" % (ctx.label.name, source.basename))
         arguments = ctx.actions.args()
         arguments.add_all(_NVCC_FLAGS)
+        for architecture in ctx.var.get("cuda_architectures", _ARCHITECTURES).split(","):
+            arguments.add("-gencode=arch=compute_{0},code=sm_{0}".format(architecture))
         arguments.add_all(["-ccbin", HOST_COMPILER, "-I."])
         arguments.add_all(context.system_includes, format_each = "-I%s")
         arguments.add_all(context.defines, format_each = "-D%s")

@@ -37,6 +37,10 @@ cc_library(
             "//src/numeric:fixed_point",
             "//src/runtime:host_buffer",
         ],
+        "partition_kernel": [
+            "//src/data:dataset",
+            "//src/tree:split",
+        ],
         "sort_kernel": [],
         "split_kernel": [
             "//src/backend:bins",
@@ -75,6 +79,7 @@ cc_library(
     hdrs = ["row_order.h"],
     deps = [
         ":binned_table",
+        ":partition_kernel",
         "//src/backend:tiles",
         "//src/backend:workspace",
     ],

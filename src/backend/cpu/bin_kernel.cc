@@ -26,14 +26,21 @@ HWY_INLINE size_t CountAtOrBelow(const float* group, float value) {
   return count;
 }
 
+// One level at a time, so that no value's second comparison waits for its first.
 void FindCodes(const CutTree& tree, std::span<const float> values, uint8_t* HWY_RESTRICT codes) {
-  const size_t missing_code = tree.missing_code;
+  const std::array<float, CutTree::kFanOut> last_of_group = tree.last_of_group;
   for (size_t i = 0; i < values.size(); ++i) {
-    const float value = values[i];
-    const size_t first = CountAtOrBelow(tree.last_of_group.data(), value) * CutTree::kFanOut;
-    const size_t bin = first + CountAtOrBelow(&tree.cuts[first], value);
-    // No cut is at or below a NaN, so its bin is 0.
-    codes[i] = static_cast<uint8_t>(bin + missing_code * static_cast<size_t>(IsNan(value)));
+    int group = 0;
+    for (const float last : last_of_group) group += last <= values[i] ? 1 : 0;
+    codes[i] = static_cast<uint8_t>(group * CutTree::kFanOut);
+  }
+  for (size_t i = 0; i < values.size(); ++i) {
+    codes[i] += CountAtOrBelow(&tree.cuts[codes[i]], values[i]);
+  }
+  const uint8_t missing_code = tree.missing_code;
+  for (size_t i = 0; i < values.size(); ++i) {
+    const uint8_t bin = codes[i];
+    codes[i] = IsNan(values[i]) ? missing_code : bin;
   }
 }
 

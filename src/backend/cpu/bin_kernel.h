@@ -11,7 +11,7 @@
 namespace reproboost::cpu {
 
 // Up to 255 inner cuts as a tree of two levels. A bin is the number of cuts at or below a value,
-// and counting them takes two vector comparisons where a binary search takes eight steps.
+// and counting them takes a few vector comparisons where a binary search takes eight steps.
 struct alignas(64) CutTree {
   static constexpr size_t kFanOut = 16;
 

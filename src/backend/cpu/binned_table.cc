@@ -91,7 +91,8 @@ void BinnedTable::BinSparse(const Dataset& dataset, const Cuts& cuts, const Cont
       chunks[chunk].resize(tile.values.size());
       for (size_t entry = 0; entry < tile.values.size(); ++entry) {
         const ColumnBins bins = layout_.columns[tile.columns[entry]];
-        chunks[chunk][entry] = bins.first_slot + bins.CodeOf(tile.values[entry], cuts.values.data());
+        chunks[chunk][entry] =
+            bins.first_slot + bins.CodeOf(tile.values[entry], cuts.values.data());
       }
     });
     for (std::vector<SlotIndex>& chunk : chunks) {

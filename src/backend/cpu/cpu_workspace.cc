@@ -23,7 +23,7 @@ class CpuWorkspace final : public Workspace {
         context_(context),
         rows_{0, dataset.rows()},
         table_(dataset, cuts, target, context),
-        order_(rows_.size(), context),
+        order_(rows_.size(), target, context),
         histograms_(table_, target, context),
         margins_(outputs * rows_.size()),
         g_(margins_.size()),

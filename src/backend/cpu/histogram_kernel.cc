@@ -19,7 +19,7 @@ namespace {
 
 constexpr size_t kChunkRows = 4096;
 constexpr size_t kPanelColumns = 64;  // Gathered together, to bound the scratch memory.
-constexpr size_t kPrefetchRows = 16;
+constexpr size_t kPrefetchRows = 48;
 // Off a power of two, or the blocks would compete for the same cache sets.
 constexpr size_t kBlockStride = (kChunkRows + 8) * kBlockColumns;
 
@@ -43,17 +43,23 @@ class Addend {
 #endif
 };
 
-template <typename Code>
+// The number of blocks is a constant, so that a row's copy is straight code.
+template <size_t kBlocks, typename Code>
 void GatherPanel(DenseBinsView<Code> bins, std::span<const RowIndex> rows, Range columns,
                  Code* HWY_RESTRICT blocks) {
+  if constexpr (kBlocks > 1) {
+    if (columns.ChunkCount(kBlockColumns) < kBlocks) {
+      return GatherPanel<kBlocks - 1>(bins, rows, columns, blocks);
+    }
+  }
   const Code* first = bins.codes + columns.begin;
-  const size_t block_count = columns.ChunkCount(kBlockColumns);
   for (size_t i = 0; i < rows.size(); ++i) {
-    const Code* ahead = first + rows[std::min(i + kPrefetchRows, rows.size() - 1)] * bins.row_stride;
+    const Code* ahead =
+        first + rows[std::min(i + kPrefetchRows, rows.size() - 1)] * bins.row_stride;
     __builtin_prefetch(ahead);
-    __builtin_prefetch(ahead + columns.size() - 1);
+    __builtin_prefetch(ahead + kBlocks * kBlockColumns - 1);
     const Code* row = first + rows[i] * bins.row_stride;
-    for (size_t block = 0; block < block_count; ++block) {
+    for (size_t block = 0; block < kBlocks; ++block) {
       std::memcpy(blocks + block * kBlockStride + i * kBlockColumns, row + block * kBlockColumns,
                   kBlockColumns * sizeof(Code));
     }
@@ -67,10 +73,20 @@ void AddBlock(std::span<const ColumnBins> columns, const Code* HWY_RESTRICT bloc
     if (columns.size() < kWidth) return AddBlock<kWidth - 1>(columns, block, gradients, histogram);
   }
   std::array<LimbSum*, kWidth> slots{};
-  for (size_t j = 0; j < kWidth; ++j) slots[j] = histogram + columns[j].first_slot;
+  for (size_t j = 0; j < kWidth; ++j) {
+    slots[j] = histogram + columns[j].first_slot;
+    hwy::PreventElision(slots[j]);  // Or the compiler adds the offset again for each row.
+  }
   for (const Limb& gradient : gradients) {
     const Addend addend(gradient);
-    for (size_t j = 0; j < kWidth; ++j) addend.AddTo(slots[j][block[j]]);
+    // One load for several codes, ahead of the stores, whose addresses a load may have to wait for.
+    constexpr size_t kPerWord = sizeof(uint64_t) / sizeof(Code);
+    std::array<uint64_t, kBlockColumns / kPerWord> words;
+    std::memcpy(words.data(), block, sizeof(words));
+    for (size_t j = 0; j < kWidth; ++j) {
+      const auto code = static_cast<Code>(words[j / kPerWord] >> (j % kPerWord * 8 * sizeof(Code)));
+      addend.AddTo(slots[j][code]);
+    }
     block += kBlockColumns;
   }
 }
@@ -89,7 +105,7 @@ void AccumulateDense(DenseBinsView<Code> bins, const HistogramJob& job) {
 
     for (size_t index = 0; index < all_columns.ChunkCount(kPanelColumns); ++index) {
       const Range panel = all_columns.Chunk(kPanelColumns, index);
-      GatherPanel(bins, rows, panel, blocks);
+      GatherPanel<kPanelColumns / kBlockColumns>(bins, rows, panel, blocks);
       for (size_t block = 0; block < panel.ChunkCount(kBlockColumns); ++block) {
         const Range columns = panel.Chunk(kBlockColumns, block);
         AddBlock<kBlockColumns>(job.columns.subspan(columns.begin, columns.size()),

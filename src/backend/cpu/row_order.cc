@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <numeric>
 
+#include "src/backend/cpu/partition_kernel.h"
 #include "src/backend/tiles.h"
 
 namespace reproboost::cpu {
@@ -10,27 +11,10 @@ namespace {
 
 constexpr size_t kTileRows = 16384;
 
-// Fills `out` with the left rows from its front and the right rows from its back, and counts the
-// left. A row is written to both ends, as a branch on its side would mostly be mispredicted.
-template <typename View>
-size_t Separate(View view, SplitRule rule, ColumnBins bins, std::span<const RowIndex> rows,
-                RowIndex* out) {
-  size_t left = 0;
-  size_t right = rows.size() - 1;
-  for (const RowIndex row : rows) {
-    const size_t goes_left = rule.GoesLeft(view.CodeAt(row, rule.column, bins), bins) ? 1 : 0;
-    out[left] = row;
-    out[right] = row;
-    left += goes_left;
-    right += goes_left - 1;
-  }
-  return left;
-}
-
 }  // namespace
 
-RowOrder::RowOrder(size_t rows, const Context& context)
-    : context_(context), rows_(rows), scratch_(rows) {}
+RowOrder::RowOrder(size_t rows, SimdTarget target, const Context& context)
+    : target_(target), context_(context), rows_(rows), left_(rows), right_(rows) {}
 
 void RowOrder::Reset(Range rows) {
   std::iota(rows_.data() + rows.begin, rows_.data() + rows.end, static_cast<RowIndex>(rows.begin));
@@ -43,12 +27,9 @@ std::vector<RowIndex> RowOrder::Partition(std::span<const NodePartition> nodes,
   context_.ParallelFor(tiles.size(), [&](size_t index, size_t /*worker*/) {
     const Range positions = tiles[index].positions;
     const SplitRule rule = nodes[tiles[index].node].rule;
-    tile_left[index] = std::visit(
-        [&](auto view) {
-          return Separate(view, rule, table.layout().columns[rule.column], rows_.span(positions),
-                          &scratch_[positions.begin]);
-        },
-        table.by_column());
+    tile_left[index] = Separate(target_, table.by_column(),
+                                {rule, table.layout().columns[rule.column], rows_.span(positions),
+                                 &left_[positions.begin], &right_[positions.begin]});
   });
 
   std::vector<RowIndex> node_left(nodes.size());
@@ -63,10 +44,9 @@ std::vector<RowIndex> RowOrder::Partition(std::span<const NodePartition> nodes,
     const size_t node_begin = nodes[tile.node].positions.begin;
     const size_t right_before = tile.positions.begin - node_begin - left_before[index];
     RowIndex* node_rows = &rows_[node_begin];
-    const std::span<const RowIndex> separated = scratch_.span(tile.positions);
-    std::ranges::copy(separated.first(tile_left[index]), node_rows + left_before[index]);
-    std::ranges::reverse_copy(separated.subspan(tile_left[index]),
-                              node_rows + node_left[tile.node] + right_before);
+    std::copy_n(&left_[tile.positions.begin], tile_left[index], node_rows + left_before[index]);
+    std::copy_n(&right_[tile.positions.begin], tile.positions.size() - tile_left[index],
+                node_rows + node_left[tile.node] + right_before);
   });
   return node_left;
 }

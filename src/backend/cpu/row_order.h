@@ -12,7 +12,7 @@ namespace reproboost::cpu {
 // Which row is at each position. Rows ascend within a node, so reading them walks memory forwards.
 class RowOrder {
  public:
-  RowOrder(size_t rows, const Context& context);
+  RowOrder(size_t rows, SimdTarget target, const Context& context);
 
   std::span<const RowIndex> rows() const { return rows_.span({0, rows_.size()}); }
 
@@ -22,9 +22,11 @@ class RowOrder {
   void AddLeaves(std::span<const LeafRows> leaves, float* margins) const;
 
  private:
+  SimdTarget target_;
   const Context& context_;
   HostBuffer<RowIndex> rows_;
-  HostBuffer<RowIndex> scratch_;
+  HostBuffer<RowIndex> left_;  // Each tile's two sides, on their way to their new positions.
+  HostBuffer<RowIndex> right_;
 };
 
 }  // namespace reproboost::cpu

@@ -15,6 +15,6 @@
 
 // The version of a kernel for `target`. The target is an argument, not global state, so that one
 // process can compare them all.
-#define RB_DISPATCH(target, ...)                                                        \
+#define RB_DISPATCH(target, ...)                                                  \
   (std::array{&N_SCALAR::__VA_ARGS__, &N_SSE4::__VA_ARGS__, &N_AVX2::__VA_ARGS__, \
               &N_AVX3::__VA_ARGS__}[static_cast<size_t>(target)])

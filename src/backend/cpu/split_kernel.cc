@@ -2,8 +2,8 @@
 
 #include <array>
 
-#include "src/tree/split_scan.h"
 #include "src/backend/cpu/simd.h"
+#include "src/tree/split_scan.h"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "src/backend/cpu/split_kernel.cc"

@@ -26,8 +26,8 @@ void RequireDevice(int ordinal) {
          status == cudaErrorInsufficientDriver ? "no NVIDIA driver for CUDA 13 was found" : reason);
   }
   if (ordinal >= count) {
-    Fail(ErrorKind::kNoDevice, "no usable GPU: there is no cuda:", ordinal, ", as CUDA sees ", count,
-         " device(s)");
+    Fail(ErrorKind::kNoDevice, "no usable GPU: there is no cuda:", ordinal, ", as CUDA sees ",
+         count, " device(s)");
   }
 }
 

@@ -105,8 +105,8 @@ __global__ void CopyTilesKernel(TileList list, const RowIndex* from, RowIndex* t
 // A row is in one leaf only, so no two threads add to the same margin.
 __global__ void AddLeavesKernel(TileList list, const LeafRows* leaves, const RowIndex* rows,
                                 float* margins) {
-  ForEachPosition(list,
-                  [=](size_t leaf, size_t position) { margins[rows[position]] += leaves[leaf].value; });
+  ForEachPosition(
+      list, [=](size_t leaf, size_t position) { margins[rows[position]] += leaves[leaf].value; });
 }
 
 __global__ void ResetKernel(RowIndex* rows, size_t count) {
@@ -133,8 +133,9 @@ std::vector<RowIndex> RowOrder::Partition(std::span<const NodePartition> nodes,
   const std::vector<Tile> tiles = TilesOf(nodes, TileRows());
   const TileList list{tiles_.Upload(tiles), tiles.size()};
   RowIndex* placed = placed_.Zeros(2 * nodes.size());
-  const PartitionJob job{list,   nodes_.Upload(nodes), table.device_columns(), rows_.data(),
-                         scratch_.data(), placed, placed + nodes.size()};
+  const PartitionJob job{
+      list,   nodes_.Upload(nodes), table.device_columns(), rows_.data(), scratch_.data(),
+      placed, placed + nodes.size()};
   std::visit(
       [&](auto view) {
         device_.Launch(PartitionKernel<decltype(view)>,

@@ -98,7 +98,8 @@ class SortedColumns final : public Distributions {
  private:
   void Collect(const Dataset& dataset, Range columns) {
     DeviceBuffer<uint32_t> row_weights;
-    const Entries entries{keys_.data(), weights_.data(), row_weights.Upload(dataset.weight_units())};
+    const Entries entries{keys_.data(), weights_.data(),
+                          row_weights.Upload(dataset.weight_units())};
     if (dataset.is_sparse()) {
       ForEachSparseTile(device_, dataset, columns, keys_.size(),
                         [&](const DeviceSparseTile& tile, size_t first_entry) {

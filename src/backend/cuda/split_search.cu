@@ -44,7 +44,8 @@ __global__ void ScanColumnsKernel(SearchJob job, Split* by_column) {
     Split best{};
     column.ForEachSplit(own_bins, through_own - own_sum, missing, [&](SplitRule rule, Sum left) {
       const Candidate candidate{
-          job.params.Gain(job.grid.ToReal(left), job.grid.ToReal(total - left), parent_score), rule};
+          job.params.Gain(job.grid.ToReal(left), job.grid.ToReal(total - left), parent_score),
+          rule};
       if (candidate.Beats(best.candidate)) best = {candidate, left.template As<Int128>()};
     });
     StoreWarpBest(best, &by_column[task]);

@@ -29,7 +29,8 @@ struct DeviceSparseTile {
 
 template <typename Visit>
 void ForEachRowTile(const Device& device, const Dataset& dataset, size_t row_values, Visit visit) {
-  const size_t tile_rows = CeilDiv(device.geometry().upload_values, std::max<size_t>(row_values, 1));
+  const size_t tile_rows =
+      CeilDiv(device.geometry().upload_values, std::max<size_t>(row_values, 1));
   dataset.ForEachBatch([&](const BatchReader& reader) {
     for (size_t index = 0; index < reader.rows().ChunkCount(tile_rows); ++index) {
       device.context().Poll();

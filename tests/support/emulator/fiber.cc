@@ -8,9 +8,14 @@
 // Null unless AddressSanitizer is linked in.
 // NOLINTBEGIN(bugprone-reserved-identifier, readability-identifier-naming)
 extern "C" {
-__attribute__((weak, visibility("default"))) void __sanitizer_start_switch_fiber(void**, const void*, size_t);
-__attribute__((weak, visibility("default"))) void __sanitizer_finish_switch_fiber(void*, const void**, size_t*);
-__attribute__((weak, visibility("default"))) void __asan_unpoison_memory_region(const volatile void*, size_t);
+__attribute__((weak, visibility("default"))) void __sanitizer_start_switch_fiber(void**,
+                                                                                 const void*,
+                                                                                 size_t);
+__attribute__((weak, visibility("default"))) void __sanitizer_finish_switch_fiber(void*,
+                                                                                  const void**,
+                                                                                  size_t*);
+__attribute__((weak, visibility("default"))) void __asan_unpoison_memory_region(
+    const volatile void*, size_t);
 }
 // NOLINTEND(bugprone-reserved-identifier, readability-identifier-naming)
 
@@ -44,7 +49,8 @@ constexpr size_t kGuardBytes = 4096;
 constexpr size_t kSavedRegisters = 6;
 
 void BeforeSwitch(void** state, const void* stack, size_t bytes) {
-  if (__sanitizer_start_switch_fiber != nullptr) __sanitizer_start_switch_fiber(state, stack, bytes);
+  if (__sanitizer_start_switch_fiber != nullptr)
+    __sanitizer_start_switch_fiber(state, stack, bytes);
 }
 
 void AfterSwitch(void* state, const void** old_stack, size_t* old_bytes) {
@@ -56,7 +62,8 @@ void AfterSwitch(void* state, const void** old_stack, size_t* old_bytes) {
 }  // namespace
 
 Fiber::Fiber()
-    : stack_(mmap(nullptr, kStackBytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0)) {
+    : stack_(
+          mmap(nullptr, kStackBytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0)) {
   if (stack_ == MAP_FAILED) throw std::bad_alloc();
   mprotect(stack_, kGuardBytes, PROT_NONE);
 }

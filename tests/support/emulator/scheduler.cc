@@ -85,8 +85,7 @@ class Grid {
     }
     for (const Block& block : resident_) {
       if (block.running == 0) continue;
-      Fail(ErrorKind::kDevice, "emulator: ", block.running, " threads of block ",
-           block.index,
+      Fail(ErrorKind::kDevice, "emulator: ", block.running, " threads of block ", block.index,
            " wait at a barrier or warp operation that others never reach");
     }
   }
