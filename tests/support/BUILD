@@ -17,3 +17,69 @@ cc_library(
         "//src/data:dataset",
     ],
 )
+
+cc_library(
+    name = "margin",
+    hdrs = ["margin.h"],
+)
+
+cc_library(
+    name = "generator",
+    srcs = ["generator.cc"],
+    hdrs = ["generator.h"],
+    deps = [
+        ":margin",
+        ":table",
+    ],
+)
+
+cc_library(
+    name = "configurations",
+    srcs = ["configurations.cc"],
+    hdrs = ["configurations.h"],
+    deps = [
+        ":generator",
+        "//src/boost:params",
+    ],
+)
+
+cc_library(
+    name = "outcome",
+    srcs = ["outcome.cc"],
+    hdrs = ["outcome.h"],
+    deps = [
+        "//src/model:hasher",
+        "//src/numeric:wide_integer",
+        "//src/runtime:error",
+    ],
+)
+
+cc_library(
+    name = "implementations",
+    srcs = ["implementations.cc"],
+    hdrs = ["implementations.h"],
+    deps = [
+        "//src/backend/cpu",
+        "//src/backend/cuda",
+        "//tests/support/emulator:emulated_backend",
+    ],
+)
+
+cc_library(
+    name = "matchers",
+    hdrs = ["matchers.h"],
+    deps = [
+        "//src/runtime:error",
+        "@env//:gtest",
+    ],
+)
+
+cc_library(
+    name = "backend_test",
+    srcs = ["backend_test.cc"],
+    hdrs = ["backend_test.h"],
+    deps = [
+        ":implementations",
+        "@env//:gtest",
+    ],
+)

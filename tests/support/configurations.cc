@@ -1,0 +1,82 @@
+#include "tests/support/configurations.h"
+
+#include <cfloat>
+#include <utility>
+#include <vector>
+
+#include "src/runtime/error.h"
+#include "src/runtime/float_environment.h"
+
+namespace reproboost {
+
+// Golden digests pin these. To cover something new, add a line and leave the others as they are.
+std::span<const Configuration> Configurations() {
+  using enum ValueType;
+  using enum Distribution;
+  constexpr Margin kFloat = kFloat64Margin;
+  constexpr Margin kExact = kIntegerMargin;
+  constexpr InputSpec kTwoClasses{kU8, 0, 1, kUniform, kExact};
+  constexpr InputSpec kThreeClasses{kU8, 0, 2, kUniform, kExact};
+  constexpr InputSpec kRealLabels{kF32, -10, 10, kUniform, kFloat};
+  constexpr StockCutsCheck kNearStock{20, kRankMargin};
+  const ParamTexts::value_type logistic = {"objective", "binary:logistic"};
+  const ParamTexts::value_type softmax = {"objective", "multi:softprob"};
+  const ParamTexts::value_type shallow = {"max_depth", "4"};
+
+  // clang-format off
+  static const std::vector<Configuration> configurations = {
+    // name          rows columns  features: type, range, distribution, margin, share missing
+    //                             labels, and weights if any
+    //               parameters, and the comparison with stock's cuts if any
+    {"f32",          {3000, 9,     {kF32, -100, 100, kUniform, kFloat},
+                                   kTwoClasses},
+                     {logistic, shallow}, kNearStock},
+    {"f16",          {2500, 5,     {kF16, -4, 4, kUniform, kFloat, 0.1},
+                                   {kF16, -8, 8, kUniform, kFloat}},
+                     {shallow, {"alpha", "0.5"}, {"lambda", "3"}, {"gamma", "2"}}, kNearStock},
+    {"u8",           {3000, 4,     {kU8, 0, 255, kUniform, kExact},
+                                   kThreeClasses, InputSpec{kU8, 1, 5, kUniform, kExact}},
+                     {softmax, {"num_class", "3"}, {"max_depth", "3"}}, StockCutsCheck{256, kExact}},
+    {"heavy-tail",   {3000, 4,     {kF32, -1e30F, 1e30F, kHeavyTail, kFloat},
+                                   {kF32, -1e12F, 1e12F, kHeavyTail, kFloat}},
+                     {shallow, {"base_score", "0"}}, kNearStock},
+    {"point-mass",   {4000, 4,     {kF32, -50, 50, kPointMass, kFloat},
+                                   kTwoClasses},
+                     {logistic, shallow, {"max_bin", "64"}, {"max_delta_step", "0.25"}}},
+    {"sparse",       {2000, 60,    {kF32, -1, 1, kUniform, kFloat, 0.9},
+                                   kThreeClasses},
+                     {softmax, {"num_class", "3"}, {"max_depth", "3"}, {"max_bin", "32"}}},
+    {"denormal",     {2000, 4,     {kF32, 0x1p-149F, 0x1p-120F, kLogUniform, kFloat},
+                                   kRealLabels, InputSpec{kF32, 0x1p-149F, 1, kLogUniform, kFloat}},
+                     {shallow, {"min_child_weight", "0"}, {"lambda", "0"}}},
+    {"wide-weights", {3000, 4,     {kF32, 0, 1, kUniform, kFloat, 0.05},
+                                   {kF32, -1e12F, 1e12F, kHeavyTail, kFloat},
+                                   InputSpec{kF32, 1e-12F, 1e12F, kLogUniform, kFloat, 0.1}},
+                     {shallow, {"base_score", "0"}}},
+    {"many-bins",    {3000, 3,     {kF32, -FLT_MAX, FLT_MAX, kUniform, kFloat, 0.2},
+                                   kRealLabels},
+                     {shallow, {"max_bin", "1500"}}, kNearStock},
+    {"large",        {40000, 70,   {kF32, -1, 1, kUniform, kFloat, 0.01},
+                                   kTwoClasses},
+                     {logistic, shallow}, kNearStock},
+  };
+  // clang-format on
+  return configurations;
+}
+
+const Configuration& ConfigurationNamed(std::string_view name) {
+  for (const Configuration& configuration : Configurations()) {
+    if (configuration.name == name) return configuration;
+  }
+  Reject("there is no configuration '", name, "'");
+}
+
+Problem::Problem(const Configuration& configuration)
+    : Problem(Generate(configuration.table, /*seed=*/1), configuration.params) {}
+
+Problem::Problem(Table rows, const ParamTexts& texts) : table(std::move(rows)) {
+  const ScopedFloatEnvironment environment;
+  params = ParseParams(texts);
+}
+
+}  // namespace reproboost

@@ -1,0 +1,54 @@
+#include "tests/support/implementations.h"
+
+#include <array>
+
+#include "src/backend/cpu/cpu_backend.h"
+#include "src/backend/cuda/cuda_backend.h"
+#include "src/runtime/error.h"
+#include "tests/support/emulator/emulated_backend.h"
+#include "tests/support/emulator/scheduler.h"
+
+namespace reproboost {
+namespace {
+
+LaunchGeometry GeometryOf(uint64_t variant) {
+  constexpr auto kGeometries = std::to_array<LaunchGeometry>({
+      {},
+      // Many small tiles, and a group for every column or two.
+      {.block_threads = 64,
+       .histogram_threads = 96,
+       .blocks_per_multiprocessor = 3,
+       .histogram_shared_bytes = 8192,
+       .histogram_min_rows = 50,
+       .upload_values = 1000},
+      // One warp a block, and no shared histogram.
+      {.block_threads = 32,
+       .histogram_threads = 32,
+       .blocks_per_multiprocessor = 1,
+       .histogram_shared_bytes = 0},
+  });
+  return kGeometries[variant % kGeometries.size()];
+}
+
+}  // namespace
+
+std::vector<Implementation> Implementations() {
+  std::vector<Implementation> all;
+  for (const cpu::SimdTarget target : cpu::kSimdTargets) {
+    all.push_back({"cpu", Concat("cpu:", cpu::NameOf(target)),
+                   [=](const Context& context, uint64_t /*variant*/) {
+                     return cpu::MakeBackend(context, target);
+                   }});
+  }
+  const std::string emulated(kEmulatedBackend);
+  all.push_back({emulated, emulated, [](const Context& context, uint64_t variant) {
+                   emulator::Seed(variant);
+                   return emulated_gpu::MakeBackend(context, 0, GeometryOf(variant));
+                 }});
+  all.push_back({"cuda", "cuda", [](const Context& context, uint64_t variant) {
+                   return gpu::MakeBackend(context, 0, GeometryOf(variant));
+                 }});
+  return all;
+}
+
+}  // namespace reproboost

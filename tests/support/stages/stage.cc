@@ -1,0 +1,53 @@
+#include "tests/support/stages/stage.h"
+
+#include <array>
+#include <numeric>
+
+#include "src/runtime/error.h"
+#include "tests/support/stages/arithmetic_stages.h"
+#include "tests/support/stages/table_stages.h"
+#include "tests/support/stages/tree_stages.h"
+
+namespace reproboost {
+namespace {
+
+std::vector<size_t> OrderOf(size_t rows, uint64_t seed) {
+  if (seed != 0) return RandomOrder(rows, seed);
+  std::vector<size_t> order(rows);
+  std::iota(order.begin(), order.end(), size_t{0});
+  return order;
+}
+
+}  // namespace
+
+Trial::Trial(const Problem& problem, Backend& backend, const Context& context,
+             uint64_t shuffle_seed, Packing packing)
+    : problem_(problem),
+      backend_(backend),
+      context_(context),
+      order_(OrderOf(problem.table.rows(), shuffle_seed)),
+      dataset_(MakeDataset(Reordered(problem.table, order_), context, packing)) {}
+
+std::span<const Stage> Stages() {
+  static constexpr auto kStages = std::to_array<Stage>({
+      {"exp-log", ExpectedExpLog, ActualExpLog},
+      {"exact-sum", ExpectedSums, ActualSums},
+      {"cuts", ExpectedCuts, ActualCuts},
+      {"bins", ExpectedBins, ActualBins},
+      {"gradients", ExpectedGradients, ActualGradients},
+      {"histogram", ExpectedHistograms, ActualHistograms},
+      {"split", ExpectedSplits, ActualSplits},
+      {"partition", ExpectedPartition, ActualPartition},
+      {"model", ExpectedModel, ActualModel},
+  });
+  return kStages;
+}
+
+const Stage& StageNamed(std::string_view name) {
+  for (const Stage& stage : Stages()) {
+    if (stage.name == name) return stage;
+  }
+  Reject("there is no stage '", name, "'");
+}
+
+}  // namespace reproboost

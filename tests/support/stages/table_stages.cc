@@ -1,0 +1,98 @@
+#include "tests/support/stages/table_stages.h"
+
+#include "src/boost/trainer.h"
+#include "src/runtime/error.h"
+#include "tests/support/reference/reference.h"
+
+namespace reproboost {
+namespace {
+
+Outcome Describe(const Cuts& cuts) {
+  Outcome outcome;
+  for (size_t column = 0; column < cuts.columns(); ++column) {
+    const std::string name = Concat("cuts of column ", column);
+    for (const float cut : cuts.Of(column)) outcome.AddFloat(name, cut);
+    outcome.AddFloat("minima", cuts.min_values[column]);
+    outcome.AddFloat("maxima", cuts.max_values[column]);
+    outcome.AddInteger("has_missing", cuts.has_missing[column] ? 1 : 0);
+  }
+  outcome.AddInteger("row_stride", cuts.row_stride);
+  return outcome;
+}
+
+Outcome Describe(const Model& model) {
+  Outcome outcome;
+  for (const float score : model.base_score) outcome.AddFloat("base_score", score);
+  for (size_t index = 0; index < model.trees.size(); ++index) {
+    const std::string tree = Concat("tree ", index, " ");
+    outcome.AddInteger("outputs of trees", model.trees[index].output);
+    for (const TreeNode& node : model.trees[index].nodes) {
+      outcome.AddInteger(tree + "feature", node.feature);
+      outcome.AddFloat(tree + "value", node.value);
+      outcome.AddInteger(tree + "missing_left", node.missing_left ? 1 : 0);
+      outcome.AddInteger(tree + "left", node.left);
+      outcome.AddInteger(tree + "right", node.right);
+      outcome.AddInteger(tree + "parent", node.parent);
+      outcome.AddFloat(tree + "gain", node.gain);
+      outcome.AddFloat(tree + "hessian", node.hessian);
+      outcome.AddFloat(tree + "base_weight", node.base_weight);
+    }
+  }
+  return outcome;
+}
+
+std::string BinsName(size_t column) { return Concat("bins of column ", column); }
+
+}  // namespace
+
+Outcome ExpectedCuts(const Problem& problem) {
+  return Describe(reference::CutsOf(problem.table, problem.params.max_bin));
+}
+
+Outcome ActualCuts(const Trial& trial) {
+  return Describe(ComputeCuts(trial.dataset(), trial.problem().params.max_bin, trial.backend(),
+                              trial.context()));
+}
+
+Outcome ExpectedBins(const Problem& problem) {
+  const Table& table = problem.table;
+  const Cuts cuts = reference::CutsOf(table, problem.params.max_bin);
+  Outcome outcome;
+  for (size_t column = 0; column < cuts.columns(); ++column) {
+    const std::string name = BinsName(column);
+    for (size_t row = 0; row < table.rows(); ++row) {
+      outcome.AddInteger(name, reference::BinOf(table, cuts, column, row));
+    }
+  }
+  return outcome;
+}
+
+Outcome ActualBins(const Trial& trial) {
+  const Table& table = trial.problem().table;
+  const Cuts cuts = reference::CutsOf(table, trial.problem().params.max_bin);
+  const auto workspace = trial.backend().Bin(trial.dataset(), cuts, 1);
+  Outcome outcome;
+  for (size_t column = 0; column < cuts.columns(); ++column) {
+    const std::string name = BinsName(column);
+    const std::vector<BinIndex> codes = trial.Unshuffle(workspace->ReadCodes(column));
+    for (size_t row = 0; row < table.rows(); ++row) {
+      const bool has_bin = table.Weight(row) > 0 && codes[row] != cuts.Of(column).size();
+      outcome.AddInteger(name, has_bin ? int64_t{codes[row]} : reference::kNoBin);
+    }
+  }
+  return outcome;
+}
+
+Model Train(const Trial& trial) {
+  Trainer trainer(trial.problem().params, trial.dataset(), trial.backend(), trial.context());
+  for (size_t round = 0; round < trial.problem().rounds; ++round) trainer.BoostRound();
+  return trainer.model();
+}
+
+Outcome ExpectedModel(const Problem& problem) {
+  return Describe(reference::Train(problem.table, problem.params, problem.rounds));
+}
+
+Outcome ActualModel(const Trial& trial) { return Describe(Train(trial)); }
+
+}  // namespace reproboost

@@ -1,0 +1,19 @@
+// The stages that start from the table alone.
+#pragma once
+
+#include "src/model/model.h"
+#include "tests/support/stages/stage.h"
+
+namespace reproboost {
+
+Outcome ExpectedCuts(const Problem& problem);
+Outcome ActualCuts(const Trial& trial);
+
+Outcome ExpectedBins(const Problem& problem);
+Outcome ActualBins(const Trial& trial);
+
+Model Train(const Trial& trial);
+Outcome ExpectedModel(const Problem& problem);
+Outcome ActualModel(const Trial& trial);
+
+}  // namespace reproboost

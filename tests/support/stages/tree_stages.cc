@@ -1,0 +1,267 @@
+#include "tests/support/stages/tree_stages.h"
+
+#include <array>
+#include <memory>
+
+#include "src/runtime/error.h"
+#include "tests/support/random.h"
+#include "tests/support/reference/reference.h"
+
+namespace reproboost {
+namespace {
+
+// The root, its left child and its right child.
+constexpr size_t kNodes = 3;
+constexpr std::array<float, 4> kLeafValues = {0.1F, -0.7F, 1e-8F, 3.3F};
+
+reference::Margins ScatteredMargins(const Problem& problem) {
+  Random random(7);
+  reference::Margins margins(OutputsOf(problem.params.loss));
+  for (std::vector<float>& output : margins) {
+    for (size_t row = 0; row < problem.table.rows(); ++row) {
+      // A few go far enough out for probabilities to saturate.
+      const double reach = row % 64 == 0 ? 240 : 6;
+      output.push_back(static_cast<float>((random.Uniform() - 0.5) * reach));
+    }
+  }
+  return margins;
+}
+
+// The reference's view of the top of a tree. Its rules are fixed, not found, and send missing
+// values both ways.
+struct Top {
+  explicit Top(const Problem& problem)
+      : table(problem.table),
+        cuts(reference::CutsOf(table, problem.params.max_bin)),
+        margins(ScatteredMargins(problem)),
+        gradients(reference::GradientsOf(table, problem.params.loss, margins).front()),
+        rounded(reference::Round(gradients)) {
+    for (size_t node = 0; node < kNodes; ++node) {
+      const auto column = static_cast<uint32_t>(node % cuts.columns());
+      rules[node] = {column, static_cast<BinIndex>(cuts.Of(column).size() / 3), node == 1};
+    }
+    for (size_t row = 0; row < table.rows(); ++row) {
+      rows[0].push_back(row);
+      rows[reference::GoesLeft(table, cuts, rules[0], row) ? 1 : 2].push_back(row);
+    }
+  }
+
+  const Table& table;
+  Cuts cuts;
+  reference::Margins margins;
+  reference::Gradients gradients;
+  reference::Rounded rounded;
+  std::array<SplitRule, kNodes> rules{};
+  std::array<std::vector<size_t>, kNodes> rows;
+};
+
+std::array<Range, 2> Sides(Range positions, size_t left_rows) {
+  if (left_rows > positions.size()) Reject(left_rows, " of ", positions.size(), " rows went left");
+  const size_t middle = positions.begin + left_rows;
+  return {{{positions.begin, middle}, {middle, positions.end}}};
+}
+
+// A back end's workspace, brought to the same place.
+struct SplitRoot {
+  SplitRoot(const Trial& trial, const Top& top)
+      : workspace(trial.backend().Bin(trial.dataset(), top.cuts, 1)) {
+    std::vector<float> g;
+    std::vector<float> h;
+    for (const GradientPair& pair : trial.Shuffle(top.gradients)) {
+      g.push_back(pair.g);
+      h.push_back(pair.h);
+    }
+    workspace->SetGradients(0, g, h);
+    workspace->StartTree(0, top.rounded.grid);
+    const std::array root = {NodePartition{{0, g.size()}, top.rules[0]}};
+    children = Sides(root[0].positions, workspace->Partition(root).front());
+  }
+
+  // Node i gets histogram i. The right child's comes from a subtraction.
+  void BuildHistograms() const {
+    const Range all{0, children[1].end};
+    workspace->BuildHistograms(
+        std::to_array<HistogramBuild>({{all, 0}, {children[0], 1}, {all, 2}}));
+    workspace->SubtractHistograms(std::array{HistogramSubtraction{2, 1}});
+  }
+
+  std::unique_ptr<Workspace> workspace;
+  std::array<Range, 2> children;
+};
+
+void AddSum(const std::string& name, GradientSum sum, Outcome& outcome) {
+  outcome.AddInteger(name + " g", sum.g);
+  outcome.AddInteger(name + " h", sum.h);
+}
+
+void AddGradients(size_t output, const reference::Gradients& pairs, Grid grid, GradientSum sum,
+                  Outcome& outcome) {
+  const std::string name = Concat("output ", output);
+  for (const GradientPair& pair : pairs) {
+    outcome.AddFloat(name + " g", pair.g);
+    outcome.AddFloat(name + " h", pair.h);
+  }
+  outcome.AddInteger("limbs", grid.limbs);
+  outcome.AddInteger("g_exponent", grid.g_exponent);
+  outcome.AddInteger("h_exponent", grid.h_exponent);
+  AddSum("sum of", sum, outcome);
+}
+
+std::string HistogramName(size_t node, size_t column) {
+  return Concat("node ", node, " column ", column);
+}
+
+void AddSplit(const Split& split, Outcome& outcome) {
+  outcome.AddFloat("gain", split.candidate.gain);
+  outcome.AddInteger("column", split.candidate.rule.column);
+  outcome.AddInteger("boundary", split.candidate.rule.boundary);
+  outcome.AddInteger("missing_left", split.candidate.rule.missing_left ? 1 : 0);
+  AddSum("left", split.left, outcome);
+}
+
+// The problem's own, and then each part of the formula at work.
+std::array<SplitParams, 3> SplitParamsToTry(const Problem& problem) {
+  return {problem.params.tree.split, SplitParams{0, 0, 0, 0}, SplitParams{2.5F, 1.5F, 0.05F, 20}};
+}
+
+}  // namespace
+
+Outcome ExpectedGradients(const Problem& problem) {
+  const auto outputs =
+      reference::GradientsOf(problem.table, problem.params.loss, ScatteredMargins(problem));
+  Outcome outcome;
+  for (size_t output = 0; output < outputs.size(); ++output) {
+    const reference::Rounded rounded = reference::Round(outputs[output]);
+    GradientSum sum{};
+    for (const GradientSum& units : rounded.units) sum += units;
+    AddGradients(output, outputs[output], rounded.grid, sum, outcome);
+  }
+  return outcome;
+}
+
+Outcome ActualGradients(const Trial& trial) {
+  const Problem& problem = trial.problem();
+  const reference::Margins margins = ScatteredMargins(problem);
+  const auto workspace = trial.backend().Bin(
+      trial.dataset(), reference::CutsOf(problem.table, problem.params.max_bin), margins.size());
+  for (size_t output = 0; output < margins.size(); ++output) {
+    workspace->SetMargins(output, trial.Shuffle(margins[output]));
+  }
+  workspace->ComputeGradients(problem.params.loss);
+  Outcome outcome;
+  for (size_t output = 0; output < margins.size(); ++output) {
+    const Grid grid = ChooseGrid(workspace->CountExponents(output)).grid;
+    AddGradients(output, trial.Unshuffle(workspace->ReadGradients(output)), grid,
+                 workspace->StartTree(output, grid), outcome);
+  }
+  return outcome;
+}
+
+Outcome ExpectedHistograms(const Problem& problem) {
+  const Top top(problem);
+  Outcome outcome;
+  for (size_t node = 0; node < kNodes; ++node) {
+    for (size_t column = 0; column < top.cuts.columns(); ++column) {
+      const std::string name = HistogramName(node, column);
+      for (const GradientSum& sum :
+           reference::HistogramOf(top.table, top.cuts, column, top.rounded, top.rows[node])) {
+        AddSum(name, sum, outcome);
+      }
+    }
+  }
+  return outcome;
+}
+
+Outcome ActualHistograms(const Trial& trial) {
+  const Top top(trial.problem());
+  const SplitRoot root(trial, top);
+  root.BuildHistograms();
+  const BinLayout& layout = root.workspace->layout();
+  Outcome outcome;
+  for (HistogramId node = 0; node < kNodes; ++node) {
+    const std::vector<LimbSum> sums = root.workspace->ReadHistogram(node);
+    for (size_t column = 0; column < top.cuts.columns(); ++column) {
+      const std::string name = HistogramName(node, column);
+      const ColumnBins bins = layout.columns[column];
+      for (size_t slot = bins.first_slot; slot < bins.first_slot + bins.bins; ++slot) {
+        AddSum(name, CombineLimbs(&sums[slot], layout.slots, top.rounded.grid.limbs), outcome);
+      }
+    }
+  }
+  return outcome;
+}
+
+Outcome ExpectedSplits(const Problem& problem) {
+  const Top top(problem);
+  Outcome outcome;
+  for (const SplitParams& params : SplitParamsToTry(problem)) {
+    for (const std::vector<size_t>& rows : top.rows) {
+      AddSplit(reference::BestSplit(top.table, top.cuts, top.rounded, rows, params), outcome);
+    }
+  }
+  return outcome;
+}
+
+Outcome ActualSplits(const Trial& trial) {
+  const Top top(trial.problem());
+  const SplitRoot root(trial, top);
+  root.BuildHistograms();
+  std::vector<SplitQuery> queries;
+  for (HistogramId node = 0; node < kNodes; ++node) {
+    queries.push_back({top.rounded.SumOver(top.rows[node]), node});
+  }
+  Outcome outcome;
+  for (const SplitParams& params : SplitParamsToTry(trial.problem())) {
+    for (const Split& split : root.workspace->BestSplits(queries, params)) AddSplit(split, outcome);
+  }
+  return outcome;
+}
+
+// Rows of weight zero may go anywhere, so both sides leave them out.
+Outcome ExpectedPartition(const Problem& problem) {
+  const Top top(problem);
+  Outcome outcome;
+  for (size_t row = 0; row < top.table.rows(); ++row) {
+    const auto side = [&](size_t node) -> size_t {
+      return reference::GoesLeft(top.table, top.cuts, top.rules[node], row) ? 0 : 1;
+    };
+    const size_t leaf = 2 * side(0) + side(1 + side(0));
+    const bool counts = top.table.Weight(row) > 0;
+    outcome.AddInteger("leaf", counts ? leaf : 0);
+    outcome.AddFloat("margin", counts ? top.margins[0][row] + kLeafValues[leaf] : 0);
+  }
+  return outcome;
+}
+
+Outcome ActualPartition(const Trial& trial) {
+  const Top top(trial.problem());
+  const SplitRoot root(trial, top);
+  const std::vector<RowIndex> left_rows = root.workspace->Partition(std::to_array<NodePartition>(
+      {{root.children[0], top.rules[1]}, {root.children[1], top.rules[2]}}));
+  std::vector<LeafRows> leaves;
+  for (size_t child = 0; child < 2; ++child) {
+    for (const Range side : Sides(root.children[child], left_rows[child])) {
+      leaves.push_back({side, kLeafValues[leaves.size()]});
+    }
+  }
+  root.workspace->SetMargins(0, trial.Shuffle(top.margins[0]));
+  root.workspace->AddLeaves(0, leaves);
+
+  const std::vector<RowIndex> order = root.workspace->ReadRowOrder();
+  std::vector<int> leaf_of(order.size(), -1);
+  for (int leaf = 0; const LeafRows& rows : leaves) {
+    for (size_t i = rows.positions.begin; i < rows.positions.end; ++i) leaf_of.at(order[i]) = leaf;
+    ++leaf;
+  }
+  leaf_of = trial.Unshuffle(leaf_of);
+  const std::vector<float> margins = trial.Unshuffle(root.workspace->ReadMargins(0));
+  Outcome outcome;
+  for (size_t row = 0; row < top.table.rows(); ++row) {
+    const bool counts = top.table.Weight(row) > 0;
+    outcome.AddInteger("leaf", counts ? leaf_of[row] : 0);
+    outcome.AddFloat("margin", counts ? margins[row] : 0);
+  }
+  return outcome;
+}
+
+}  // namespace reproboost
