@@ -1,6 +1,8 @@
 // Each stage, gradient sums, histograms and whole models among them, along each axis of the
 // promise.
+#include "tests/backend/atomic_histogram.h"
 #include "tests/support/backend_test.h"
+#include "tests/support/reference/reference.h"
 #include "tests/support/stages/stage.h"
 
 namespace reproboost {
@@ -15,18 +17,27 @@ struct Way {
 
 class Invariance : public BackendTest {
  protected:
+  // The first difference from the stage's expected outcome, for each way that has one.
+  std::vector<std::string> Differences(const Stage& stage, const Problem& problem,
+                                       const std::vector<Way>& ways) const {
+    const Outcome expected = stage.expected(problem);
+    std::vector<std::string> differences;
+    for (size_t index = 0; index < ways.size(); ++index) {
+      const Way& way = ways[index];
+      const Context context(way.threads);
+      const auto backend = Open(context, way.variant);
+      const Trial trial(problem, *backend, context, way.shuffle_seed, way.packing);
+      if (const auto difference = stage.actual(trial).FirstDifferenceFrom(expected)) {
+        differences.push_back(Concat("way ", index, ": ", *difference));
+      }
+    }
+    return differences;
+  }
+
   // Every way must give the reference's bits, and so one another's and every other back end's.
   void ExpectReferenceBits(const Problem& problem, const std::vector<Way>& ways) const {
     for (const Stage& stage : Stages()) {
-      const Outcome expected = stage.expected(problem);
-      for (size_t index = 0; index < ways.size(); ++index) {
-        const Way& way = ways[index];
-        const Context context(way.threads);
-        const auto backend = Open(context, way.variant);
-        const Trial trial(problem, *backend, context, way.shuffle_seed, way.packing);
-        EXPECT_EQ(stage.actual(trial).FirstDifferenceFrom(expected), std::nullopt)
-            << "stage " << stage.name << ", way " << index;
-      }
+      EXPECT_THAT(Differences(stage, problem, ways), testing::IsEmpty()) << stage.name;
     }
   }
 
@@ -74,6 +85,47 @@ TEST_P(Invariance, EveryWidthOfTable) {
     problem.rounds = 1;
     ExpectReferenceBits(problem, {{.variant = columns}});
   }
+}
+
+// The control: a histogram of the labels, by the first column, summed with atomics of type Sum.
+template <typename Sum>
+Outcome AtomicHistogramOf(const Problem& problem, const Trial* trial) {
+  constexpr size_t kBins = 8;
+  const Cuts cuts = reference::CutsOf(problem.table, kBins);
+  std::vector<uint32_t> bins;
+  std::vector<Sum> values;
+  for (size_t row = 0; row < problem.table.rows(); ++row) {
+    bins.push_back(std::max(reference::BinOf(problem.table, cuts, 0, row), 0));
+    values.push_back(static_cast<Sum>(problem.table.labels[row] * 1234.567F));
+  }
+  std::vector<Sum> sums(kBins);
+  const std::string where = trial == nullptr ? "cpu" : trial->backend().Implementation();
+  if (trial != nullptr) {
+    bins = trial->Shuffle(bins);
+    values = trial->Shuffle(values);
+  }
+  if (where.starts_with("cpu")) {
+    for (size_t row = 0; row < bins.size(); ++row) sums[bins[row]] += values[row];
+  } else if (where == "cuda-emulated") {
+    emulated_gpu::AtomicHistogram<Sum>(trial->context(), bins, values, sums);
+  } else {
+    gpu::AtomicHistogram<Sum>(trial->context(), bins, values, sums);
+  }
+  Outcome outcome;
+  for (const Sum sum : sums) outcome.AddDouble("sums", sum);
+  return outcome;
+}
+
+template <typename Sum>
+constexpr Stage kControl{
+    "control", [](const Problem& problem) { return AtomicHistogramOf<Sum>(problem, nullptr); },
+    [](const Trial& trial) { return AtomicHistogramOf<Sum>(trial.problem(), &trial); }};
+
+TEST_P(Invariance, FloatAtomicsFailThisTestWhereIntegerOnesPass) {
+  const Problem problem(ConfigurationNamed("f16"));
+  const std::vector<Way> ways = {{.shuffle_seed = 1}, {.variant = 1, .shuffle_seed = 2}};
+  EXPECT_THAT(Differences(kControl<float>, problem, ways), testing::SizeIs(ways.size()));
+  EXPECT_THAT(Differences(kControl<int32_t>, problem, ways), testing::IsEmpty());
 }
 
 }  // namespace

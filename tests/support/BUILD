@@ -83,3 +83,24 @@ cc_library(
         "@env//:gtest",
     ],
 )
+
+cc_library(
+    name = "faulty_backend",
+    srcs = ["faulty_backend.cc"],
+    hdrs = ["faulty_backend.h"],
+    deps = ["//src/backend"],
+)
+
+cc_library(
+    name = "stock_xgboost",
+    srcs = ["stock_xgboost.cc"],
+    hdrs = ["stock_xgboost.h"],
+    deps = [
+        ":table",
+        "//src/boost:params",
+        "//src/model:read_model",
+        "//src/sketch:cuts",
+        "@env//:json",
+        "@env//:xgboost",
+    ],
+)

@@ -49,7 +49,6 @@ cc_library(
     name = "platform",
     hdrs = ["platform/cuda_platform.h"],
     includes = ["platform"],
-    visibility = ["//visibility:private"],
 )
 
 nvcc_objects(

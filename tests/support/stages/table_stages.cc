@@ -20,6 +20,10 @@ Outcome Describe(const Cuts& cuts) {
   return outcome;
 }
 
+std::string BinsName(size_t column) { return Concat("bins of column ", column); }
+
+}  // namespace
+
 Outcome Describe(const Model& model) {
   Outcome outcome;
   for (const float score : model.base_score) outcome.AddFloat("base_score", score);
@@ -40,10 +44,6 @@ Outcome Describe(const Model& model) {
   }
   return outcome;
 }
-
-std::string BinsName(size_t column) { return Concat("bins of column ", column); }
-
-}  // namespace
 
 Outcome ExpectedCuts(const Problem& problem) {
   return Describe(reference::CutsOf(problem.table, problem.params.max_bin));

@@ -12,6 +12,7 @@ Outcome ActualCuts(const Trial& trial);
 Outcome ExpectedBins(const Problem& problem);
 Outcome ActualBins(const Trial& trial);
 
+Outcome Describe(const Model& model);
 Model Train(const Trial& trial);
 Outcome ExpectedModel(const Problem& problem);
 Outcome ActualModel(const Trial& trial);

@@ -1,0 +1,105 @@
+// The emulator must expose the faults that it is trusted to expose.
+#include <cuda_platform.h>
+#include <gmock/gmock.h>
+
+#include <algorithm>
+#include <set>
+#include <vector>
+
+#include "src/backend/cuda/threads.h"
+#include "tests/support/matchers.h"
+
+namespace reproboost::emulated_gpu {
+namespace {
+
+constexpr unsigned kThreads = 64;
+
+class Emulator : public testing::Test {
+ protected:
+  // What the kernel leaves in `size` zeros, under each of five schedules.
+  template <typename T>
+  std::set<std::vector<T>> Results(void (*kernel)(T*), size_t blocks, size_t size) const {
+    std::set<std::vector<T>> results;
+    for (uint64_t seed = 0; seed < 5; ++seed) {
+      emulator::Seed(seed);
+      DeviceBuffer<T> out;
+      device_.Launch(kernel, {blocks, kThreads, kThreads * sizeof(int)}, out.Zeros(size));
+      results.insert(Download(out.data(), size));
+    }
+    return results;
+  }
+
+  const Context context_{1};
+  const Device device_{context_, 0, {}};
+};
+
+__global__ void FloatSumKernel(float* total) {
+  atomicAdd(total, 1 / static_cast<float>(1 + ThreadIndex()));
+}
+
+TEST_F(Emulator, ScheduleAloneChangesAFloatSum) {
+  EXPECT_GT(Results(FloatSumKernel, 8, 1).size(), 1);
+}
+
+template <bool kWaits>
+__global__ void ReverseKernel(int* out) {
+  auto* shared = static_cast<int*>(SharedMemory());
+  shared[threadIdx.x] = static_cast<int>(threadIdx.x);
+  if (kWaits) __syncthreads();
+  out[threadIdx.x] = shared[kThreads - 1 - threadIdx.x];
+}
+
+TEST_F(Emulator, MissingBarrierChangesTheResult) {
+  std::vector<int> reversed;
+  for (int value = kThreads; value-- > 0;) reversed.push_back(value);
+  EXPECT_THAT(Results(ReverseKernel<true>, 1, kThreads), testing::ElementsAre(reversed));
+  EXPECT_THAT(Results(ReverseKernel<false>, 1, kThreads), testing::Each(testing::Ne(reversed)));
+}
+
+// log[0] counts the entries that follow it.
+__global__ void LogBlocksKernel(unsigned* log) { log[1 + atomicAdd(log, 1U)] = blockIdx.x; }
+
+TEST_F(Emulator, BlocksInterleave) {
+  for (std::vector<unsigned> log : Results(LogBlocksKernel, 2, 1 + 2 * kThreads)) {
+    const auto changes = std::unique(log.begin() + 1, log.end()) - log.begin();
+    EXPECT_GT(changes, 10);
+  }
+}
+
+__global__ void DivergentBarrierKernel(int* /*out*/) {
+  if (threadIdx.x != 3) __syncthreads();
+}
+
+__global__ void DivergentShuffleKernel(int* out) {
+  if (Lane() < 16) {
+    *out = __shfl_sync(kWholeWarp, 1, 0);
+  } else {
+    *out = __shfl_sync(kWholeWarp, 2, 0);
+  }
+}
+
+TEST_F(Emulator, DivergenceIsAnError) {
+  EXPECT_THAT([&] { Results(DivergentBarrierKernel, 1, 1); }, FailsWith("others never reach"));
+  EXPECT_THAT([&] { Results(DivergentShuffleKernel, 1, 1); }, FailsWith("others never reach"));
+}
+
+__global__ void ReadSharedKernel(int* out) { *out = *static_cast<int*>(SharedMemory()); }
+
+TEST_F(Emulator, FreshMemoryHoldsGarbage) {
+  EXPECT_EQ(Results(ReadSharedKernel, 1, 1).size(), 5);
+  const DeviceBuffer<uint64_t> fresh(4);
+  EXPECT_THAT(Download(fresh.data(), 4), testing::Each(testing::Ne(0)));
+}
+
+TEST_F(Emulator, MisuseOfTheRuntimeIsAnError) {
+  const DeviceBuffer<int> buffer(4);
+  EXPECT_THAT([&] { Download(buffer.data(), 5); }, FailsWith("invalid argument"));
+  EXPECT_THAT([&] { device_.Launch(ReadSharedKernel, {1, 2048}, buffer.data()); },
+              FailsWith("invalid configuration"));
+  EXPECT_THAT([] { DeviceBuffer<int>(size_t{1} << 40); }, FailsWith("out of memory"));
+  // An error that was reported does not come back.
+  EXPECT_EQ(Results(ReverseKernel<true>, 1, kThreads).size(), 1);
+}
+
+}  // namespace
+}  // namespace reproboost::emulated_gpu

@@ -1,0 +1,22 @@
+package(default_visibility = ["//:tests_and_tools"])
+
+cc_test(
+    name = "known_answers_test",
+    srcs = ["known_answers_test.cc"],
+    deps = [
+        "//src/boost:known_answers",
+        "//tests/support:backend_test",
+        "//tests/support:faulty_backend",
+        "//tests/support:matchers",
+        "//tests/support/reference",
+    ],
+)
+
+cc_test(
+    name = "params_test",
+    srcs = ["params_test.cc"],
+    deps = [
+        "//src/boost:params",
+        "//tests/support:matchers",
+    ],
+)

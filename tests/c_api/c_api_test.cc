@@ -1,0 +1,179 @@
+#include <gmock/gmock.h>
+#include <xmmintrin.h>
+
+#include <array>
+#include <cfenv>
+#include <cmath>
+#include <memory>
+#include <stdexcept>
+#include <string>
+#include <vector>
+
+#include "src/c_api/reproboost.h"
+#include "src/model/digest.h"
+#include "tests/support/configurations.h"
+#include "tests/support/reference/reference.h"
+
+namespace reproboost {
+namespace {
+
+using DatasetHandle = std::unique_ptr<RbDataset, decltype(&RbDatasetFree)>;
+using TrainerHandle = std::unique_ptr<RbTrainer, decltype(&RbTrainerFree)>;
+
+template <typename T>
+RbArray ArrayOf(const std::vector<T>& values) {
+  return {values.data(), values.size(), sizeof(T), static_cast<int32_t>(ElementTypeOf<T>())};
+}
+
+void ExpectFailure(RbStatus status, RbStatus expected, const std::string& text) {
+  EXPECT_EQ(status, expected);
+  EXPECT_THAT(RbLastError(), testing::HasSubstr(text));
+}
+
+DatasetHandle DatasetOf(const Table& table) {
+  std::vector<RbArray> columns;
+  for (const std::vector<float>& column : table.columns) columns.push_back(ArrayOf(column));
+  const RbArray label = ArrayOf(table.labels);
+  const RbArray weight = ArrayOf(table.weights);
+  const RbDatasetInfo info{&label, table.weights.empty() ? nullptr : &weight, NAN, {}, 0, {}, 0};
+  RbDataset* dataset = nullptr;
+  EXPECT_EQ(
+      RbDatasetCreateDense(columns.data(), columns.size(), table.rows(), &info, nullptr, &dataset),
+      RB_OK);
+  return {dataset, RbDatasetFree};
+}
+
+// The dataset's handle is freed at once, which the trainer must outlive.
+TrainerHandle TrainerOf(const Table& table, const ParamTexts& texts,
+                        const RbHooks* hooks = nullptr) {
+  std::vector<RbParam> params;
+  for (const auto& [name, text] : texts) params.push_back({name.c_str(), text.c_str()});
+  RbTrainer* trainer = nullptr;
+  EXPECT_EQ(RbTrainerCreate(DatasetOf(table).get(), params.data(), params.size(), hooks, &trainer),
+            RB_OK);
+  return {trainer, RbTrainerFree};
+}
+
+std::string DigestAfter(size_t rounds, const TrainerHandle& trainer) {
+  for (size_t round = 0; round < rounds; ++round) {
+    EXPECT_EQ(RbTrainerBoostRound(trainer.get()), RB_OK);
+  }
+  const char* bytes = nullptr;
+  size_t size = 0;
+  std::array<char, RB_DIGEST_SIZE> digest{};
+  EXPECT_EQ(RbTrainerSaveModel(trainer.get(), &bytes, &size), RB_OK);
+  EXPECT_EQ(RbModelDigest(bytes, size, digest.data()), RB_OK);
+  return digest.data();
+}
+
+// This comes first, so that OpenMP's threads are born under the odd settings.
+TEST(CApi, CallersFloatingPointSettingsChangeNothingAndAreKept) {
+  constexpr unsigned kFlushDenormals = 0x8040;
+  for (const char* name : {"denormal", "u8"}) {
+    Configuration configuration = ConfigurationNamed(name);
+    configuration.table.rows = 20'000;
+    configuration.params.emplace_back("nthread", "3");
+    const Problem problem(configuration);
+    const std::string expected = Digest(reference::Train(problem.table, problem.params, 2));
+    for (const int mode : {FE_UPWARD, FE_DOWNWARD, FE_TOWARDZERO, FE_TONEAREST}) {
+      std::fesetround(mode);
+      _mm_setcsr(_mm_getcsr() | kFlushDenormals);
+      const unsigned settings = _mm_getcsr();
+      const std::string digest = DigestAfter(2, TrainerOf(problem.table, configuration.params));
+      const unsigned afterwards = _mm_getcsr();
+      std::fesetenv(FE_DFL_ENV);
+      EXPECT_EQ(digest, expected) << name << ", mode " << mode;
+      EXPECT_EQ(afterwards, settings);
+    }
+  }
+}
+
+TEST(CApi, InterleavedTrainingsDoNotMeet) {
+  const Configuration& configuration = ConfigurationNamed("f16");
+  const Problem problem(configuration);
+  const TrainerHandle first = TrainerOf(problem.table, configuration.params);
+  const TrainerHandle second = TrainerOf(problem.table, {{"max_bin", "7"}});
+  DigestAfter(1, first);
+  DigestAfter(2, second);
+  EXPECT_EQ(DigestAfter(2, first), Digest(reference::Train(problem.table, problem.params, 3)));
+}
+
+TEST(CApi, NullArgumentsAreErrors) {
+  RbDataset* dataset = nullptr;
+  RbTrainer* trainer = nullptr;
+  double sum = 0;
+  ExpectFailure(RbDatasetCreateDense(nullptr, 1, 1, nullptr, nullptr, &dataset), RB_INVALID_INPUT,
+                "'columns' is null");
+  ExpectFailure(RbTrainerCreate(nullptr, nullptr, 0, nullptr, &trainer), RB_INVALID_INPUT,
+                "'dataset' is null");
+  ExpectFailure(RbTrainerBoostRound(nullptr), RB_INVALID_INPUT, "'trainer' is null");
+  ExpectFailure(RbCutsGet(nullptr, nullptr), RB_INVALID_INPUT, "is null");
+  ExpectFailure(RbExactSum(nullptr, "cpu", nullptr, &sum), RB_INVALID_INPUT, "'values' is null");
+  const RbArray odd{&sum, 1, 8, 99};
+  ExpectFailure(RbExactSum(&odd, "cpu", nullptr, &sum), RB_INVALID_INPUT, "element type 99");
+  EXPECT_EQ(dataset, nullptr);
+  EXPECT_EQ(trainer, nullptr);
+}
+
+TEST(CApi, MalformedCsrIsAnError) {
+  const auto create = [](const std::vector<int64_t>& offsets, const std::vector<int32_t>& indices) {
+    const std::vector<float> values = {1, 2};
+    const std::array arrays = {ArrayOf(offsets), ArrayOf(indices), ArrayOf(values)};
+    RbDataset* dataset = nullptr;
+    return RbDatasetCreateCsr(arrays.data(), &arrays[1], &arrays[2], 3, nullptr, nullptr, &dataset);
+  };
+  ExpectFailure(create({}, {0, 1}), RB_INVALID_INPUT, "one more offset than rows");
+  ExpectFailure(create({0, 2}, {0}), RB_INVALID_INPUT, "1 indices but 2 values");
+  ExpectFailure(create({0, 3}, {0, 1}), RB_INVALID_INPUT, "row 0: CSR offsets 0 to 3");
+  ExpectFailure(create({0, 2, 1}, {0, 1}), RB_INVALID_INPUT, "row 1: CSR offsets 2 to 1");
+  ExpectFailure(create({-1, 2}, {0, 1}), RB_INVALID_INPUT, "row 0: CSR offsets -1 to 2");
+  ExpectFailure(create({0, 2}, {0, 3}), RB_INVALID_INPUT, "index 3 is outside the 3 columns");
+  ExpectFailure(create({0, 2}, {-1, 0}), RB_INVALID_INPUT, "index -1 is outside");
+  ExpectFailure(create({0, 2}, {1, 1}), RB_INVALID_INPUT, "column 1, row 0: two CSR entries");
+}
+
+TEST(CApi, EveryTruncationOfAModelIsAnError) {
+  const Table table{{{1, 2}}, {0, 9}};
+  const TrainerHandle trainer = TrainerOf(table, {});
+  DigestAfter(1, trainer);
+  const char* bytes = nullptr;
+  size_t size = 0;
+  ASSERT_EQ(RbTrainerSaveModel(trainer.get(), &bytes, &size), RB_OK);
+  std::array<char, RB_DIGEST_SIZE> digest{};
+  for (size_t kept = 0; kept < size; ++kept) {
+    ExpectFailure(RbModelDigest(bytes, kept, digest.data()), RB_INVALID_INPUT, "not a valid");
+  }
+}
+
+TEST(CApi, NoExceptionGetsOut) {
+  const Table table{{{1, 2}}, {0, 1}};
+  const DatasetHandle dataset = DatasetOf(table);
+  const auto create = [&](RbParam param, int (*should_stop)(void*)) {
+    const RbHooks hooks{should_stop, nullptr, nullptr};
+    RbTrainer* trainer = nullptr;
+    return RbTrainerCreate(dataset.get(), &param, 1, &hooks, &trainer);
+  };
+  const RbParam threads{"nthread", "2"};
+  ExpectFailure(create({"subsample", "0.5"}, nullptr), RB_UNSUPPORTED, "'subsample'");
+  ExpectFailure(create({"device", "cuda:999"}, nullptr), RB_NO_DEVICE, "no usable GPU");
+  ExpectFailure(create(threads, [](void*) { return 1; }), RB_INTERRUPTED, "interrupted");
+  ExpectFailure(create(threads, [](void*) -> int { throw std::bad_alloc(); }), RB_OUT_OF_MEMORY,
+                "out of host memory");
+  ExpectFailure(create(threads, [](void*) -> int { throw std::logic_error("odd"); }),
+                RB_INTERNAL_ERROR, "odd");
+  // NOLINTNEXTLINE(bugprone-std-exception-baseclass)
+  ExpectFailure(create(threads, [](void*) -> int { throw 7; }), RB_INTERNAL_ERROR, "unknown");
+}
+
+TEST(CApi, AFailedRoundLeavesTheEarlierOnesAndEndsTheTraining) {
+  // The first round overshoots so far that the second overflows.
+  const Table table{{{1}}, {1e10F}};
+  const TrainerHandle trainer = TrainerOf(table, {{"eta", "1e20"}, {"base_score", "0"}});
+  const std::string one_round = DigestAfter(1, trainer);
+  ExpectFailure(RbTrainerBoostRound(trainer.get()), RB_INVALID_INPUT, "overflows");
+  ExpectFailure(RbTrainerBoostRound(trainer.get()), RB_INVALID_INPUT, "an earlier round failed");
+  EXPECT_EQ(DigestAfter(0, trainer), one_round);
+}
+
+}  // namespace
+}  // namespace reproboost

@@ -1,0 +1,60 @@
+#include "src/numeric/elementary.h"
+
+#include <gtest/gtest.h>
+
+#include <algorithm>
+#include <cmath>
+#include <cstdlib>
+#include <limits>
+
+namespace reproboost {
+namespace {
+
+constexpr float kInfinity = std::numeric_limits<float>::infinity();
+
+// Against libm in double, in units of the float's last place. Set EVERY_FLOAT to try all of them.
+double WorstError(float (*own)(float), double (*exact)(double)) {
+  const uint64_t step = std::getenv("EVERY_FLOAT") == nullptr ? 509 : 1;
+  double worst = 0;
+  for (uint64_t bits = 0; bits < uint64_t{1} << 32; bits += step) {
+    const auto x = BitCast<float>(static_cast<uint32_t>(bits));
+    const float result = own(x);
+    const double wanted = exact(x);
+    if (std::isnan(wanted) || std::isinf(static_cast<float>(wanted)) || wanted == 0) {
+      const bool same =
+          std::isnan(wanted) ? std::isnan(result) : result == static_cast<float>(wanted);
+      if (!same) return kInfinity;
+      continue;
+    }
+    if (!std::isfinite(result)) return kInfinity;
+    const int last_place = std::max(std::ilogb(wanted), -126) - 23;
+    worst = std::max(worst, std::ldexp(std::abs(result - wanted), -last_place));
+  }
+  testing::Test::RecordProperty("worst_ulp", std::to_string(worst));
+  return worst;
+}
+
+TEST(Exp, IsNearlyCorrectlyRounded) {
+  EXPECT_LT(WorstError(Exp, [](double x) { return std::exp(x); }), 0.5002);
+}
+
+TEST(Log, IsNearlyCorrectlyRounded) {
+  EXPECT_LT(WorstError(Log, [](double x) { return std::log(x); }), 0.5002);
+}
+
+TEST(Exp, HasTheUsualSpecialValues) {
+  EXPECT_EQ(Exp(0), 1);
+  EXPECT_EQ(Exp(-kInfinity), 0);
+  EXPECT_EQ(Exp(kInfinity), kInfinity);
+}
+
+TEST(Log, HasTheUsualSpecialValues) {
+  EXPECT_EQ(Log(1), 0);
+  EXPECT_EQ(Log(0), -kInfinity);
+  EXPECT_EQ(Log(-0.0F), -kInfinity);
+  EXPECT_EQ(Log(kInfinity), kInfinity);
+  EXPECT_TRUE(std::isnan(Log(-1)));
+}
+
+}  // namespace
+}  // namespace reproboost

@@ -1,0 +1,120 @@
+#include "src/tree/grower.h"
+
+#include <cfloat>
+#include <cmath>
+
+#include "tests/support/backend_test.h"
+#include "tests/support/matchers.h"
+#include "tests/support/reference/reference.h"
+#include "tests/support/stages/table_stages.h"
+
+namespace reproboost {
+namespace {
+
+using testing::ElementsAre;
+using testing::Field;
+
+class Growing : public BackendTest {
+ protected:
+  Model TrainOn(const Problem& problem) { return Train(Trial(problem, *backend_, context_)); }
+
+  // One split, with leaves that are the means of their labels.
+  std::vector<TreeNode> Stump(const Table& table) {
+    const Problem problem(table,
+                          {{"max_depth", "1"}, {"lambda", "0"}, {"eta", "1"}, {"base_score", "0"}});
+    return TrainOn(problem).trees.front().nodes;
+  }
+};
+RB_TEST_ON_ALL_BACKENDS(Growing);
+
+auto HasValue(float value) { return Field(&TreeNode::value, value); }
+
+TEST_P(Growing, StumpWorkedOutByHand) {
+  const std::vector<TreeNode> nodes = Stump({{{1, 2, 3, 4}}, {10, 20, 70, 80}});
+  ASSERT_THAT(nodes, ElementsAre(HasValue(3), HasValue(15), HasValue(75)));
+  EXPECT_EQ(nodes[0].gain, 2 * 15 * 15 + 2 * 75 * 75 - 4 * 45 * 45);
+  EXPECT_FALSE(nodes[0].missing_left);
+}
+
+TEST_P(Growing, MissingValuesJoinTheSideTheyResemble) {
+  const std::vector<float> column = {1, 2, kMissing};
+  EXPECT_TRUE(Stump({{column}, {0, 9, 0}})[0].missing_left);
+  EXPECT_FALSE(Stump({{column}, {0, 9, 9}})[0].missing_left);
+}
+
+TEST_P(Growing, ThresholdsStayFiniteAndRouteAsBinsDo) {
+  // Present against missing: at the last cut if it is above every value, else below them all.
+  const std::vector<TreeNode> huge = Stump({{{3e38F, 1, kMissing}}, {5, 5, 0}});
+  EXPECT_THAT(huge, ElementsAre(HasValue(FLT_MAX), HasValue(5), HasValue(0)));
+  const std::vector<TreeNode> largest = Stump({{{FLT_MAX, -FLT_MAX, kMissing}}, {5, 5, 0}});
+  ASSERT_THAT(largest, ElementsAre(HasValue(-FLT_MAX), HasValue(0), HasValue(5)));
+  EXPECT_TRUE(largest[0].missing_left);
+}
+
+TEST_P(Growing, OneRowAndConstantOrEmptyColumnsGiveALeaf) {
+  EXPECT_THAT(Stump({{{1}, {kMissing}}, {6}}), ElementsAre(HasValue(6)));
+  EXPECT_THAT(Stump({{{1, 1}, {kMissing, kMissing}}, {2, 4}}), ElementsAre(HasValue(3)));
+  EXPECT_THAT(Stump({{{kMissing, kMissing}}, {2, 4}}), ElementsAre(HasValue(3)));
+}
+
+TEST_P(Growing, RowsOfWeightZeroAreAbsent) {
+  for (const char* name : {"u8", "f32", "f16"}) {
+    Problem with(ConfigurationNamed(name));
+    with.table.weights.assign(with.table.rows(), 1.5F);
+    std::vector<size_t> kept;
+    for (size_t row = 0; row < with.table.rows(); ++row) {
+      if (row % 3 != 0) {
+        kept.push_back(row);
+        continue;
+      }
+      with.table.weights[row] = 0;
+      with.table.columns[0][row] = row % 2 == 0 ? kMissing : 1e30F;
+    }
+    Problem without = with;
+    without.table = Reordered(with.table, kept);
+    EXPECT_EQ(TrainOn(with).trees, TrainOn(without).trees) << name;
+  }
+}
+
+TEST_P(Growing, AnyBudgetForHistogramsGivesTheSameDeepTree) {
+  TableSpec spec = ConfigurationNamed("f16").table;
+  spec.rows = 600;
+  Problem problem(Generate(spec, 1), {{"max_depth", "0"}, {"max_bin", "16"}});
+  problem.rounds = 1;
+  const Model expected = reference::Train(problem.table, problem.params, problem.rounds);
+  ASSERT_GT(expected.trees.front().nodes.size(), 300);
+  for (const size_t bytes : {0, 7'000, 20'000, 1 << 30}) {
+    problem.params.tree.histogram_bytes = bytes;
+    EXPECT_EQ(TrainOn(problem).trees, expected.trees) << bytes;
+  }
+}
+
+TEST_P(Growing, AColumnMayHaveMoreBinsThanSixteenBitsCount) {
+  TableSpec spec = ConfigurationNamed("many-bins").table;
+  spec.rows = 90'000;
+  spec.columns = 1;
+  Problem problem(Generate(spec, 1), {{"max_depth", "2"}, {"max_bin", "70000"}});
+  problem.rounds = 1;
+  EXPECT_EQ(TrainOn(problem).trees, reference::Train(problem.table, problem.params, 1).trees);
+}
+
+TEST_P(Growing, WarnsOnceWhenThreeLimbsAreTooFew) {
+  std::vector<std::string> warnings;
+  const Context context(1, {nullptr, [&](const std::string& text) { warnings.push_back(text); }});
+  const auto backend = Open(context);
+  Train(Trial(Problem({{{1, 2, 3}}, {1, 1, 1e12F}}, {{"base_score", "0"}}), *backend, context));
+  EXPECT_THAT(warnings, testing::IsEmpty());
+  Train(Trial(Problem({{{1, 2, 3}}, {1e-15F, 1e-15F, 1e15F}}, {{"base_score", "0"}}), *backend,
+              context));
+  EXPECT_THAT(warnings, ElementsAre(testing::HasSubstr("more than 90 bits")));
+}
+
+TEST_P(Growing, OverflowIsAnErrorThatNamesItsCause) {
+  EXPECT_THAT([&] { Stump({{{1, 2}}, {1, 1e30F}, {1, 1e30F}}); },
+              FailsWith("row 1, output 0: the gradient is not finite"));
+  EXPECT_THAT([&] { TrainOn(Problem({{{1}}, {1e30F}}, {{"eta", "1e20"}, {"base_score", "0"}})); },
+              FailsWith("a leaf's value overflows"));
+}
+
+}  // namespace
+}  // namespace reproboost

@@ -1,0 +1,104 @@
+// Given our cuts and our gradients on their grid, stock XGBoost grows the same trees.
+#include <cmath>
+
+#include "src/tree/grower.h"
+#include "tests/support/backend_test.h"
+#include "tests/support/reference/reference.h"
+#include "tests/support/stages/table_stages.h"
+#include "tests/support/stock_xgboost.h"
+
+namespace reproboost {
+namespace {
+
+reference::Gradients OnTheGrid(const reference::Gradients& gradients) {
+  const reference::Rounded rounded = reference::Round(gradients);
+  EXPECT_EQ(rounded.grid.limbs, 1) << "stock's double sums are exact only for one limb";
+  reference::Gradients result;
+  for (const GradientSum& units : rounded.units) {
+    const RealSum real = rounded.grid.ToReal(units);
+    result.push_back({static_cast<float>(real.g), static_cast<float>(real.h)});
+  }
+  return result;
+}
+
+class StockParity : public BackendTest {
+ protected:
+  void ExpectSameTrees(const Table& table, const ParamTexts& texts) {
+    const Params params = ParseParams(texts);
+    const size_t outputs = OutputsOf(params.loss);
+    const Dataset dataset = MakeDataset(table, context_);
+    const Cuts cuts = ComputeCuts(dataset, params.max_bin, *backend_, context_);
+    const auto workspace = backend_->Bin(dataset, cuts, outputs);
+    Grower grower(*workspace, table.rows(), cuts, params.tree, context_);
+    for (size_t output = 0; output < outputs; ++output) {
+      workspace->SetMargins(output, std::vector<float>(table.rows()));
+    }
+
+    const auto matrix = stock::Matrix::OnCuts(table, cuts, params.max_bin);
+    for (size_t column = 0; const std::vector<float>& stock_cuts : matrix.CutsByColumn()) {
+      ASSERT_THAT(stock_cuts, testing::ElementsAreArray(cuts.Of(column++)));
+    }
+    ParamTexts stock_texts = texts;
+    stock_texts.emplace_back("base_score", "0.5");
+    stock::Booster booster(matrix, stock_texts);
+
+    Model ours;
+    for (int round = 0; round < 4; ++round) {
+      workspace->ComputeGradients(params.loss);
+      std::vector<reference::Gradients> gradients;
+      for (size_t output = 0; output < outputs; ++output) {
+        gradients.push_back(OnTheGrid(workspace->ReadGradients(output)));
+        ours.trees.push_back(grower.Grow(output));
+      }
+      booster.Boost(round, gradients);
+    }
+    Model theirs;
+    theirs.trees = booster.Trees();
+    EXPECT_GT(ours.trees.front().nodes.size(), 5);
+    EXPECT_EQ(Describe(ours).FirstDifferenceFrom(Describe(theirs)), std::nullopt);
+  }
+
+  static Table TableOf(std::string_view name) {
+    return Generate(ConfigurationNamed(name).table, 5);
+  }
+};
+RB_TEST_ON_ALL_BACKENDS(StockParity);
+
+TEST_P(StockParity, Classification) {
+  ExpectSameTrees(TableOf("f32"), {{"objective", "binary:logistic"}, {"max_bin", "255"}});
+  ExpectSameTrees(TableOf("point-mass"), {{"objective", "binary:logistic"}, {"max_bin", "32"}});
+}
+
+TEST_P(StockParity, ClassesWithWeightsOrSparseRows) {
+  const ParamTexts params = {
+      {"objective", "multi:softprob"}, {"num_class", "3"}, {"max_bin", "50"}, {"max_depth", "4"}};
+  ExpectSameTrees(TableOf("u8"), params);
+  ExpectSameTrees(TableOf("sparse"), params);
+}
+
+TEST_P(StockParity, RegressionWithMissingValuesUnderEachParameter) {
+  for (const ParamTexts::value_type& param : ParamTexts{{"eta", "0.77"},
+                                                        {"lambda", "0"},
+                                                        {"lambda", "13.7"},
+                                                        {"alpha", "2.3"},
+                                                        {"gamma", "40"},
+                                                        {"min_child_weight", "60"},
+                                                        {"max_delta_step", "0.7"},
+                                                        {"max_depth", "9"}}) {
+    SCOPED_TRACE(param.first + "=" + param.second);
+    ExpectSameTrees(TableOf("f16"), {param, {"max_bin", "64"}});
+  }
+}
+
+TEST_P(StockParity, TiesAmongTwinColumnsAndCoarseValues) {
+  TableSpec spec = ConfigurationNamed("f16").table;
+  spec.rows = 200;
+  spec.features = {ValueType::kU8, 0, 5, Distribution::kUniform, kIntegerMargin, 0.3};
+  spec.labels = {ValueType::kU8, 0, 2, Distribution::kUniform, kIntegerMargin};
+  Table table = Generate(spec, 1);
+  table.columns[3] = table.columns[0];
+  ExpectSameTrees(table, {{"max_bin", "16"}, {"max_depth", "0"}, {"lambda", "0"}, {"eta", "0.5"}});
+}
+
+}  // namespace
+}  // namespace reproboost
