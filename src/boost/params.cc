@@ -1,7 +1,6 @@
 #include "src/boost/params.h"
 
 #include <algorithm>
-#include <cfloat>
 #include <charconv>
 #include <cmath>
 #include <cstdint>
@@ -45,7 +44,7 @@ struct Setting {
 
   float NonNegative() const {
     const std::optional<float> value = ParseNumber<float>(text);
-    if (!value || !(*value >= 0 && *value <= FLT_MAX)) Require("a finite float32, 0 or more");
+    if (!value || !std::isfinite(*value) || *value < 0) Require("a finite float32, 0 or more");
     return *value + 0.0F;
   }
 

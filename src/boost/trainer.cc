@@ -47,7 +47,7 @@ Trainer::Trainer(const Params& params, const Dataset& dataset, Backend& backend,
     : loss_(params.loss),
       model_(
           std::visit([&](const auto& loss) { return EmptyModel(loss, params, dataset); }, loss_)),
-      cuts_(ComputeCuts(dataset, params.max_bin, backend, context)),
+      cuts_(ComputeCuts(dataset, params.max_bin, backend)),
       workspace_(backend.Bin(dataset, cuts_, OutputsOf(loss_))),
       grower_(*workspace_, dataset.rows(), cuts_, params.tree, context) {
   const std::vector<float> margins = StartingMargins(loss_, model_);

@@ -53,13 +53,13 @@ const char* LastError() noexcept { return last_error.data(); }
 
 ArrayView ToArrayView(const RbArray* array, const char* name) {
   static_assert(RB_FLOAT32 == static_cast<int>(ElementType::kFloat32) &&
-                RB_UINT64 == static_cast<int>(ElementType::kUInt64));
-  const auto [data, size, stride, type] = Required(array, name);
-  if (type < RB_FLOAT32 || type > RB_UINT64) {
+                RB_LONG_DOUBLE == static_cast<int>(ElementType::kLongDouble));
+  const auto [data, size, stride, type, mask] = Required(array, name);
+  if (type < RB_FLOAT32 || type > RB_LONG_DOUBLE) {
     Reject("argument '", name, "' has the unknown element type ", type);
   }
   if (data == nullptr && size > 0) Reject("argument '", name, "' has a size but no data");
-  return {data, size, stride, static_cast<ElementType>(type)};
+  return {data, size, stride, static_cast<ElementType>(type), mask};
 }
 
 std::vector<std::string> ToTexts(const char* const* texts, size_t count, const char* name) {

@@ -134,7 +134,7 @@ RbStatus RbCutsCreate(const RbDataset* dataset, const RbParam* params, size_t pa
     const rb::Params parsed = ToParams(params, param_count);
     const rb::Context context = ToContext(parsed, hooks);
     handle = new RbCuts{rb::ComputeCuts(*Required(dataset, "dataset").dataset, parsed.max_bin,
-                                        *rb::OpenBackend(parsed.device, context), context)};
+                                        *rb::OpenBackend(parsed.device, context))};
   });
 }
 

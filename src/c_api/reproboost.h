@@ -42,15 +42,17 @@ typedef enum {
   RB_UINT8 = 6,
   RB_UINT16 = 7,
   RB_UINT32 = 8,
-  RB_UINT64 = 9
+  RB_UINT64 = 9,
+  RB_LONG_DOUBLE = 10
 } RbElementType;
 
 /* Numbers in host memory, at any alignment. */
 typedef struct {
   const void* data;
   size_t size;
-  ptrdiff_t stride; /* In bytes. */
-  int32_t type;     /* An RbElementType. */
+  ptrdiff_t stride;    /* In bytes. */
+  int32_t type;        /* An RbElementType. */
+  const uint8_t* mask; /* Null, or `size` bytes; a nonzero one makes its element NaN. */
 } RbArray;
 
 /* A parameter by XGBoost's name, such as {"max_depth", "6"}. */

@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <cstring>
+#include <limits>
 #include <ranges>
 #include <span>
 #include <type_traits>
@@ -22,6 +23,7 @@ enum class ElementType : int32_t {
   kUInt16,
   kUInt32,
   kUInt64,
+  kLongDouble,
 };
 
 // Calls visit with a zero of the C++ type that `type` names.
@@ -39,6 +41,7 @@ void VisitElementType(ElementType type, Visit visit) {
     case ElementType::kUInt16: return visit(uint16_t{});
     case ElementType::kUInt32: return visit(uint32_t{});
     case ElementType::kUInt64: return visit(uint64_t{});
+    case ElementType::kLongDouble: return visit(0.0L);
       // clang-format on
   }
   Reject("unknown element type ", static_cast<int>(type));
@@ -62,6 +65,7 @@ struct ArrayView {
   size_t size = 0;
   ptrdiff_t stride = 0;  // In bytes.
   ElementType type = ElementType::kFloat32;
+  const uint8_t* mask = nullptr;  // If set, a byte for each element; nonzero makes it NaN.
 
   template <std::ranges::contiguous_range Values>
   static ArrayView Of(const Values& values) {
@@ -69,7 +73,9 @@ struct ArrayView {
     return {std::ranges::data(values), std::ranges::size(values), sizeof(T), ElementTypeOf<T>()};
   }
 
-  bool IsInteger() const { return type != ElementType::kFloat32 && type != ElementType::kFloat64; }
+  bool IsInteger() const {
+    return type >= ElementType::kInt8 && type <= ElementType::kUInt64 && mask == nullptr;
+  }
 
   // Fills `out` with the elements from `first` on.
   template <typename T>
@@ -86,6 +92,9 @@ struct ArrayView {
       // With a constant step the loop vectorises.
       step == sizeof(element) ? convert(sizeof(element)) : convert(step);
     });
+    for (size_t i = 0; mask != nullptr && i < out.size(); ++i) {
+      if (mask[first + i] != 0) out[i] = std::numeric_limits<T>::quiet_NaN();
+    }
   }
 };
 

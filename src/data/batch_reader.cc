@@ -114,7 +114,7 @@ void BatchReader::ReadColumn(const ArrayView& source, size_t column, Range rows,
   }
   if (infinite == 0 && rules_.weights.empty()) return;
   for (size_t i = 0; i < values.size(); ++i) {
-    if (std::isinf(values[i])) RejectInfinite(rows.begin + i, column);
+    if (std::isinf(values[i])) RejectInfinite(rows.begin + i, column, values[i]);
     if (IsAbsent(rows.begin + i)) values[i] = kMissing;
   }
 }
@@ -148,7 +148,7 @@ void BatchReader::ReadCsr(const CsrBatch& batch, Range rows, Range columns, Spar
         Reject(Cell(row, column), ": two CSR entries; merge them first, as sum_duplicates() does");
       }
       const float value = Canonical(row_values[i], rules_.missing);
-      if (std::isinf(value)) RejectInfinite(row, column);
+      if (std::isinf(value)) RejectInfinite(row, column, value);
       if (IsNan(value) || IsAbsent(row) || !columns.Contains(column)) continue;
       out.columns.push_back(static_cast<uint32_t>(column));
       out.values.push_back(value);
@@ -175,9 +175,9 @@ std::string BatchReader::Cell(size_t row, size_t column) const {
   return Concat(DescribeColumn(rules_.column_names, column), ", row ", row);
 }
 
-void BatchReader::RejectInfinite(size_t row, size_t column) const {
+void BatchReader::RejectInfinite(size_t row, size_t column, float value) const {
   Reject(Cell(row, column),
-         ": value is infinite, or too large for float32; replace it, or pass missing=inf");
+         ": value is infinite, or too large for float32; replace it, or pass missing=", value);
 }
 
 }  // namespace reproboost

@@ -59,7 +59,7 @@ class BatchReader {
   void CompactDense(Range rows, Range columns, SparseTile& out) const;
   bool IsAbsent(size_t row) const { return !rules_.weights.empty() && rules_.weights[row] == 0; }
   std::string Cell(size_t row, size_t column) const;
-  [[noreturn]] void RejectInfinite(size_t row, size_t column) const;
+  [[noreturn]] void RejectInfinite(size_t row, size_t column, float value) const;
 
   const Batch* batch_;
   ReadRules rules_;

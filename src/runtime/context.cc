@@ -1,6 +1,7 @@
 #include "src/runtime/context.h"
 
 #include <omp.h>
+#include <pthread.h>
 
 #include <atomic>
 #include <exception>
@@ -11,6 +12,14 @@
 #include "src/runtime/float_environment.h"
 
 namespace reproboost {
+namespace {
+
+// A forked child has none of OpenMP's threads, and would wait for them for ever. Ending them just
+// before a fork makes both processes start their own.
+[[maybe_unused]] const int fork_handler =
+    pthread_atfork([] { omp_pause_resource_all(omp_pause_soft); }, nullptr, nullptr);
+
+}  // namespace
 
 Context::Context(int threads, Hooks hooks)
     : threads_(threads > 0 ? threads : omp_get_max_threads()), hooks_(std::move(hooks)) {}

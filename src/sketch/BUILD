@@ -43,6 +43,5 @@ cc_library(
         ":cuts",
         ":distributions",
         "//src/data:dataset",
-        "//src/runtime:context",
     ],
 )

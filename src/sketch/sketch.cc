@@ -32,11 +32,11 @@ std::vector<Range> ColumnGroups(const Dataset& dataset, size_t min_columns, size
 }  // namespace
 
 Cuts ComputeCuts(const Dataset& dataset, size_t max_bin, ColumnSorter& sorter,
-                 const Context& context, size_t group_values) {
+                 size_t group_values) {
   const Census& census = dataset.census();
   Cuts cuts;
   cuts.row_stride = census.longest_row;
-  for (const Range group : ColumnGroups(dataset, context.threads(), group_values)) {
+  for (const Range group : ColumnGroups(dataset, sorter.ColumnsAtOnce(), group_values)) {
     const std::unique_ptr<Distributions> distributions = sorter.Sort(dataset, group);
     const std::vector<ColumnTotal> totals = distributions->Totals();
     for (size_t i = 0; i < group.size(); ++i) {

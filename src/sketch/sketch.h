@@ -4,7 +4,6 @@
 #include <memory>
 
 #include "src/data/dataset.h"
-#include "src/runtime/context.h"
 #include "src/sketch/cuts.h"
 #include "src/sketch/distributions.h"
 
@@ -15,6 +14,9 @@ class ColumnSorter {
  public:
   virtual ~ColumnSorter() = default;
 
+  // A group of fewer columns would leave threads idle.
+  virtual size_t ColumnsAtOnce() const = 0;
+
   // Takes one pass over the batches.
   virtual std::unique_ptr<Distributions> Sort(const Dataset& dataset, Range columns) = 0;
 };
@@ -24,6 +26,6 @@ inline constexpr size_t kDefaultGroupValues = size_t{1} << 24;
 // Sorts a group of columns at a time, so that the table is never copied whole. A group holds about
 // `group_values` values, or more where that would take many passes or leave threads idle.
 Cuts ComputeCuts(const Dataset& dataset, size_t max_bin, ColumnSorter& sorter,
-                 const Context& context, size_t group_values = kDefaultGroupValues);
+                 size_t group_values = kDefaultGroupValues);
 
 }  // namespace reproboost

@@ -4,8 +4,10 @@ cc_test(
     deps = [
         "//src/c_api",
         "//src/model:digest",
-        "//tests/support:configurations",
+        "//tests/support:c_api_client",
+        "//tests/support:float_modes",
         "//tests/support/reference",
+        "//tests/support/stages",
         "@env//:gtest",
     ],
 )

@@ -2,88 +2,38 @@
 #include <xmmintrin.h>
 
 #include <array>
-#include <cfenv>
-#include <cmath>
-#include <memory>
 #include <stdexcept>
 #include <string>
 #include <vector>
 
 #include "src/c_api/reproboost.h"
 #include "src/model/digest.h"
-#include "tests/support/configurations.h"
+#include "tests/support/c_api_client.h"
+#include "tests/support/float_modes.h"
 #include "tests/support/reference/reference.h"
+#include "tests/support/stages/stage.h"
 
 namespace reproboost {
 namespace {
-
-using DatasetHandle = std::unique_ptr<RbDataset, decltype(&RbDatasetFree)>;
-using TrainerHandle = std::unique_ptr<RbTrainer, decltype(&RbTrainerFree)>;
-
-template <typename T>
-RbArray ArrayOf(const std::vector<T>& values) {
-  return {values.data(), values.size(), sizeof(T), static_cast<int32_t>(ElementTypeOf<T>())};
-}
 
 void ExpectFailure(RbStatus status, RbStatus expected, const std::string& text) {
   EXPECT_EQ(status, expected);
   EXPECT_THAT(RbLastError(), testing::HasSubstr(text));
 }
 
-DatasetHandle DatasetOf(const Table& table) {
-  std::vector<RbArray> columns;
-  for (const std::vector<float>& column : table.columns) columns.push_back(ArrayOf(column));
-  const RbArray label = ArrayOf(table.labels);
-  const RbArray weight = ArrayOf(table.weights);
-  const RbDatasetInfo info{&label, table.weights.empty() ? nullptr : &weight, NAN, {}, 0, {}, 0};
-  RbDataset* dataset = nullptr;
-  EXPECT_EQ(
-      RbDatasetCreateDense(columns.data(), columns.size(), table.rows(), &info, nullptr, &dataset),
-      RB_OK);
-  return {dataset, RbDatasetFree};
-}
-
-// The dataset's handle is freed at once, which the trainer must outlive.
-TrainerHandle TrainerOf(const Table& table, const ParamTexts& texts,
-                        const RbHooks* hooks = nullptr) {
-  std::vector<RbParam> params;
-  for (const auto& [name, text] : texts) params.push_back({name.c_str(), text.c_str()});
-  RbTrainer* trainer = nullptr;
-  EXPECT_EQ(RbTrainerCreate(DatasetOf(table).get(), params.data(), params.size(), hooks, &trainer),
-            RB_OK);
-  return {trainer, RbTrainerFree};
-}
-
-std::string DigestAfter(size_t rounds, const TrainerHandle& trainer) {
-  for (size_t round = 0; round < rounds; ++round) {
-    EXPECT_EQ(RbTrainerBoostRound(trainer.get()), RB_OK);
-  }
-  const char* bytes = nullptr;
-  size_t size = 0;
-  std::array<char, RB_DIGEST_SIZE> digest{};
-  EXPECT_EQ(RbTrainerSaveModel(trainer.get(), &bytes, &size), RB_OK);
-  EXPECT_EQ(RbModelDigest(bytes, size, digest.data()), RB_OK);
-  return digest.data();
-}
-
-// This comes first, so that OpenMP's threads are born under the odd settings.
 TEST(CApi, CallersFloatingPointSettingsChangeNothingAndAreKept) {
-  constexpr unsigned kFlushDenormals = 0x8040;
   for (const char* name : {"denormal", "u8"}) {
     Configuration configuration = ConfigurationNamed(name);
     configuration.table.rows = 20'000;
     configuration.params.emplace_back("nthread", "3");
     const Problem problem(configuration);
     const std::string expected = Digest(reference::Train(problem.table, problem.params, 2));
-    for (const int mode : {FE_UPWARD, FE_DOWNWARD, FE_TOWARDZERO, FE_TONEAREST}) {
-      std::fesetround(mode);
-      _mm_setcsr(_mm_getcsr() | kFlushDenormals);
+    for (const FloatMode& mode : kFloatModes) {
+      const ScopedFloatMode caller(mode, 3);
       const unsigned settings = _mm_getcsr();
       const std::string digest = DigestAfter(2, TrainerOf(problem.table, configuration.params));
-      const unsigned afterwards = _mm_getcsr();
-      std::fesetenv(FE_DFL_ENV);
-      EXPECT_EQ(digest, expected) << name << ", mode " << mode;
-      EXPECT_EQ(afterwards, settings);
+      EXPECT_EQ(_mm_getcsr(), settings);
+      EXPECT_EQ(digest, expected) << name << ", " << mode.name;
     }
   }
 }
@@ -109,7 +59,7 @@ TEST(CApi, NullArgumentsAreErrors) {
   ExpectFailure(RbTrainerBoostRound(nullptr), RB_INVALID_INPUT, "'trainer' is null");
   ExpectFailure(RbCutsGet(nullptr, nullptr), RB_INVALID_INPUT, "is null");
   ExpectFailure(RbExactSum(nullptr, "cpu", nullptr, &sum), RB_INVALID_INPUT, "'values' is null");
-  const RbArray odd{&sum, 1, 8, 99};
+  const RbArray odd{&sum, 1, 8, 99, nullptr};
   ExpectFailure(RbExactSum(&odd, "cpu", nullptr, &sum), RB_INVALID_INPUT, "element type 99");
   EXPECT_EQ(dataset, nullptr);
   EXPECT_EQ(trainer, nullptr);

@@ -9,6 +9,7 @@ load("//tools/bazel:pytest.bzl", "pytest_test")
             "tables.py",
             "//src/python/reproboost",
         ],
+        tags = ["python"],
     )
     for name in [
         "cuts_and_sums_test",

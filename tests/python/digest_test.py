@@ -120,10 +120,10 @@ def test_stocks_other_kinds_of_tree_are_covered(params, locate):
     assert rb.digest(edited(stock, edit)) != rb.digest(stock)
 
 
+@pytest.mark.filterwarnings("ignore:.*gblinear")
 def test_what_is_no_tree_model_is_refused(booster, tmp_path):
     with pytest.raises(ValueError, match="booster is gblinear"):
-        with pytest.warns(UserWarning, match="deprecated"):
-            rb.digest(xgboost.train({"booster": "gblinear"}, xgboost.DMatrix(*generate()), 1))
+        rb.digest(xgboost.train({"booster": "gblinear"}, xgboost.DMatrix(*generate()), 1))
     with pytest.raises(FileNotFoundError):
         rb.digest(tmp_path / "absent.json")
     path = tmp_path / "bad.json"

@@ -33,7 +33,7 @@ def raises(text, kind=ValueError):
     [
         ({"data": with_cell(np.inf)}, "column 1, row 2: value is infinite"),
         ({"data": with_cell(1e39)}, "column 1, row 2: value is infinite, or too large for float32"),
-        ({"data": scipy.sparse.csr_array(with_cell(-np.inf))}, "column 1, row 2: value is inf"),
+        ({"data": scipy.sparse.csr_array(with_cell(-np.inf))}, "or pass missing=-inf"),
         (
             {"data": pd.DataFrame(with_cell(np.inf), columns=["age", "income"])},
             "column 'income', row 2: value is infinite",
@@ -127,6 +127,12 @@ def test_a_dmatrix_is_refused_if_part_of_it_would_be_lost(make, text):
 def test_other_containers_are_refused():
     with raises("data is a builtins.str", TypeError):
         rb.Dataset("table.csv")
+    with raises("feature_names must be a list", TypeError):
+        rb.Dataset(X, feature_names={"a", "b"})
+    with raises("missing must be a number", TypeError):
+        rb.Dataset(X, missing=pd.NA)
+    with raises("params must be a dict", TypeError):
+        rb.train(None, rb.Dataset(X, Y))
     with raises("not ndarray", TypeError):
         rb.train({}, X)
 

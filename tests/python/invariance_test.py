@@ -1,5 +1,7 @@
 import ctypes
+import multiprocessing
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
 
 import numpy as np
 import pandas as pd
@@ -13,6 +15,16 @@ import reproboost as rb
 
 def model_file(params, data):
     return bytes(rb.train(params, data, 8).save_raw())
+
+
+@contextmanager
+def rounding(mode):
+    libm = ctypes.CDLL("libm.so.6")
+    assert libm.fesetround(mode) == 0
+    try:
+        yield
+    finally:
+        libm.fesetround(0)
 
 
 def csr_of(x):
@@ -76,6 +88,25 @@ def test_every_numeric_type_is_read_by_value(dtype):
     assert model_file({}, rb.Dataset(x, y)) == expected
 
 
+LARGE = np.array([0, 2**60 + 2**36 + 1, 2**53 + 1, 5])  # Rounds differently by way of float64.
+
+
+@pytest.mark.parametrize("mode", [0, 0x800], ids=["nearest", "up"])
+@pytest.mark.parametrize(
+    "column",
+    [
+        pd.DataFrame({"n": [*LARGE, None]}, dtype="Int64"),
+        np.ma.masked_equal([*LARGE, -1], -1)[:, None],
+        np.append(LARGE.astype(np.longdouble), np.nan)[:, None],
+    ],
+    ids=["nullable", "masked", "long double"],
+)
+def test_values_are_rounded_to_float32_only_once(column, mode):
+    with rounding(mode):
+        cuts = rb.cuts(column)
+    assert cuts.values[:-1].tolist() == [5, 2**53, 2**60 + 2**37]
+
+
 def test_negative_zero_is_zero():
     x, y = generate()
     x[::3], y[::2] = 0.0, 0.0
@@ -90,12 +121,8 @@ def test_callers_rounding_mode_changes_nothing(mode, task):
     x = x.astype(np.float64) / 3  # These need rounding to float32.
     params = {**OBJECTIVES[task], "eta": 0.1}
     expected = model_file(params, rb.Dataset(x, y))
-    libm = ctypes.CDLL("libm.so.6")
-    assert libm.fesetround(mode) == 0
-    try:
+    with rounding(mode):
         actual = model_file(params, rb.Dataset(x, y))
-    finally:
-        libm.fesetround(0)
     assert actual == expected
 
 
@@ -105,3 +132,14 @@ def test_trainings_in_several_threads_share_a_dataset(device):
     with ThreadPoolExecutor(3) as pool:
         together = list(pool.map(lambda params: model_file(params, data), settings))
     assert together == [model_file(params, data) for params in settings]
+
+
+def digest_on_two_threads():
+    return rb.digest(rb.train({"nthread": 2}, rb.Dataset(*generate(rows=20_000))))
+
+
+@pytest.mark.filterwarnings("ignore:.*use of fork:DeprecationWarning")
+def test_a_forked_child_trains_the_same_model():
+    expected = digest_on_two_threads()
+    with multiprocessing.get_context("fork").Pool(1) as pool:
+        assert pool.apply_async(digest_on_two_threads).get(timeout=120) == expected

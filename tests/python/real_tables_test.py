@@ -60,8 +60,10 @@ def test_the_saved_model_predicts_without_reproboost(table, booster, name, tmp_p
     script = (
         "import sys, numpy, pandas, xgboost\n"
         "booster = xgboost.Booster(model_file=sys.argv[1])\n"
-        "numpy.save('predicted', booster.predict(xgboost.DMatrix(pandas.read_pickle('x.pickle'))))\n"
-        "assert 'reproboost' not in sys.modules and 'libreproboost' not in open('/proc/self/maps').read()"
+        "matrix = xgboost.DMatrix(pandas.read_pickle('x.pickle'))\n"
+        "numpy.save('predicted', booster.predict(matrix))\n"
+        "assert 'reproboost' not in sys.modules\n"
+        "assert 'libreproboost' not in open('/proc/self/maps').read()"
     )
     subprocess.run([sys.executable, "-I", "-c", script, name], cwd=tmp_path, check=True)
     predicted = np.load(tmp_path / "predicted.npy")

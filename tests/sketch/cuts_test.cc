@@ -28,7 +28,7 @@ std::vector<uint32_t> Bits(const std::vector<float>& values) {
 class ExactCuts : public BackendTest {
  protected:
   Cuts CutsOf(const Table& table, size_t max_bin) {
-    return ComputeCuts(MakeDataset(table, context_), max_bin, *backend_, context_);
+    return ComputeCuts(MakeDataset(table, context_), max_bin, *backend_);
   }
 };
 RB_TEST_ON_ALL_BACKENDS(ExactCuts);
@@ -124,7 +124,7 @@ TEST_P(ExactCuts, EqualTheReferenceOnRandomColumns) {
 
     // The group size is that of a few columns, so that there are several passes.
     const Cuts cuts = ComputeCuts(MakeDataset(table, context_, packing), max_bin,
-                                  *Open(context_, trial), context_, random.Below(6 * rows));
+                                  *Open(context_, trial), random.Below(6 * rows));
     const Cuts expected = reference::CutsOf(table, max_bin);
     ASSERT_EQ(Bits(cuts.values), Bits(expected.values));
     ASSERT_EQ(Bits(cuts.min_values), Bits(expected.min_values));

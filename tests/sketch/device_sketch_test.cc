@@ -85,7 +85,7 @@ class DeviceSketch : public BackendTest {
   Cuts Sketch(const Csr& csr, Backend& backend, size_t page_bytes = size_t{1} << 30) const {
     DatasetInputs inputs;
     inputs.features = std::make_shared<Pages>(csr, page_bytes);
-    return ComputeCuts(Dataset(inputs, context_), kMaxBin, backend, context_);
+    return ComputeCuts(Dataset(inputs, context_), kMaxBin, backend);
   }
 
   const std::array<Input, 2> inputs_ = {ReversedColumn(), LibsvmFile()};

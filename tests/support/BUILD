@@ -104,3 +104,21 @@ cc_library(
         "@env//:xgboost",
     ],
 )
+
+cc_library(
+    name = "c_api_client",
+    srcs = ["c_api_client.cc"],
+    hdrs = ["c_api_client.h"],
+    deps = [
+        ":table",
+        "//src/c_api",
+    ],
+)
+
+cc_library(
+    name = "float_modes",
+    srcs = ["float_modes.cc"],
+    hdrs = ["float_modes.h"],
+    copts = ["-fopenmp"],
+    linkopts = ["-fopenmp"],
+)

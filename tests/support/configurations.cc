@@ -1,11 +1,9 @@
 #include "tests/support/configurations.h"
 
 #include <cfloat>
-#include <utility>
 #include <vector>
 
 #include "src/runtime/error.h"
-#include "src/runtime/float_environment.h"
 
 namespace reproboost {
 
@@ -69,14 +67,6 @@ const Configuration& ConfigurationNamed(std::string_view name) {
     if (configuration.name == name) return configuration;
   }
   Reject("there is no configuration '", name, "'");
-}
-
-Problem::Problem(const Configuration& configuration)
-    : Problem(Generate(configuration.table, /*seed=*/1), configuration.params) {}
-
-Problem::Problem(Table rows, const ParamTexts& texts) : table(std::move(rows)) {
-  const ScopedFloatEnvironment environment;
-  params = ParseParams(texts);
 }
 
 }  // namespace reproboost

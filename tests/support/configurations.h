@@ -24,20 +24,12 @@ struct Configuration {
   // Empty where our rule departs from stock's on purpose, by capping heavy values.
   std::optional<StockCutsCheck> stock_cuts = std::nullopt;
 
+  Table GenerateTable() const { return Generate(table, /*seed=*/1); }
   bool IsTooLargeToEmulate() const { return table.rows * table.columns > 500'000; }
 };
 
 std::span<const Configuration> Configurations();
 // Throws if there is none of that name.
 const Configuration& ConfigurationNamed(std::string_view name);
-
-struct Problem {
-  explicit Problem(const Configuration& configuration);
-  Problem(Table rows, const ParamTexts& texts);
-
-  Table table;
-  Params params;
-  size_t rounds = 3;
-};
 
 }  // namespace reproboost

@@ -122,6 +122,8 @@ class FaultyBackend final : public Backend {
     return wrong;
   }
 
+  size_t ColumnsAtOnce() const override { return inner_->ColumnsAtOnce(); }
+
   std::unique_ptr<Distributions> Sort(const Dataset& dataset, Range columns) override {
     std::unique_ptr<Distributions> sorted = inner_->Sort(dataset, columns);
     if (stage_ != "cuts") return sorted;

@@ -36,16 +36,17 @@ std::vector<Implementation> Implementations() {
   std::vector<Implementation> all;
   for (const cpu::SimdTarget target : cpu::kSimdTargets) {
     all.push_back({"cpu", Concat("cpu:", cpu::NameOf(target)),
+                   target == cpu::BestSimdTarget() ? "cpu" : "",
                    [=](const Context& context, uint64_t /*variant*/) {
                      return cpu::MakeBackend(context, target);
                    }});
   }
   const std::string emulated(kEmulatedBackend);
-  all.push_back({emulated, emulated, [](const Context& context, uint64_t variant) {
+  all.push_back({emulated, emulated, "", [](const Context& context, uint64_t variant) {
                    emulator::Seed(variant);
                    return emulated_gpu::MakeBackend(context, 0, GeometryOf(variant));
                  }});
-  all.push_back({"cuda", "cuda", [](const Context& context, uint64_t variant) {
+  all.push_back({"cuda", "cuda", "cuda", [](const Context& context, uint64_t variant) {
                    return gpu::MakeBackend(context, 0, GeometryOf(variant));
                  }});
   return all;

@@ -17,6 +17,9 @@ struct Implementation {
   std::string backend;  // cpu, cuda or cuda-emulated.
   std::string name;     // Such as cpu:avx2. An opened back end knows better, as in cuda:sm_90.
 
+  // The `device` parameter that reaches it, if there is one.
+  std::string device;
+
   // Throws kNoDevice, with the reason, if it cannot run here. The variant picks a launch geometry
   // and the emulator's schedule; 0 has the geometry that users get.
   std::function<std::unique_ptr<Backend>(const Context&, uint64_t variant)> open;

@@ -59,20 +59,21 @@ TEST_P(Growing, OneRowAndConstantOrEmptyColumnsGiveALeaf) {
 
 TEST_P(Growing, RowsOfWeightZeroAreAbsent) {
   for (const char* name : {"u8", "f32", "f16"}) {
-    Problem with(ConfigurationNamed(name));
-    with.table.weights.assign(with.table.rows(), 1.5F);
+    const Configuration& configuration = ConfigurationNamed(name);
+    Table table = configuration.GenerateTable();
+    table.weights.assign(table.rows(), 1.5F);
     std::vector<size_t> kept;
-    for (size_t row = 0; row < with.table.rows(); ++row) {
+    for (size_t row = 0; row < table.rows(); ++row) {
       if (row % 3 != 0) {
         kept.push_back(row);
         continue;
       }
-      with.table.weights[row] = 0;
-      with.table.columns[0][row] = row % 2 == 0 ? kMissing : 1e30F;
+      table.weights[row] = 0;
+      table.columns[0][row] = row % 2 == 0 ? kMissing : 1e30F;
     }
-    Problem without = with;
-    without.table = Reordered(with.table, kept);
-    EXPECT_EQ(TrainOn(with).trees, TrainOn(without).trees) << name;
+    EXPECT_EQ(TrainOn({table, configuration.params}).trees,
+              TrainOn({Reordered(table, kept), configuration.params}).trees)
+        << name;
   }
 }
 

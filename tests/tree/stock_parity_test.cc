@@ -27,7 +27,7 @@ class StockParity : public BackendTest {
     const Params params = ParseParams(texts);
     const size_t outputs = OutputsOf(params.loss);
     const Dataset dataset = MakeDataset(table, context_);
-    const Cuts cuts = ComputeCuts(dataset, params.max_bin, *backend_, context_);
+    const Cuts cuts = ComputeCuts(dataset, params.max_bin, *backend_);
     const auto workspace = backend_->Bin(dataset, cuts, outputs);
     Grower grower(*workspace, table.rows(), cuts, params.tree, context_);
     for (size_t output = 0; output < outputs; ++output) {

@@ -48,6 +48,8 @@ class CpuBackend final : public Backend {
     return total;
   }
 
+  size_t ColumnsAtOnce() const override { return context_.threads(); }
+
   std::unique_ptr<Distributions> Sort(const Dataset& dataset, Range columns) override {
     return SortColumns(dataset, columns, target_, context_);
   }

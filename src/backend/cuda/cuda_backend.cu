@@ -66,6 +66,8 @@ class CudaBackend final : public Backend {
     return total;
   }
 
+  size_t ColumnsAtOnce() const override { return 1; }
+
   std::unique_ptr<Distributions> Sort(const Dataset& dataset, Range columns) override {
     const Device::Scope scope(device_);
     return SortColumns(device_, dataset, columns);

@@ -52,7 +52,8 @@ Device::Scope::Scope(const Device& device) : own_(device.ordinal_) {
 }
 
 Device::Scope::~Scope() {
-  if (previous_ != own_) cudaSetDevice(previous_);
+  // The other device may be closed to this process, which must not fail our next launch.
+  if (previous_ != own_ && cudaSetDevice(previous_) != cudaSuccess) cudaGetLastError();
 }
 
 Device::Device(const Context& context, int ordinal, const LaunchGeometry& geometry)

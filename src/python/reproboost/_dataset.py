@@ -1,5 +1,6 @@
 import ctypes
 import math
+import numbers
 import weakref
 from collections.abc import Sequence
 from typing import Any, NoReturn
@@ -8,7 +9,7 @@ import numpy as np
 import xgboost
 from numpy.typing import NDArray
 
-from reproboost._arrays import one_per_row, view_of
+from reproboost._arrays import one_per_row
 from reproboost._features import features_of
 from reproboost._hooks import hooks
 from reproboost._library import Array, DatasetInfo, c_text, library
@@ -38,14 +39,16 @@ class Dataset:
         feature_names: Sequence[str] | None = None,
         feature_types: Sequence[str] | None = None,
     ) -> None:
+        if not isinstance(missing, numbers.Real | None):
+            raise TypeError(f"missing must be a number, not {missing!r}")
         self._features = features = features_of(data)
         labels = None if label is None else one_per_row(label, "label")
         weights = None if weight is None else one_per_row(weight, "weight")
         names = _texts(features.names if feature_names is None else feature_names, "feature_names")
         types = _texts(features.types if feature_types is None else feature_types, "feature_types")
         info = DatasetInfo(
-            None if labels is None else ctypes.pointer(view_of(labels)),
-            None if weights is None else ctypes.pointer(view_of(weights)),
+            None if labels is None else ctypes.pointer(labels.view()),
+            None if weights is None else ctypes.pointer(weights.view()),
             math.nan if missing is None else missing,
             names,
             len(names),
@@ -56,7 +59,7 @@ class Dataset:
         self._handle = ctypes.c_void_p()
         weakref.finalize(self, library.RbDatasetFree, self._handle)
         rows, columns = features.shape
-        views = (Array * len(features.arrays))(*map(view_of, features.arrays))
+        views = (Array * len(features.arrays))(*(array.view() for array in features.arrays))
         with hooks() as callbacks:
             if features.is_csr:
                 library.RbDatasetCreateCsr(*views, columns, info, callbacks, self._handle)
@@ -111,6 +114,6 @@ def as_dataset(data: Dataset | xgboost.DMatrix) -> Dataset:
 
 def _texts(texts: Sequence[str] | None, what: str) -> "ctypes.Array[ctypes.c_char_p]":
     items = [] if texts is None else list(texts)
-    if isinstance(texts, str) or not all(isinstance(item, str) for item in items):
+    if isinstance(texts, str | set | frozenset) or not all(isinstance(item, str) for item in items):
         raise TypeError(f"{what} must be a list of strings, one per column")
     return (ctypes.c_char_p * len(items))(*map(c_text, items))

@@ -5,16 +5,15 @@ from typing import Any
 
 import numpy as np
 import scipy.sparse
-from numpy.typing import NDArray
 
-from reproboost._arrays import is_pandas, numeric_array
+from reproboost._arrays import Numbers, is_pandas, numbers_of
 
 
 @dataclass(frozen=True)
 class Features:
     shape: tuple[int, int]
     # Each column, or else CSR's offsets, indices and values.
-    arrays: list[NDArray[Any]]
+    arrays: list[Numbers]
     is_csr: bool = False
     names: list[str] | None = None
     types: list[str] | None = None
@@ -28,8 +27,8 @@ def features_of(data: Any) -> Features:
     if is_pandas(data, "Series"):
         return _from_frame(data.to_frame())
     if isinstance(data, np.ndarray | list | tuple):
-        matrix = numeric_array(data, "data")
-        return Features(_shape_of(matrix), list(matrix.T))
+        matrix = numbers_of(data, "data")
+        return Features(_shape_of(matrix.values), matrix.columns())
     raise TypeError(
         f"data is a {type(data).__module__}.{type(data).__qualname__}, which is not supported; "
         "pass a NumPy array, a pandas DataFrame or a SciPy sparse matrix"
@@ -51,7 +50,8 @@ def _from_sparse(matrix: Any) -> Features:
     if matrix.format == "coo" and csr.nnz != matrix.nnz:
         # Converting has added them up, in an order that depends on how they were listed.
         raise ValueError("data has two entries for one cell; merge them with sum_duplicates()")
-    return Features(shape, [csr.indptr, csr.indices, numeric_array(csr.data, "data")], is_csr=True)
+    arrays = [numbers_of(array, "data") for array in (csr.indptr, csr.indices, csr.data)]
+    return Features(shape, arrays, is_csr=True)
 
 
 def _from_frame(frame: Any) -> Features:
@@ -61,7 +61,7 @@ def _from_frame(frame: Any) -> Features:
         for name in frame.columns
     ]
     columns = [
-        numeric_array(column, f"column {name!r}")
+        numbers_of(column, f"column {name!r}")
         for name, (_, column) in zip(names, frame.items(), strict=True)
     ]
     types = [{"b": "i", "f": "float"}.get(dtype.kind, "int") for dtype in frame.dtypes]

@@ -19,6 +19,7 @@ class Array(ctypes.Structure):
         ("size", c_size_t),
         ("stride", ctypes.c_ssize_t),
         ("type", ctypes.c_int32),
+        ("mask", c_void_p),
     )
 
 

@@ -12,6 +12,8 @@ Params = Mapping[str, Any] | Iterable[tuple[str, Any]]
 
 
 def encode_params(params: Params) -> "ctypes.Array[Param]":
+    if isinstance(params, str) or not isinstance(params, Iterable):
+        raise TypeError(f"params must be a dict or a list of pairs, not {type(params).__name__}")
     pairs = params.items() if isinstance(params, Mapping) else params
     encoded = [
         Param(c_text(str(name)), c_text(_text_of(value)))

@@ -57,8 +57,9 @@ def train(
         library.RbTrainerSaveModel(trainer, model, size)
         saved = bytearray(model[: size.value])
 
-    # As with a booster from xgboost.train, predictions keep to the threads asked for.
-    threads = {"nthread": int(float(p.value)) for p in encoded if p.name in (b"nthread", b"n_jobs")}
     booster = xgboost.Booster(model_file=saved)
-    booster.set_param(threads)
+    # As with a booster from xgboost.train, predictions keep to the threads asked for.
+    for param in encoded:
+        if param.name in (b"nthread", b"n_jobs"):
+            booster.set_param("nthread", str(int(float(param.value))))
     return booster

@@ -27,9 +27,9 @@ std::vector<Int128> IntegerWeights(const Table& table) {
   return integers;
 }
 
-std::vector<float> InnerCuts(const Weights& weights, Int128 bins) {
+std::vector<float> InnerCuts(const Weights& weights, size_t bins) {
   std::vector<float> cuts;
-  if (static_cast<Int128>(weights.size()) <= bins) {
+  if (weights.size() <= bins) {
     for (const auto& [value, weight] : weights) {
       if (value != weights.begin()->first) cuts.push_back(value);
     }
@@ -48,7 +48,7 @@ std::vector<float> InnerCuts(const Weights& weights, Int128 bins) {
 
   Int128 below = 0;
   for (const auto& [value, weight] : weights) {
-    const auto next = static_cast<Int128>(cuts.size()) + 1;
+    const size_t next = cuts.size() + 1;
     if (next < bins && below >= next * rest) cuts.push_back(value);
     below += std::min(weight * (bins - heavy), rest);
   }

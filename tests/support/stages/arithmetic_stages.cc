@@ -41,6 +41,11 @@ Outcome ExpectedExpLog(const Problem& problem) {
   Outcome outcome;
   for (const float x : arguments) outcome.AddFloat("exp", Exp(x));
   for (const float x : arguments) outcome.AddFloat("log", Log(x));
+  for (const float x : arguments) {
+    const volatile float square = x * x;  // Rounded, even if this build would fuse the two steps.
+    outcome.AddFloat("x*x-1", square - 1);
+  }
+  for (const float x : arguments) outcome.AddFloat("1/x", 1 / x);
   return outcome;
 }
 
@@ -48,7 +53,10 @@ Outcome ActualExpLog(const Trial& trial) {
   const std::vector<float> arguments = ExpLogArguments(trial.problem());
   const auto rows = static_cast<ptrdiff_t>(trial.dataset().rows());
   Outcome outcome;
-  for (const auto& [name, probe] : {std::pair{"exp", Probe::kExp}, {"log", Probe::kLog}}) {
+  for (const auto& [name, probe] : {std::pair{"exp", Probe::kExp},
+                                    {"log", Probe::kLog},
+                                    {"x*x-1", Probe::kSquareMinusOne},
+                                    {"1/x", Probe::kReciprocal}}) {
     for (auto first = arguments.begin(); first != arguments.end(); first += rows) {
       const std::vector<float> shuffled = trial.Shuffle(std::vector(first, first + rows));
       for (const float result : trial.Unshuffle(trial.backend().Evaluate(probe, shuffled))) {

@@ -8,7 +8,7 @@
 
 namespace reproboost {
 
-// The series "exp" and "log", of the arguments.
+// The series "exp" and "log" of the arguments, and two that show fused or inexact operations.
 std::vector<float> ExpLogArguments(const Problem& problem);
 Outcome ExpectedExpLog(const Problem& problem);
 Outcome ActualExpLog(const Trial& trial);

@@ -2,8 +2,10 @@
 
 #include <array>
 #include <numeric>
+#include <utility>
 
 #include "src/runtime/error.h"
+#include "tests/support/reference/reference.h"
 #include "tests/support/stages/arithmetic_stages.h"
 #include "tests/support/stages/table_stages.h"
 #include "tests/support/stages/tree_stages.h"
@@ -19,6 +21,14 @@ std::vector<size_t> OrderOf(size_t rows, uint64_t seed) {
 }
 
 }  // namespace
+
+Problem::Problem(const Configuration& configuration)
+    : Problem(configuration.GenerateTable(), configuration.params) {}
+
+Problem::Problem(Table rows, const ParamTexts& texts)
+    : table(std::move(rows)),
+      params(ParseParams(texts)),
+      cuts(reference::CutsOf(table, params.max_bin)) {}
 
 Trial::Trial(const Problem& problem, Backend& backend, const Context& context,
              uint64_t shuffle_seed, Packing packing)

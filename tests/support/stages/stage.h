@@ -16,6 +16,16 @@
 
 namespace reproboost {
 
+struct Problem {
+  explicit Problem(const Configuration& configuration);
+  Problem(Table rows, const ParamTexts& texts);
+
+  const Table table;
+  Params params;
+  const Cuts cuts;  // The reference's.
+  size_t rounds = 3;
+};
+
 // One way of putting a problem to a back end. No outcome may depend on it.
 class Trial {
  public:

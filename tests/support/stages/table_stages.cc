@@ -45,18 +45,15 @@ Outcome Describe(const Model& model) {
   return outcome;
 }
 
-Outcome ExpectedCuts(const Problem& problem) {
-  return Describe(reference::CutsOf(problem.table, problem.params.max_bin));
-}
+Outcome ExpectedCuts(const Problem& problem) { return Describe(problem.cuts); }
 
 Outcome ActualCuts(const Trial& trial) {
-  return Describe(ComputeCuts(trial.dataset(), trial.problem().params.max_bin, trial.backend(),
-                              trial.context()));
+  return Describe(ComputeCuts(trial.dataset(), trial.problem().params.max_bin, trial.backend()));
 }
 
 Outcome ExpectedBins(const Problem& problem) {
   const Table& table = problem.table;
-  const Cuts cuts = reference::CutsOf(table, problem.params.max_bin);
+  const Cuts& cuts = problem.cuts;
   Outcome outcome;
   for (size_t column = 0; column < cuts.columns(); ++column) {
     const std::string name = BinsName(column);
@@ -69,7 +66,7 @@ Outcome ExpectedBins(const Problem& problem) {
 
 Outcome ActualBins(const Trial& trial) {
   const Table& table = trial.problem().table;
-  const Cuts cuts = reference::CutsOf(table, trial.problem().params.max_bin);
+  const Cuts& cuts = trial.problem().cuts;
   const auto workspace = trial.backend().Bin(trial.dataset(), cuts, 1);
   Outcome outcome;
   for (size_t column = 0; column < cuts.columns(); ++column) {

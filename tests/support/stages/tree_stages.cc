@@ -32,7 +32,7 @@ reference::Margins ScatteredMargins(const Problem& problem) {
 struct Top {
   explicit Top(const Problem& problem)
       : table(problem.table),
-        cuts(reference::CutsOf(table, problem.params.max_bin)),
+        cuts(problem.cuts),
         margins(ScatteredMargins(problem)),
         gradients(reference::GradientsOf(table, problem.params.loss, margins).front()),
         rounded(reference::Round(gradients)) {
@@ -47,7 +47,7 @@ struct Top {
   }
 
   const Table& table;
-  Cuts cuts;
+  const Cuts& cuts;
   reference::Margins margins;
   reference::Gradients gradients;
   reference::Rounded rounded;
@@ -142,8 +142,7 @@ Outcome ExpectedGradients(const Problem& problem) {
 Outcome ActualGradients(const Trial& trial) {
   const Problem& problem = trial.problem();
   const reference::Margins margins = ScatteredMargins(problem);
-  const auto workspace = trial.backend().Bin(
-      trial.dataset(), reference::CutsOf(problem.table, problem.params.max_bin), margins.size());
+  const auto workspace = trial.backend().Bin(trial.dataset(), problem.cuts, margins.size());
   for (size_t output = 0; output < margins.size(); ++output) {
     workspace->SetMargins(output, trial.Shuffle(margins[output]));
   }
