@@ -17,6 +17,7 @@ cc_library(
         ":lacking_params",
         "//src/objective:loss",
         "//src/runtime:error",
+        "//src/runtime:number_text",
         "//src/tree:tree_params",
     ],
 )

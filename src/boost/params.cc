@@ -1,7 +1,6 @@
 #include "src/boost/params.h"
 
 #include <algorithm>
-#include <charconv>
 #include <cmath>
 #include <cstdint>
 #include <limits>
@@ -9,6 +8,7 @@
 
 #include "src/boost/lacking_params.h"
 #include "src/runtime/error.h"
+#include "src/runtime/number_text.h"
 
 namespace reproboost {
 namespace {
@@ -17,15 +17,6 @@ constexpr int64_t kMaxThreads = 1024;
 constexpr int64_t kMaxInt32 = std::numeric_limits<int32_t>::max();
 // Labels are float32, which counts exactly up to here.
 constexpr int64_t kMaxClasses = int64_t{1} << 24;
-
-template <typename Number>
-std::optional<Number> ParseNumber(std::string_view text) {
-  while (text.starts_with(' ')) text.remove_prefix(1);
-  Number number{};
-  const auto [end, status] = std::from_chars(text.data(), text.data() + text.size(), number);
-  if (status != std::errc() || end != text.data() + text.size()) return std::nullopt;
-  return number;
-}
 
 // A parameter as the caller spelt it.
 struct Setting {
@@ -59,17 +50,13 @@ struct Setting {
   }
 
   std::vector<float> Floats() const {
-    std::string_view list = text;
-    if (list.starts_with('[') && list.ends_with(']')) list = list.substr(1, list.size() - 2);
-    std::vector<float> values;
-    for (size_t begin = 0; begin <= list.size();) {
-      const size_t end = std::min(list.find(',', begin), list.size());
-      const std::optional<float> value = ParseNumber<float>(list.substr(begin, end - begin));
-      if (!value || !std::isfinite(*value)) Require("a finite float32, or a list of them");
-      values.push_back(*value + 0.0F);
-      begin = end + 1;
+    std::optional<std::vector<float>> values = ParseFloats(text);
+    if (!values ||
+        !std::ranges::all_of(*values, [](float value) { return std::isfinite(value); })) {
+      Require("a finite float32, or a list of them");
     }
-    return values;
+    for (float& value : *values) value += 0.0F;  // -0 becomes +0.
+    return *values;
   }
 
   bool Means(std::string_view other) const {

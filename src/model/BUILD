@@ -24,6 +24,7 @@ cc_library(
     deps = [
         ":model",
         ":ubjson_writer",
+        "//src/runtime:number_text",
     ],
 )
 
@@ -34,6 +35,7 @@ cc_library(
     deps = [
         ":model",
         "//src/runtime:error",
+        "//src/runtime:number_text",
         "@env//:json",
     ],
 )

@@ -1,13 +1,13 @@
 #include "src/model/read_model.h"
 
 #include <algorithm>
-#include <charconv>
 #include <nlohmann/json.hpp>
 #include <string>
 #include <utility>
 #include <vector>
 
 #include "src/runtime/error.h"
+#include "src/runtime/number_text.h"
 
 namespace reproboost {
 namespace {
@@ -20,29 +20,17 @@ template <typename... Parts>
   Reject("not a valid XGBoost model: ", parts...);
 }
 
-template <typename Number>
-Number ParseNumber(std::string_view text) {
-  Number number{};
-  const auto [end, status] = std::from_chars(text.data(), text.data() + text.size(), number);
-  if (status != std::errc() || end != text.data() + text.size()) {
-    RejectModel("'", text, "' is not a number");
-  }
-  return number;
+// XGBoost keeps its parameters as text.
+size_t Count(const Json& json) {
+  const std::optional<uint32_t> count = ParseNumber<uint32_t>(json.get<std::string>());
+  if (!count) RejectModel(json, " is not a count");
+  return *count;
 }
 
-// XGBoost keeps its parameters as text.
-size_t Count(const Json& text) { return ParseNumber<uint32_t>(text.get<std::string>()); }
-
-std::vector<float> ReadBaseScore(std::string_view text, size_t outputs) {
-  if (text.starts_with('[') && text.ends_with(']')) text = text.substr(1, text.size() - 2);
-  std::vector<float> scores;
-  for (size_t begin = 0; begin <= text.size();) {
-    const size_t end = std::min(text.find(',', begin), text.size());
-    scores.push_back(ParseNumber<float>(text.substr(begin, end - begin)));
-    begin = end + 1;
-  }
+std::vector<float> ReadBaseScore(const std::string& text, size_t outputs) {
+  std::vector<float> scores = ParseFloats(text).value_or(std::vector<float>());
   if (scores.size() == 1) scores.resize(outputs, scores.front());
-  if (scores.size() != outputs) RejectModel(scores.size(), " intercepts for ", outputs, " outputs");
+  if (scores.size() != outputs) RejectModel("base_score '", text, "' for ", outputs, " outputs");
   return scores;
 }
 

@@ -1,27 +1,20 @@
 #include "src/model/write_model.h"
 
 #include <array>
-#include <charconv>
 #include <limits>
 #include <vector>
 
 #include "src/model/ubjson_writer.h"
+#include "src/runtime/number_text.h"
 
 namespace reproboost {
 namespace {
 
 constexpr std::array kFormatVersion = {3, 1, 0};
 
-// The shortest digits that read back exactly. XGBoost parses this form without the C library.
+// XGBoost parses this form without the C library, and so under any rounding mode.
 std::string BaseScoreText(const std::vector<float>& scores) {
-  std::string text;
-  for (const float score : scores) {
-    std::array<char, 32> digits{};
-    std::to_chars(digits.data(), digits.data() + digits.size(), score,
-                  std::chars_format::scientific);
-    text += text.empty() ? "" : ",";
-    text += digits.data();
-  }
+  const std::string text = FloatsText(scores, std::chars_format::scientific);
   return scores.size() == 1 ? text : "[" + text + "]";
 }
 

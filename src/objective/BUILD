@@ -19,6 +19,7 @@ cc_library(
     deps = [
         "//src/numeric:exact_sum",
         "//src/runtime:error",
+        "//src/runtime:number_text",
     ],
 )
 

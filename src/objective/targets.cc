@@ -1,9 +1,7 @@
 #include "src/objective/targets.h"
 
-#include <array>
-#include <charconv>
-
 #include "src/numeric/exact_sum.h"
+#include "src/runtime/number_text.h"
 
 namespace reproboost {
 
@@ -23,9 +21,8 @@ float Targets::MeanLabel() const {
 
 void Targets::RejectLabel(size_t row, std::string_view requirement) const {
   // All the digits that matter, or 1.0000001 would be refused as "1".
-  std::array<char, 32> text{};
-  std::to_chars(text.data(), text.data() + text.size(), labels[row]);
-  Reject("row ", row, ": label ", text.data(), " is out of range; ", requirement);
+  Reject("row ", row, ": label ", FloatsText(labels.subspan(row, 1)), " is out of range; ",
+         requirement);
 }
 
 }  // namespace reproboost

@@ -20,6 +20,11 @@ cc_library(
 )
 
 cc_library(
+    name = "number_text",
+    hdrs = ["number_text.h"],
+)
+
+cc_library(
     name = "host_buffer",
     hdrs = ["host_buffer.h"],
     deps = [":range"],
@@ -42,3 +47,5 @@ cc_library(
         ":range",
     ],
 )
+
+exports_files(["host_device.h"])

@@ -20,3 +20,20 @@ cc_test(
         "//tests/support:matchers",
     ],
 )
+
+cc_test(
+    name = "fused_build_test",
+    srcs = [
+        "fused_build_test.cc",
+        "//src/backend/cpu:gradient_kernels.cc",
+    ],
+    copts = [
+        "-O3",
+        "-ffp-contract=fast",
+    ],
+    deps = [
+        "//src/backend/cpu:gradient_kernels",
+        "//src/boost:open_backend",
+        "//tests/support:matchers",
+    ],
+)

@@ -22,6 +22,10 @@ _NVCC_FLAGS = [
     "-gencode=arch=compute_%d,code=compute_%d" % (_PTX, _PTX),
 ]
 
+def nvcc_flags(ctx):
+    architectures = ctx.var.get("cuda_architectures", _ARCHITECTURES).split(",")
+    return _NVCC_FLAGS + ["-gencode=arch=compute_{0},code=sm_{0}".format(a) for a in architectures]
+
 def _nvcc_objects(ctx):
     context = cc_common.merge_compilation_contexts(
         compilation_contexts = [dep[CcInfo].compilation_context for dep in ctx.attr.deps],
@@ -30,9 +34,7 @@ def _nvcc_objects(ctx):
     for source in ctx.files.srcs:
         output = ctx.actions.declare_file("%s/%s.pic.o" % (ctx.label.name, source.basename))
         arguments = ctx.actions.args()
-        arguments.add_all(_NVCC_FLAGS)
-        for architecture in ctx.var.get("cuda_architectures", _ARCHITECTURES).split(","):
-            arguments.add("-gencode=arch=compute_{0},code=sm_{0}".format(architecture))
+        arguments.add_all(nvcc_flags(ctx))
         arguments.add_all(["-ccbin", HOST_COMPILER, "-I."])
         arguments.add_all(context.system_includes, format_each = "-I%s")
         arguments.add_all(context.defines, format_each = "-D%s")

@@ -125,3 +125,5 @@ cc_library(
         "//src/backend",
     ],
 )
+
+exports_files(["gradient_kernels.cc"])

@@ -19,6 +19,7 @@ cc_library(
     ],
     deps = [
         "//src/boost:trainer",
+        "//src/model:digest",
         "//tests/support:configurations",
         "//tests/support:outcome",
         "//tests/support/reference",

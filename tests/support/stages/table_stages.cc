@@ -1,6 +1,7 @@
 #include "tests/support/stages/table_stages.h"
 
 #include "src/boost/trainer.h"
+#include "src/model/digest.h"
 #include "src/runtime/error.h"
 #include "tests/support/reference/reference.h"
 
@@ -42,7 +43,13 @@ Outcome Describe(const Model& model) {
       outcome.AddFloat(tree + "base_weight", node.base_weight);
     }
   }
+  for (const char digit : Digest(model)) outcome.AddInteger("digest", digit);
   return outcome;
+}
+
+std::string ModelDigestOf(const Outcome& outcome) {
+  const std::vector<double> digits = outcome.Values("digest");
+  return {digits.begin(), digits.end()};
 }
 
 Outcome ExpectedCuts(const Problem& problem) { return Describe(problem.cuts); }

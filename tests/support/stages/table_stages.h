@@ -13,6 +13,7 @@ Outcome ExpectedBins(const Problem& problem);
 Outcome ActualBins(const Trial& trial);
 
 Outcome Describe(const Model& model);
+std::string ModelDigestOf(const Outcome& outcome);
 Model Train(const Trial& trial);
 Outcome ExpectedModel(const Problem& problem);
 Outcome ActualModel(const Trial& trial);

@@ -1,0 +1,42 @@
+load("//tools/bazel:pytest.bzl", "pytest_test")
+
+cc_test(
+    name = "driver_test",
+    srcs = ["driver_test.cc"],
+    deps = [
+        "//tests/support:faulty_backend",
+        "//tools/check:driver",
+        "@env//:gtest",
+        "@env//:json",
+    ],
+)
+
+cc_test(
+    name = "references_test",
+    srcs = ["references_test.cc"],
+    deps = [
+        "//src/backend/cpu",
+        "//tests/support:matchers",
+        "//tools/check:stock_cuts",
+    ],
+)
+
+pytest_test(
+    name = "conformance_test",
+    src = "conformance_test.py",
+    data = [
+        "//src/runtime:host_device.h",
+        "//tools:package",
+    ],
+    tags = ["python"],
+)
+
+pytest_test(
+    name = "scripts_test",
+    src = "scripts_test.py",
+    data = [
+        "//tools:run",
+        "//tools/ci:count_cases.py",
+    ],
+    tags = ["python"],
+)

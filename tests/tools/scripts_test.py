@@ -1,0 +1,70 @@
+"""tools/run and the counting of .ci/run."""
+
+import json
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+UTILITIES = "bash uname realpath dirname sha256sum cut mkdir sed flock rm g++ micromamba".split()
+
+
+@pytest.mark.parametrize(
+    ("absent", "line"),
+    [
+        ("g++", "tools/run: needs g++ 12 or later on PATH (Debian: apt install g++)"),
+        ("micromamba", "tools/run: needs micromamba, mamba or conda on PATH"),
+    ],
+)
+def test_a_missing_prerequisite_gets_one_line(absent, line, tmp_path):
+    checkout = tmp_path / "checkout"
+    (checkout / "tools").mkdir(parents=True)
+    shutil.copy("tools/run", checkout / "tools")
+    (checkout / "environment.yml").write_text("dependencies:\n  - python\n")
+    for name in UTILITIES:
+        if name != absent and (path := shutil.which(name)):
+            (tmp_path / name).symlink_to(path)
+    result = subprocess.run(
+        [checkout / "tools/run", "true"],
+        env={"PATH": str(tmp_path), "HOME": str(tmp_path)},
+        capture_output=True,
+        text=True,
+    )
+    assert (result.returncode, result.stdout, result.stderr) == (2, "", line + "\n")
+
+
+def count(folder, steps):
+    for name, (status, cases) in steps.items():
+        (folder / f"{name}.status").write_text(f"{status}\n")
+        if cases is not None:
+            xml = folder / f"{name} test.xml"
+            xml.write_text(f"<testsuite>{cases}</testsuite>")
+            event = {
+                "testResult": {"testActionOutput": [{"name": "test.xml", "uri": xml.as_uri()}]}
+            }
+            (folder / f"{name}.events").write_text(f"{{}}\n{json.dumps(event)}\n")
+    command = [sys.executable, Path("tools/ci/count_cases.py"), folder]
+    result = subprocess.run(command, capture_output=True, text=True)
+    return result.returncode, result.stdout.splitlines()[-1]
+
+
+PASS = "<testcase/>"
+SKIP = '<testcase><skipped message="no GPU"/></testcase>'
+FAIL = "<testcase><failure/></testcase>"
+
+
+@pytest.mark.parametrize(
+    ("steps", "expected"),
+    [
+        ({"tests": (0, PASS * 2 + SKIP), "ruff": (0, None)}, (0, "3 passed, 0 failed, 1 skipped")),
+        ({"tests": (3, PASS + FAIL * 2)}, (1, "1 passed, 2 failed, 0 skipped")),
+        ({"tests": (1, PASS)}, (1, "1 passed, 1 failed, 0 skipped")),
+        ({"tests": (0, PASS), "ruff": (1, None)}, (1, "1 passed, 1 failed, 0 skipped")),
+        ({"tests": (0, SKIP)}, (1, "0 passed, 0 failed, 1 skipped")),
+    ],
+    ids=["green", "failed cases", "failed build", "failed linter", "only skips"],
+)
+def test_cases_are_counted_and_no_failure_is_lost(steps, expected, tmp_path):
+    assert count(tmp_path, steps) == expected

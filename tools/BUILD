@@ -1,0 +1,13 @@
+package(default_visibility = ["//:tests_and_tools"])
+
+exports_files(["run"])
+
+# What tools/run installs, as one folder: the Python package, with the conformance driver in it.
+filegroup(
+    name = "package",
+    testonly = True,
+    srcs = [
+        "//src/python/reproboost",
+        "//tools/check:reproboost-check",
+    ],
+)

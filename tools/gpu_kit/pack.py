@@ -1,0 +1,112 @@
+"""Packs what a bare GPU machine needs to check and time the CUDA back end, Python included.
+
+Usage: tools/run python tools/gpu_kit/pack.py KIT.tar.xz
+"""
+
+import argparse
+import re
+import shutil
+import subprocess
+import sys
+import sysconfig
+import tempfile
+from pathlib import Path
+
+import reproboost
+
+ROOT = Path(__file__).resolve().parents[2]
+ENVIRONMENT = Path(sys.prefix).resolve()
+STANDARD_LIBRARY = Path(sysconfig.get_path("stdlib")).resolve()
+LIMIT_BYTES = 60_000_000
+PYTHON_PACKAGES = ("numpy", "scipy", "xgboost")
+# Large, and not imported by XGBoost's core.
+UNUSED = (
+    *("__pycache__", "tests", "test", "*.pyi", "*.a", "site-packages", "config-*"),
+    *("ensurepip", "idlelib", "lib2to3", "pydoc_data", "tkinter", "turtledemo"),
+    *("_curses*", "_sqlite3*", "_test*", "_tkinter*", "readline*"),
+    *("cluster", "datasets", "integrate", "interpolate", "io", "ndimage", "odr", "optimize"),
+    *("signal", "spatial", "stats"),
+)
+
+
+def copy_tree(source: Path, destination: Path) -> None:
+    shutil.copytree(source, destination, ignore=shutil.ignore_patterns(*UNUSED))
+
+
+def copy_file(source: Path, folder: Path) -> None:
+    folder.mkdir(parents=True, exist_ok=True)
+    shutil.copyfile(source, folder / source.name)
+    (folder / source.name).chmod(0o755)
+
+
+def built_tests() -> list[Path]:
+    target = "//tools/gpu_kit:gpu_tests"
+    subprocess.run(["bazel", "build", target], cwd=ROOT, check=True)
+    query = ["bazel", "cquery", "--output=files", "--ui_event_filters=-info", target]
+    return [ROOT / line for line in subprocess.check_output(query, cwd=ROOT, text=True).split()]
+
+
+def add_libraries(kit: Path) -> None:
+    """Copies whatever the kit's programs load from the environment, which leaves only glibc."""
+    programs = [*kit.glob("bin/*"), *kit.glob("tests/*"), *kit.rglob("*.so")]
+    listing = subprocess.run(
+        ["ldd", *programs],
+        env={"LD_LIBRARY_PATH": str(ENVIRONMENT / "lib")},
+        capture_output=True,
+        text=True,
+        check=True,
+    )
+    copied: dict[Path, str] = {}
+    for found in sorted(set(map(Path, re.findall(r"=> (/.+) \(", listing.stdout)))):
+        if not found.resolve().is_relative_to(ENVIRONMENT) or (kit / "lib" / found.name).exists():
+            continue
+        if found.resolve() in copied:
+            (kit / "lib" / found.name).symlink_to(copied[found.resolve()])
+        else:
+            copy_file(found, kit / "lib")
+            copied[found.resolve()] = found.name
+    # The loader takes a library that it has under one name for its other names too.
+    for alias in (ENVIRONMENT / "lib").glob("*.so*"):
+        if alias.resolve() in copied and not (kit / "lib" / alias.name).exists():
+            (kit / "lib" / alias.name).symlink_to(copied[alias.resolve()])
+
+
+def assemble(kit: Path) -> None:
+    library = kit / STANDARD_LIBRARY.relative_to(ENVIRONMENT)
+    copy_tree(STANDARD_LIBRARY, library)
+    for name in PYTHON_PACKAGES:
+        copy_tree(STANDARD_LIBRARY / "site-packages" / name, library / "site-packages" / name)
+    package = library / "site-packages/reproboost"
+    copy_tree(Path(reproboost.__file__).parent, package)
+    copy_file(ENVIRONMENT / "bin/python", kit / "bin")
+    (kit / "bin/reproboost-check").symlink_to(".." / package.relative_to(kit) / "reproboost-check")
+    for test in built_tests():
+        copy_file(test, kit / "tests")
+    copy_file(ROOT / "tools/bench/bench.py", kit)
+    copy_file(ROOT / "tools/gpu_kit/run", kit)
+    add_libraries(kit)
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
+    parser.add_argument("archive", type=Path)
+    archive = parser.parse_args().archive
+    if not archive.parent.is_dir():
+        parser.error(f"there is no folder {archive.parent}")
+    with tempfile.TemporaryDirectory() as folder:
+        kit = Path(folder) / "reproboost-gpu-kit"
+        assemble(kit)
+        # The test programs are mostly the same code, which a long dictionary stores once.
+        filters = "xz --threads=0 --lzma2=preset=3,dict=48MiB --block-size=160MiB"
+        packing = ["tar", "--sort=name", "-I", filters, "-cf", archive.resolve(), kit.name]
+        subprocess.run(packing, cwd=folder, check=True)
+    size = archive.stat().st_size
+    print(f"{archive}: {size / 1e6:.1f} MB")
+    if size > LIMIT_BYTES:
+        print(f"that is over the limit of {LIMIT_BYTES / 1e6:.0f} MB", file=sys.stderr)
+        return 1
+    return 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())
