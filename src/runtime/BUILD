@@ -40,11 +40,11 @@ cc_library(
     srcs = ["context.cc"],
     hdrs = ["context.h"],
     copts = ["-fopenmp"],
-    linkopts = ["-fopenmp"],
     deps = [
         ":error",
         ":float_environment",
         ":range",
+        "@env//:openmp",
     ],
 )
 

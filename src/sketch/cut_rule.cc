@@ -49,8 +49,8 @@ class ColumnRule {
     }
     settled_ = found.empty();
     for (const RankedValue& value : found) light_weight_ -= value.weight;
-    const auto middle = heavy_.insert(heavy_.end(), found.begin(), found.end());
-    std::ranges::inplace_merge(heavy_, middle, {}, &RankedValue::below);
+    heavy_.insert(heavy_.end(), found.begin(), found.end());
+    std::ranges::sort(heavy_, {}, &RankedValue::below);
   }
 
   // For each bin but the last, a rank within its largest value. The cut is the next value up.

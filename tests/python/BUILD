@@ -21,3 +21,13 @@ load("//tools/bazel:pytest.bzl", "pytest_test")
         "training_test",
     ]
 ]
+
+pytest_test(
+    name = "docs_test",
+    src = "docs_test.py",
+    data = [
+        "//:docs",
+        "//src/python/reproboost",
+    ],
+    tags = ["python"],
+)

@@ -120,5 +120,5 @@ cc_library(
     srcs = ["float_modes.cc"],
     hdrs = ["float_modes.h"],
     copts = ["-fopenmp"],
-    linkopts = ["-fopenmp"],
+    deps = ["@env//:openmp"],
 )

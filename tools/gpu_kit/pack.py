@@ -23,7 +23,7 @@ PYTHON_PACKAGES = ("numpy", "scipy", "xgboost")
 UNUSED = (
     *("__pycache__", "tests", "test", "*.pyi", "*.a", "site-packages", "config-*"),
     *("ensurepip", "idlelib", "lib2to3", "pydoc_data", "tkinter", "turtledemo"),
-    *("_curses*", "_sqlite3*", "_test*", "_tkinter*", "readline*"),
+    *("_curses*", "_sqlite3*", "_test*.so", "_tkinter*", "readline*"),
     *("cluster", "datasets", "integrate", "interpolate", "io", "ndimage", "odr", "optimize"),
     *("signal", "spatial", "stats"),
 )
