@@ -83,8 +83,9 @@ def test_dataset_returns_its_labels_and_weights():
     assert rb.Dataset([[1], [2]], weight=[3, 0]).get_weight().tolist() == [3, 0]
 
 
+@pytest.mark.parametrize("params", [{}, {"base_score": 0}], ids=["fitted intercept", "none"])
 @pytest.mark.parametrize("outlier", ["label", "weight"])
-def test_one_outlier_leaves_the_other_rows_as_accurate_as_stock(outlier):
+def test_one_outlier_leaves_the_other_rows_as_accurate_as_stock(outlier, params):
     ratios = []
     for seed in range(3):
         x, y = generate(rows=20_000, missing=0, seed=seed)
@@ -95,11 +96,11 @@ def test_one_outlier_leaves_the_other_rows_as_accurate_as_stock(outlier):
             weight[0] = 1e10
         matrix = xgboost.DMatrix(x, labels, weight=weight)
         ours, stock = (
-            np.median(np.abs(train({"base_score": 0}, matrix, 60).predict(matrix) - y)[1:])
+            np.median(np.abs(train(params, matrix, 100).predict(matrix) - y)[1:])
             for train in (rb.train, xgboost.train)
         )
         ratios.append(ours / stock)
-        print(outlier, ours, stock)
+        print(f"{outlier}, {params}: median error {ours:.4f}, stock {stock:.4f}")
     assert np.mean(ratios) <= 1.1
 
 

@@ -180,8 +180,8 @@ TEST(Driver, EveryListedNameSelectsItsCases) {
 }
 
 TEST(Driver, BadUsageNamesTheWord) {
-  for (const char* usage :
-       {"--stage cutz", "--cfg cutz", "--backend cutz", "--cutz", "--repeat cutz"}) {
+  for (const char* usage : {"--stage cutz", "--cfg cutz", "--backend cutz", "--stock cutz",
+                            "--cutz", "--repeat cutz"}) {
     const Output output = Drive(Concat("check ", usage), Implementations());
     EXPECT_EQ(output.status, 2);
     EXPECT_THAT(output.errors, HasSubstr("cutz"));

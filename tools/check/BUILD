@@ -95,7 +95,7 @@ cc_binary(
     name = "reproboost-check",
     srcs = ["main.cc"],
     linkopts = select({
-        "@bazel_tools//tools/cpp:clang": [],
+        "@env//:clang": [],
         "//conditions:default": [
             "-static-libgcc",
             "-l:libgomp.a",

@@ -8,6 +8,7 @@
 #include "src/runtime/error.h"
 #include "src/runtime/float_environment.h"
 #include "tools/check/case.h"
+#include "tools/check/outside_references.h"
 #include "tools/check/report.h"
 
 namespace reproboost::check {
@@ -85,6 +86,9 @@ int CheckAll(const Options& options, std::span<const Implementation> all, std::o
   const Baselines golden =
       options.baselines_path.empty() ? BuiltInGolden() : Baselines::Read(options.baselines_path);
   const Baselines stock = BuiltInStock();
+  if (!stock.Find(StockCutsKey(Configurations().front(), options.stock))) {
+    Reject("no cuts are recorded from XGBoost ", options.stock, "; try ", Options::kDefaultStock);
+  }
   const std::vector<Entrant> entrants = Entrants(all, options);
   Report report(options, out);
 
