@@ -8,7 +8,20 @@ from pathlib import Path
 
 import pytest
 
-UTILITIES = "bash uname realpath dirname sha256sum cut mkdir sed flock rm g++ micromamba".split()
+UTILITIES = [
+    "bash",
+    "uname",
+    "realpath",
+    "dirname",
+    "sha256sum",
+    "cut",
+    "mkdir",
+    "sed",
+    "flock",
+    "rm",
+    "g++",
+    "micromamba",
+]
 
 
 @pytest.mark.parametrize(
