@@ -121,13 +121,21 @@ def test_stocks_other_kinds_of_tree_are_covered(params, locate):
 
 
 @pytest.mark.filterwarnings("ignore:.*gblinear")
-def test_what_is_no_tree_model_is_refused(booster, tmp_path):
+def test_what_is_no_tree_model_is_refused(tmp_path):
     with pytest.raises(ValueError, match="booster is gblinear"):
         rb.digest(xgboost.train({"booster": "gblinear"}, xgboost.DMatrix(*generate()), 1))
     with pytest.raises(FileNotFoundError):
         rb.digest(tmp_path / "absent.json")
-    path = tmp_path / "bad.json"
-    for contents in (b"", b"a,b\n1,2\n", booster.save_raw("json")[:-40], booster.save_raw()[:-400]):
-        path.write_bytes(contents)
-        with pytest.raises(ValueError, match=r"bad\.json is"):
+    (tmp_path / "table.csv").write_text("a,b\n1,2\n")
+    with pytest.raises(ValueError, match=r"table\.csv: not a valid XGBoost model"):
+        rb.digest(tmp_path / "table.csv")
+
+
+@pytest.mark.parametrize("raw_format", ["json", "ubj"])
+def test_every_truncation_of_a_file_is_refused(raw_format, tmp_path):
+    whole = rb.train({"max_depth": 1}, rb.Dataset(*generate()), 1).save_raw(raw_format)
+    path = tmp_path / "cut"
+    for size in range(len(whole)):
+        path.write_bytes(whole[:size])
+        with pytest.raises(ValueError, match="cut: not a valid XGBoost model"):
             rb.digest(path)
