@@ -4,7 +4,6 @@ import json
 import shutil
 import subprocess
 import sys
-from pathlib import Path
 
 import pytest
 
@@ -49,17 +48,16 @@ def test_a_missing_prerequisite_gets_one_line(absent, line, tmp_path):
 
 
 def count(folder, steps):
+    script = [sys.executable, "tools/ci/count_cases.py"]
+    xml = folder / "overwritten by each step"
+    event = {"testResult": {"testActionOutput": [{"name": "test.xml", "uri": xml.as_uri()}]}}
     for name, (status, cases) in steps.items():
         (folder / f"{name}.status").write_text(f"{status}\n")
         if cases is not None:
-            xml = folder / f"{name} test.xml"
             xml.write_text(f"<testsuite>{cases}</testsuite>")
-            event = {
-                "testResult": {"testActionOutput": [{"name": "test.xml", "uri": xml.as_uri()}]}
-            }
             (folder / f"{name}.events").write_text(f"{{}}\n{json.dumps(event)}\n")
-    command = [sys.executable, Path("tools/ci/count_cases.py"), folder]
-    result = subprocess.run(command, capture_output=True, text=True)
+            subprocess.run([*script, "keep", folder / f"{name}.events"], check=True)
+    result = subprocess.run([*script, "total", folder], capture_output=True, text=True)
     return result.returncode, result.stdout.splitlines()[-1]
 
 
@@ -75,9 +73,10 @@ FAIL = "<testcase><failure/></testcase>"
         ({"tests": (3, PASS + FAIL * 2)}, (1, "1 passed, 2 failed, 0 skipped")),
         ({"tests": (1, PASS)}, (1, "1 passed, 1 failed, 0 skipped")),
         ({"tests": (0, PASS), "ruff": (1, None)}, (1, "1 passed, 1 failed, 0 skipped")),
+        ({"tests": (0, PASS * 3), "again": (0, SKIP)}, (0, "3 passed, 0 failed, 1 skipped")),
         ({"tests": (0, SKIP)}, (1, "0 passed, 0 failed, 1 skipped")),
     ],
-    ids=["green", "failed cases", "failed build", "failed linter", "only skips"],
+    ids=["green", "failed cases", "failed build", "failed linter", "two runs", "only skips"],
 )
 def test_cases_are_counted_and_no_failure_is_lost(steps, expected, tmp_path):
     assert count(tmp_path, steps) == expected

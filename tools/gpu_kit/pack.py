@@ -40,10 +40,13 @@ def copy_file(source: Path, folder: Path) -> None:
 
 
 def built_tests() -> list[Path]:
-    target = "//tools/gpu_kit:gpu_tests"
-    subprocess.run(["bazel", "build", target], cwd=ROOT, check=True)
-    query = ["bazel", "cquery", "--output=files", "--ui_event_filters=-info", target]
-    return [ROOT / line for line in subprocess.check_output(query, cwd=ROOT, text=True).split()]
+    """The test programs that run on each back end, and so have cases for a real GPU."""
+    query = 'attr(deps, "//tests/support:backend_test", kind(cc_test, //tests/...))'
+    labels = subprocess.check_output(["bazel", "query", query], cwd=ROOT, text=True).split()
+    if not labels:
+        raise RuntimeError(f"no test matches {query}")
+    subprocess.run(["bazel", "build", *labels], cwd=ROOT, check=True)
+    return [ROOT / "bazel-bin" / label.removeprefix("//").replace(":", "/") for label in labels]
 
 
 def add_libraries(kit: Path) -> None:
