@@ -2,12 +2,32 @@
 # how to change it. Solved from: python=3.12 bazel=7.7.1 buildifier libxgboost=3.4.2=cpu*
 # py-xgboost=3.4.2=cpu* dmlc gtest gmock libhwy=1.4 cli11 nlohmann_json libboost-headers pandas
 # scipy pytest ruff mypy shellcheck clang-tools=22 clang-22 llvm-openmp _openmp_mutex=*=*gnu
+# hypothesis pyarrow-core polars tqdm
 channels:
   - conda-forge
   - nodefaults
 dependencies:
   - _openmp_mutex=4.5=20_gnu
+  - _python_abi3_support=1.0=hd8ed1ab_3
   - alsa-lib=1.2.16.1=h7cc23a3_1
+  - aws-c-auth=0.10.4=hb7a77c6_1
+  - aws-c-cal=0.9.14=h2aa3ae6_4
+  - aws-c-common=0.14.2=hb03c661_0
+  - aws-c-compression=0.3.2=h720e601_4
+  - aws-c-event-stream=0.7.1=h6ffeea8_4
+  - aws-c-http=0.11.0=h38ae05a_4
+  - aws-c-io=0.27.3=h6f4d18d_1
+  - aws-c-mqtt=0.16.0=h21f4ec5_2
+  - aws-c-s3=0.12.8=h46fcd08_1
+  - aws-c-sdkutils=0.2.7=h720e601_2
+  - aws-checksums=0.2.10=h720e601_4
+  - aws-crt-cpp=0.40.1=h102d43b_3
+  - aws-sdk-cpp=1.11.833=hc7390e0_9
+  - azure-core-cpp=1.16.3=h206d751_0
+  - azure-identity-cpp=1.13.3=h71f81a8_2
+  - azure-storage-blobs-cpp=12.18.0=h74b55db_1
+  - azure-storage-common-cpp=12.14.0=hf596fc9_1
+  - azure-storage-files-datalake-cpp=12.16.0=h1f05bef_1
   - bazel=7.7.1=hb33958a_1
   - buildifier=8.5.1=ha8f183a_0
   - bzip2=1.0.8=hda65f42_10
@@ -23,6 +43,7 @@ dependencies:
   - colorama=0.4.6=pyhd8ed1ab_1
   - compiler-rt22=22.1.5=hb700be7_1
   - compiler-rt22_linux-64=22.1.5=hffcefe0_1
+  - cpython=3.12.15=py312hd8ed1ab_2
   - dmlc=0.6.dev20251006040014=hecca717_0
   - exceptiongroup=1.3.1=pyhd8ed1ab_0
   - font-ttf-dejavu-sans-mono=2.37=hab24e00_0
@@ -32,10 +53,13 @@ dependencies:
   - fontconfig=2.18.3=h4db4eae_1
   - fonts-conda-ecosystem=1=0
   - fonts-conda-forge=1=hc364b38_1
+  - gflags=2.3.1=h54a6638_0
   - giflib=6.1.3=hebe6cf0_2
+  - glog=0.7.1=hb7133d2_1
   - gmock=1.17.0=ha770c72_1
   - graphite2=1.3.15=h54a6638_1
   - gtest=1.17.0=h84d6215_1
+  - hypothesis=6.170.1=py311hf77984d_0
   - icu=78.3=py310h44b86e0_2
   - ijar=7.7.1=hecca717_0
   - iniconfig=2.3.1=pyhd8ed1ab_0
@@ -46,24 +70,35 @@ dependencies:
   - ld_impl_linux-64=2.46.1=default_hbd61a6d_103
   - lerc=4.2.0=hdb68285_0
   - libabseil=20260107.1=cxx17_h7b12aa8_0
+  - libarrow=24.0.0=h3e48024_9_cpu
+  - libarrow-compute=24.0.0=h53684a4_9_cpu
   - libblas=3.11.0=11_h4a7cf45_openblas
   - libboost-headers=1.91.0=ha770c72_0
+  - libbrotlicommon=1.2.1=h39a168f_0
+  - libbrotlidec=1.2.1=ha411449_0
+  - libbrotlienc=1.2.1=h018ffa1_0
   - libcblas=3.11.0=11_h0358290_openblas
   - libclang-cpp22.1=22.1.5=default_h99862b1_1
   - libclang-cpp23.1=23.1.3=default_h0acdd01_1
   - libclang13=23.1.3=default_hf5bde5f_1
+  - libcrc32c=1.1.2=h9c3ff4c_0
   - libcups=2.3.3=h7a8fb5f_6
+  - libcurl=8.23.0=ha042cf0_0
   - libdeflate=1.25=hd45a770_1
   - libedit=3.1.20260512=pl5321h373387f_0
+  - libev=4.33=h280c20c_3
   - libexpat=2.8.5=hd2095e1_0
   - libffi=3.7.0=h81df57d_1
   - libfreetype=2.14.3=ha770c72_2
   - libfreetype6=2.14.3=h5e6c136_2
   - libgcc=16.2.0=ha9f2e26_7
+  - libgcc-ng=16.2.0=h69a702a_7
   - libgfortran=16.2.0=h69a702a_7
   - libgfortran5=16.2.0=h6b99dfc_7
   - libglib=2.90.0=h569388d_0
   - libgomp=16.2.0=he0feb66_7
+  - libgoogle-cloud=3.6.0=h8d2ee43_0
+  - libgoogle-cloud-storage=3.6.0=hdbdcf42_0
   - libgrpc=1.78.1=h1d1128b_0
   - libharfbuzz=14.6.0=h23af247_2
   - libhwy=1.4.0=h57c4cff_2
@@ -73,15 +108,22 @@ dependencies:
   - libllvm22=22.1.8=h474f4eb_3
   - libllvm23=23.1.3=h474f4eb_0
   - liblzma=5.8.3=hb03c661_1
+  - libnghttp2=1.68.1=h74cf4be_1
   - libnsl=2.0.1=hb9d3cd8_1
   - libopenblas=0.3.34=pthreads_hf13c14d_2
+  - libopentelemetry-cpp=1.27.0=h9692893_0
+  - libopentelemetry-cpp-headers=1.27.0=ha770c72_0
   - libpng=1.6.59=h922cc85_0
   - libprotobuf=6.33.5=h538a264_2
+  - libpsl=0.23.1=hd9e3e90_1
   - libpython=3.12.15=ha57cdbe_2_cpython
   - libre2-11=2025.11.05=h0dc7533_1
   - libsqlite=3.54.1=h13e7031_0
+  - libssh2=1.11.1=h6154650_1
   - libstdcxx=16.2.0=h934c35e_7
+  - libstdcxx-ng=16.2.0=hdf11a46_7
   - libtiff=4.7.2=hcc2c06a_1
+  - libutf8proc=2.11.3=hfe17d71_0
   - libuuid=2.42.4=hcfc3c73_0
   - libwebp-base=1.6.0=hd42ef1d_1
   - libxcb=1.17.0=hb83e432_2
@@ -91,6 +133,7 @@ dependencies:
   - libxml2-16=2.15.4=hf3af7cc_1
   - libzlib=1.3.2=h25fd6f3_3
   - llvm-openmp=23.1.3=h7148c6a_1
+  - lz4-c=1.10.0=hee9eb32_2
   - mypy=1.20.0=py312h4c3975b_0
   - mypy_extensions=1.1.0=pyha770c72_0
   - narwhals=2.27.1=pyh5ded981_0
@@ -99,6 +142,7 @@ dependencies:
   - numpy=2.5.4=py312he827f4e_0
   - openjdk=25.0.2=h1602c4f_26
   - openssl=3.6.5=h781a0a9_0
+  - orc=2.3.0=h21090e2_0
   - packaging=26.3=pyhc364b38_0
   - pandas=3.0.6=np2py312h91ec553_0
   - pathspec=1.1.1=pyhd8ed1ab_0
@@ -106,27 +150,36 @@ dependencies:
   - pip=26.2.1=pyh8b19718_0
   - pixman=0.46.4=h54a6638_3
   - pluggy=1.7.0=pyh5ded981_0
+  - polars=1.44.2=pyh3138b34_0
+  - polars-runtime-32=1.44.2=py311hb519a9e_0
+  - prometheus-cpp=1.3.0=h26ae035_1
   - psutil=7.2.2=py312h1b36aeb_3
   - pthread-stubs=0.4=h7cc23a3_1004
   - py-xgboost=3.4.2=cpu_pyh718b53a_0
+  - pyarrow-core=24.0.0=py312h2054cf2_0_cpu
   - pygments=2.21.0=pyhcf101f3_0
   - pytest=9.1.1=pyhc364b38_2
   - python=3.12.15=h5f976f7_2_cpython
   - python-dateutil=2.9.0.post0=pyhe01879c_2
+  - python-gil=3.12.15=hd8ed1ab_2
   - python-librt=0.8.1=py312h5253ce2_0
   - python_abi=3.12=9_cp312
   - re2=2025.11.05=h5301d42_1
   - readline=8.3=hd6e31c0_1
   - ruff=0.16.9=hbcb56a7_0
+  - s2n=1.7.5=h7e3ee7f_1
   - scikit-learn=1.9.1=np2py312h91ec553_1
   - scipy=1.18.1=py312h106c528_1
   - setuptools=84.0.0=pyh332efcf_0
   - shellcheck=0.11.0=ha770c72_1
   - singlejar=7.7.1=h7a07914_1
   - six=1.17.0=pyhe01879c_1
+  - snappy=1.2.2=h34e00bb_2
+  - sortedcontainers=2.4.0=pyhd8ed1ab_1
   - threadpoolctl=3.7.0=pyhc455866_0
   - tk=8.6.13=noxft_h1df4ec4_4
   - tomli=2.5.0=pyh5ded981_0
+  - tqdm=4.70.1=pyhfa0c392_0
   - typing_extensions=4.16.0=pyhcf101f3_0
   - tzdata=2026c=h151e31d_0
   - wheel=0.48.0=pyhd8ed1ab_0
@@ -142,4 +195,5 @@ dependencies:
   - xorg-libxrender=0.9.12=hb03c661_1
   - xorg-libxt=1.3.1=h7cc23a3_1
   - xorg-libxtst=1.2.6=h7cc23a3_0
+  - zlib=1.3.2=h25fd6f3_3
   - zstd=1.5.7=hb78ec9c_7

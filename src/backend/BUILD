@@ -31,13 +31,40 @@ cc_library(
 )
 
 cc_library(
+    name = "tiles",
+    hdrs = ["tiles.h"],
+    deps = ["//src/runtime:range"],
+)
+
+cc_library(
+    name = "margins",
+    hdrs = ["margins.h"],
+    deps = [
+        "//src/numeric:exact_sum",
+        "//src/objective:term",
+    ],
+)
+
+cc_library(
+    name = "predictor",
+    hdrs = ["predictor.h"],
+    deps = [
+        ":margins",
+        "//src/data:canonical",
+        "//src/runtime:range",
+    ],
+)
+
+cc_library(
     name = "workspace",
     hdrs = ["workspace.h"],
     deps = [
         ":bins",
+        ":margins",
         "//src/data:dataset",
         "//src/numeric:grid_rule",
         "//src/objective:loss",
+        "//src/tree:row_sample",
         "//src/tree:split",
     ],
 )
@@ -46,15 +73,11 @@ cc_library(
     name = "backend",
     hdrs = ["backend.h"],
     deps = [
+        ":predictor",
         ":probe",
         ":workspace",
         "//src/numeric:exact_sum",
+        "//src/numeric:hash",
         "//src/sketch",
     ],
-)
-
-cc_library(
-    name = "tiles",
-    hdrs = ["tiles.h"],
-    deps = ["//src/runtime:range"],
 )

@@ -16,15 +16,18 @@ BinLayout::BinLayout(const Cuts& cuts, bool is_sparse) {
   size_t widest = 0;
   for (size_t column = 0; column < cuts.columns(); ++column) {
     const std::span<const float> own = cuts.Of(column);
-    columns.push_back({static_cast<SlotIndex>(slots), static_cast<uint32_t>(cuts.ptrs[column]),
+    const bool is_categorical = cuts.is_categorical[column];
+    has_categories |= is_categorical;
+    columns.push_back({static_cast<SlotIndex>(slots),
+                       static_cast<uint32_t>(cuts.ptrs[column] + (is_categorical ? 1 : 0)),
                        static_cast<BinIndex>(own.size()), cuts.has_missing[column],
-                       own.back() > cuts.max_values[column]});
+                       own.back() > cuts.max_values[column], is_categorical});
     slots += columns.back().slots();
     widest = std::max<size_t>(widest, columns.back().slots());
   }
-  if (!is_sparse && widest <= size_t{1} << 16) {
-    storage = widest <= size_t{1} << 8 ? BinStorage::kDense8 : BinStorage::kDense16;
-  }
+  if (is_sparse) return;
+  storage = widest <= size_t{1} << 16 ? BinStorage::kDense16 : BinStorage::kDense32;
+  if (widest <= size_t{1} << 8) storage = BinStorage::kDense8;
 }
 
 }  // namespace reproboost

@@ -1,6 +1,6 @@
 // The binned table, as both back ends lay it out.
 //
-//   bin   Which of a column's cuts is the first above a value.
+//   bin   Which of a column's cuts is the first above a value, or is its category.
 //   code  What is stored for a cell: its bin, or one past the last bin if it is missing.
 //   slot  A code's place in a histogram, where the columns follow one another.
 #pragma once
@@ -21,11 +21,12 @@ using SlotIndex = uint32_t;
 
 struct ColumnBins {
   SlotIndex first_slot;
-  uint32_t first_cut;
+  uint32_t first_cut;  // The lowest value of bin 1.
   BinIndex bins;
   bool has_missing;
   // False only if the column holds FLT_MAX, which the last cut cannot exceed.
   bool last_cut_is_above;
+  bool is_categorical;
 
   RB_HOST_DEVICE uint32_t slots() const { return bins + (has_missing ? 1 : 0); }
 
@@ -41,13 +42,14 @@ struct ColumnBins {
   }
 };
 
-enum class BinStorage { kDense8, kDense16, kSparse };
+enum class BinStorage { kDense8, kDense16, kDense32, kSparse };
 
 struct BinLayout {
   BinLayout(const Cuts& cuts, bool is_sparse);
 
   std::vector<ColumnBins> columns;
   size_t slots = 0;
+  bool has_categories = false;
   BinStorage storage = BinStorage::kSparse;
 };
 
@@ -79,6 +81,7 @@ struct SparseBinsView {
   }
 };
 
-using BinsView = std::variant<DenseBinsView<uint8_t>, DenseBinsView<uint16_t>, SparseBinsView>;
+using BinsView = std::variant<DenseBinsView<uint8_t>, DenseBinsView<uint16_t>,
+                              DenseBinsView<uint32_t>, SparseBinsView>;
 
 }  // namespace reproboost

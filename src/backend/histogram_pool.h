@@ -1,6 +1,6 @@
 #pragma once
 
-#include <bit>
+#include <algorithm>
 #include <cstddef>
 #include <vector>
 
@@ -20,27 +20,31 @@ class HistogramPool {
     length_ = length;
     if (length <= capacity_) return;
     slabs_.clear();
+    places_.clear();
     capacity_ = length;
   }
 
   LimbSum* Allocate(HistogramId id) {
-    while (slabs_.size() <= SlabOf(id)) slabs_.emplace_back(capacity_ << slabs_.size());
+    while (places_.size() <= id) AddSlab();
     return At(id);
   }
 
   // For a histogram that has been allocated. Safe to call from several threads.
-  LimbSum* At(HistogramId id) {
-    const size_t slab = SlabOf(id);
-    return slabs_.at(slab).data() + (size_t{id} + 1 - (size_t{1} << slab)) * capacity_;
-  }
+  LimbSum* At(HistogramId id) const { return places_.at(id); }
 
  private:
-  // Slab n holds 2^n histograms, so deep trees cost few allocations and none is ever moved.
-  static size_t SlabOf(HistogramId id) { return std::bit_width(size_t{id} + 1) - 1; }
+  // Slabs double up to a bound, so deep trees cost few allocations and little is left unused.
+  void AddSlab() {
+    constexpr size_t kLongestSlab = (size_t{32} << 20) / sizeof(LimbSum);
+    const size_t count = std::max<size_t>(std::min(places_.size(), kLongestSlab / capacity_), 1);
+    LimbSum* first = slabs_.emplace_back(count * capacity_).data();
+    for (size_t i = 0; i < count; ++i) places_.push_back(first + i * capacity_);
+  }
 
   size_t length_ = 0;
   size_t capacity_ = 0;
   std::vector<Buffer> slabs_;
+  std::vector<LimbSum*> places_;
 };
 
 }  // namespace reproboost

@@ -13,9 +13,11 @@
 #include <vector>
 
 #include "src/backend/bins.h"
+#include "src/backend/margins.h"
 #include "src/data/dataset.h"
 #include "src/numeric/grid_rule.h"
 #include "src/objective/loss.h"
+#include "src/tree/row_sample.h"
 #include "src/tree/split.h"
 
 namespace reproboost {
@@ -37,11 +39,18 @@ struct HistogramSubtraction {
 struct SplitQuery {
   GradientSum total;
   HistogramId histogram;
+  WeightBounds bounds = {};
+  BitSet columns = {};  // Those allowed; empty if all are.
+};
+
+struct NodeSplit : Split {
+  BitSet right_codes = {};  // Of a categorical column, that of missing values included.
 };
 
 struct NodePartition {
   Range positions;
   SplitRule rule;
+  std::span<const BitWord> right_codes = {};  // These decide, if there are any.
 };
 
 struct LeafRows {
@@ -49,34 +58,40 @@ struct LeafRows {
   float value;
 };
 
-class Workspace {
- public:
-  virtual ~Workspace() = default;
+struct RowGradients {
+  std::vector<float> g;
+  std::vector<float> h;
+};
 
+class Workspace : public Margins {
+ public:
   virtual const BinLayout& layout() const = 0;
 
-  // Once a round: gradients come from a loss, for all outputs, or from outside.
-  virtual void SetMargins(size_t output, std::span<const float> margins) = 0;
-  virtual void ComputeGradients(const Loss& loss) = 0;
+  // Before the first search for splits, and before the first tree that samples rows.
+  virtual void SetColumnPolicies(std::span<const ColumnPolicy> policies) = 0;
+  virtual void SetRowKeys(std::span<const uint64_t> keys) = 0;
+
+  // Once a round: gradients come from a loss and a column of labels, or from outside.
+  virtual void ComputeGradients(const Loss& loss, size_t output, size_t target) = 0;
   virtual void SetGradients(size_t output, std::span<const float> g, std::span<const float> h) = 0;
 
   // Once a tree. StartTree rounds the gradients, puts all rows in the root and returns its sum.
+  // Rows outside the sample count as zero.
   virtual ExponentVotes CountExponents(size_t output) = 0;
-  virtual GradientSum StartTree(size_t output, const Grid& grid) = 0;
+  virtual GradientSum StartTree(size_t output, const Grid& grid, RowSample sample) = 0;
   virtual void AddLeaves(size_t output, std::span<const LeafRows> leaves) = 0;
 
   // Once a level.
   virtual void BuildHistograms(std::span<const HistogramBuild> builds) = 0;
   virtual void SubtractHistograms(std::span<const HistogramSubtraction> subtractions) = 0;
-  virtual std::vector<Split> BestSplits(std::span<const SplitQuery> queries,
-                                        const SplitParams& params) = 0;
+  virtual std::vector<NodeSplit> BestSplits(std::span<const SplitQuery> queries,
+                                            const SplitParams& params) = 0;
   // Moves each node's left rows before its right rows, and returns how many went left.
   virtual std::vector<RowIndex> Partition(std::span<const NodePartition> nodes) = 0;
 
   // Copies to the host, which growing a tree never needs.
   virtual std::vector<BinIndex> ReadCodes(size_t column) = 0;
-  virtual std::vector<float> ReadMargins(size_t output) = 0;
-  virtual std::vector<GradientPair> ReadGradients(size_t output) = 0;
+  virtual RowGradients ReadGradients(size_t output) = 0;
   virtual std::vector<LimbSum> ReadHistogram(HistogramId histogram) = 0;  // Limb after limb.
   virtual std::vector<RowIndex> ReadRowOrder() = 0;
 };

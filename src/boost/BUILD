@@ -10,31 +10,6 @@ cc_library(
 )
 
 cc_library(
-    name = "params",
-    srcs = ["params.cc"],
-    hdrs = ["params.h"],
-    deps = [
-        ":lacking_params",
-        "//src/objective:loss",
-        "//src/runtime:error",
-        "//src/runtime:number_text",
-        "//src/tree:tree_params",
-    ],
-)
-
-cc_library(
-    name = "trainer",
-    srcs = ["trainer.cc"],
-    hdrs = ["trainer.h"],
-    deps = [
-        ":params",
-        "//src/backend",
-        "//src/model",
-        "//src/tree:grower",
-    ],
-)
-
-cc_library(
     name = "known_answers",
     srcs = ["known_answers.cc"],
     hdrs = ["known_answers.h"],
@@ -54,5 +29,99 @@ cc_library(
         "//src/backend/cpu",
         "//src/backend/cuda",
         "//src/backend/cuda:interface",
+    ],
+)
+
+cc_library(
+    name = "params",
+    srcs = ["params.cc"],
+    hdrs = ["params.h"],
+    deps = [
+        ":lacking_params",
+        "//src/data:schema",
+        "//src/objective",
+        "//src/objective:metric",
+        "//src/runtime:error",
+        "//src/runtime:number_text",
+        "//src/runtime:settings",
+        "//src/tree:constraints",
+        "//src/tree:tree_params",
+    ],
+)
+
+cc_library(
+    name = "starting_model",
+    srcs = ["starting_model.cc"],
+    hdrs = ["starting_model.h"],
+    deps = [
+        ":params",
+        "//src/data:dataset",
+        "//src/model",
+        "//src/objective:intercept",
+        "//src/runtime:error",
+        "//src/runtime:number_text",
+    ],
+)
+
+cc_library(
+    name = "recoder",
+    srcs = ["recoder.cc"],
+    hdrs = ["recoder.h"],
+    deps = [
+        "//src/data:schema",
+        "//src/model",
+    ],
+)
+
+cc_library(
+    name = "model_margins",
+    srcs = ["model_margins.cc"],
+    hdrs = ["model_margins.h"],
+    deps = [
+        ":recoder",
+        "//src/backend",
+        "//src/model",
+        "//src/objective",
+        "//src/runtime:error",
+    ],
+)
+
+cc_library(
+    name = "evaluator",
+    srcs = ["evaluator.cc"],
+    hdrs = ["evaluator.h"],
+    deps = [
+        ":model_margins",
+        ":trainer",
+        "//src/runtime:error",
+    ],
+)
+
+cc_library(
+    name = "gradients",
+    srcs = ["gradients.cc"],
+    hdrs = ["gradients.h"],
+    deps = [
+        "//src/backend:workspace",
+        "//src/objective",
+        "//src/runtime:error",
+    ],
+)
+
+cc_library(
+    name = "trainer",
+    srcs = ["trainer.cc"],
+    hdrs = ["trainer.h"],
+    deps = [
+        ":gradients",
+        ":model_margins",
+        ":params",
+        ":recoder",
+        ":starting_model",
+        "//src/backend",
+        "//src/data:row_hash",
+        "//src/model",
+        "//src/runtime:error",
+        "//src/tree:grower",
     ],
 )

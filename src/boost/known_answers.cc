@@ -48,8 +48,8 @@ std::string Train(const KnownModel& known, Backend& backend, const Context& cont
   }
   DatasetInputs inputs;
   inputs.features = std::make_shared<ResidentBatches>(std::vector<Batch>{batch});
-  inputs.labels = ArrayView::Of(known.labels);
-  if (!known.weights.empty()) inputs.weights = ArrayView::Of(known.weights);
+  inputs.rows.labels = {ArrayView::Of(known.labels)};
+  if (!known.weights.empty()) inputs.rows.weights = ArrayView::Of(known.weights);
   const Dataset dataset(std::move(inputs), context);
   Trainer trainer(ParseParams(known.params), dataset, backend, context);
   for (size_t round = 0; round < KnownModel::kRounds; ++round) trainer.BoostRound();

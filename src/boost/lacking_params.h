@@ -14,5 +14,6 @@ struct LackingParam {
 
 std::span<const LackingParam> LackingParams();
 std::span<const std::string_view> LackingObjectives();
+std::span<const std::string_view> LackingMetrics();
 
 }  // namespace reproboost

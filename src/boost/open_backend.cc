@@ -34,4 +34,8 @@ std::unique_ptr<Backend> OpenBackend(DeviceChoice device, const Context& context
   return MakeBackend(device, context);
 }
 
+std::shared_ptr<const BatchSource> BorrowFromDevice(const DeviceMatrix& matrix) {
+  return gpu::BorrowFeatures(matrix);
+}
+
 }  // namespace reproboost

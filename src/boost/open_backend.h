@@ -11,4 +11,7 @@ namespace reproboost {
 // process checks it against known answers.
 std::unique_ptr<Backend> OpenBackend(DeviceChoice device, const Context& context);
 
+// Features that stay on their GPU.
+std::shared_ptr<const BatchSource> BorrowFromDevice(const DeviceMatrix& matrix);
+
 }  // namespace reproboost

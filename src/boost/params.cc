@@ -1,10 +1,11 @@
 #include "src/boost/params.h"
 
 #include <algorithm>
-#include <cmath>
+#include <array>
 #include <cstdint>
 #include <limits>
 #include <map>
+#include <string>
 
 #include "src/boost/lacking_params.h"
 #include "src/runtime/error.h"
@@ -15,117 +16,44 @@ namespace {
 
 constexpr int64_t kMaxThreads = 1024;
 constexpr int64_t kMaxInt32 = std::numeric_limits<int32_t>::max();
-// Labels are float32, which counts exactly up to here.
-constexpr int64_t kMaxClasses = int64_t{1} << 24;
 
-// A parameter as the caller spelt it.
-struct Setting {
-  std::string name;
-  std::string text;
-
-  template <typename... Parts>
-  [[noreturn]] void Require(const Parts&... parts) const {
-    Reject("parameter '", name, "' is '", text, "', but must be ", parts...);
+void RefuseWhatIsLacking(Settings& settings) {
+  for (const auto& [name, neutral_value] : LackingParams()) {
+    const std::optional<Setting> given = settings.Take(std::string(name));
+    if (!given || (!neutral_value.empty() && given->Means(neutral_value))) continue;
+    given->Refuse(neutral_value.empty() ? "remove it" : Concat("use ", neutral_value));
   }
-
-  [[noreturn]] void Refuse(const std::string& instead) const {
-    Fail(ErrorKind::kUnsupported, "parameter '", name, "' is '", text,
-         "', which reproboost does not support; ", instead);
+  if (const auto method = settings.Take("tree_method")) {
+    if (method->text != "hist" && method->text != "auto") method->Refuse("use hist");
   }
-
-  float NonNegative() const {
-    const std::optional<float> value = ParseNumber<float>(text);
-    if (!value || !std::isfinite(*value) || *value < 0) Require("a finite float32, 0 or more");
-    return *value + 0.0F;
-  }
-
-  // Tuning libraries often hand over whole numbers as 6.0.
-  int64_t Integer(int64_t lowest, int64_t highest) const {
-    const std::string_view digits(text.data(), text.size() - (text.ends_with(".0") ? 2 : 0));
-    const std::optional<int64_t> value = ParseNumber<int64_t>(digits);
-    if (!value || *value < lowest || *value > highest) {
-      Require("a whole number from ", lowest, " to ", highest);
-    }
-    return *value;
-  }
-
-  std::vector<float> Floats() const {
-    std::optional<std::vector<float>> values = ParseFloats(text);
-    if (!values ||
-        !std::ranges::all_of(*values, [](float value) { return std::isfinite(value); })) {
-      Require("a finite float32, or a list of them");
-    }
-    for (float& value : *values) value += 0.0F;  // -0 becomes +0.
-    return *values;
-  }
-
-  bool Means(std::string_view other) const {
-    const auto number = [](std::string_view spelling) {
-      return spelling == "True" || spelling == "true" ? 1.0 : ParseNumber<double>(spelling);
-    };
-    return text == other || (number(text) && number(text) == number(other));
-  }
-};
-
-// Hands out each setting once. Any that nobody asked for is then an error.
-class Settings {
- public:
-  explicit Settings(const ParamTexts& texts) {
-    const std::map<std::string, std::string> aliases = {
-        {"learning_rate", "eta"}, {"min_split_loss", "gamma"}, {"reg_lambda", "lambda"},
-        {"reg_alpha", "alpha"},   {"n_jobs", "nthread"},       {"random_state", "seed"}};
-    for (const auto& [name, text] : texts) {
-      const auto alias = aliases.find(name);
-      const auto [entry, is_new] =
-          left_.try_emplace(alias == aliases.end() ? name : alias->second, Setting{name, text});
-      if (!is_new && name != "eval_metric" && !entry->second.Means(text)) {
-        Reject("one parameter is given twice, as ", entry->second.name, "=", entry->second.text,
-               " and as ", name, "=", text, "; keep one");
-      }
+  for (const Setting& metric : settings.TakeAll("eval_metric")) {
+    std::string name = metric.text.substr(0, metric.text.find('@'));
+    if (name.ends_with('-')) name.pop_back();
+    if (std::ranges::count(LackingMetrics(), name) != 0) {
+      metric.Refuse("use custom_metric, or one of " + Listed(MetricNames()));
     }
   }
+}
 
-  std::optional<Setting> Take(const std::string& name) {
-    auto entry = left_.extract(name);
-    if (entry.empty()) return std::nullopt;
-    return std::move(entry.mapped());
+void RefuseLackingObjective(Settings& settings) {
+  const auto objective = settings.Take("objective");
+  if (objective && std::ranges::count(LackingObjectives(), objective->text) != 0) {
+    objective->Refuse("use one of " + Listed(ObjectiveNames()));
   }
+}
 
-  void RejectRest() {
-    for (const auto& [name, neutral_value] : LackingParams()) {
-      const std::optional<Setting> setting = Take(std::string(name));
-      if (!setting || (!neutral_value.empty() && setting->Means(neutral_value))) continue;
-      setting->Refuse(neutral_value.empty() ? "remove it" : Concat("use ", neutral_value));
+void RejectRest(Settings& settings, const Objective& objective) {
+  constexpr std::array kOfOtherObjectives = {"scale_pos_weight", "huber_slope", "quantile_alpha",
+                                             "tweedie_variance_power"};
+  while (const std::optional<Setting> left = settings.FirstUntaken()) {
+    if (std::ranges::count(kOfOtherObjectives, left->name) == 0) {
+      Reject("unknown parameter '", left->name, "'; check its spelling");
     }
-    if (!left_.empty()) {
-      Reject("unknown parameter '", left_.begin()->second.name, "'; check its spelling");
+    if (left->name != "scale_pos_weight" || !left->Means("1")) {
+      left->Require("left out, as ", objective.name, " does not use it");
     }
+    settings.Take(left->name);
   }
-
- private:
-  std::map<std::string, Setting> left_;
-};
-
-Loss ParseLoss(Settings& settings) {
-  const Setting objective =
-      settings.Take("objective").value_or(Setting{"objective", std::string(SquaredError::kName)});
-  const std::optional<Setting> classes = settings.Take("num_class");
-  if (objective.text == Softmax::kName) {
-    if (!classes) Reject(Softmax::kName, " needs the parameter 'num_class'");
-    return Softmax{static_cast<size_t>(classes->Integer(2, kMaxClasses))};
-  }
-  const std::string supported =
-      Concat(SquaredError::kName, ", ", Logistic::kName, " or ", Softmax::kName);
-  if (std::ranges::count(LackingObjectives(), objective.text) != 0) {
-    objective.Refuse("use " + supported);
-  }
-  if (objective.text != SquaredError::kName && objective.text != Logistic::kName) {
-    objective.Require(supported);
-  }
-  if (classes && classes->Integer(0, kMaxClasses) > 1) {
-    classes->Require("left out unless the objective is ", Softmax::kName);
-  }
-  return objective.text == Logistic::kName ? Loss(Logistic{}) : Loss(SquaredError{});
 }
 
 DeviceChoice ParseDevice(const Setting& setting) {
@@ -140,38 +68,46 @@ DeviceChoice ParseDevice(const Setting& setting) {
   return {ordinal};
 }
 
-TreeParams ParseTree(Settings& settings) {
-  TreeParams tree;
-  for (const auto& [name, field] : {std::pair{"eta", &tree.eta},
-                                    {"gamma", &tree.gamma},
-                                    {"lambda", &tree.split.lambda},
-                                    {"alpha", &tree.split.alpha},
-                                    {"max_delta_step", &tree.split.max_delta_step},
-                                    {"min_child_weight", &tree.split.min_child_weight}}) {
-    if (const auto setting = settings.Take(name)) *field = setting->NonNegative();
-  }
-  if (const auto depth = settings.Take("max_depth")) tree.max_depth = depth->Integer(0, kMaxInt32);
-  if (const auto method = settings.Take("tree_method")) {
-    if (method->text != "hist" && method->text != "auto") method->Refuse("use hist");
-  }
-  return tree;
+FeatureOrder ParseFeatureOrder(const Setting& setting) {
+  if (setting.text != "position" && setting.text != "name") setting.Require("position or name");
+  return setting.text == "name" ? FeatureOrder::kName : FeatureOrder::kPosition;
 }
 
 }  // namespace
 
-Params ParseParams(const ParamTexts& texts) {
-  Settings settings(texts);
-  Params params;
-  params.loss = ParseLoss(settings);
-  params.tree = ParseTree(settings);
-  if (const auto bins = settings.Take("max_bin")) params.max_bin = bins->Integer(2, kMaxInt32);
-  if (const auto score = settings.Take("base_score")) {
-    params.base_score = score->Floats();
-    const size_t outputs = OutputsOf(params.loss);
-    if (params.base_score.size() != 1 && params.base_score.size() != outputs) {
-      score->Require("one number, or one for each of the model's ", outputs, " output(s)");
-    }
+ParamTexts Params::ModelTexts() const {
+  std::map<std::string, std::string> texts = objective.settings.values;
+  texts.emplace("objective", objective.name);
+  texts.emplace("max_bin", std::to_string(max_bin));
+  texts.emplace("num_parallel_tree", std::to_string(parallel_trees));
+  texts.emplace("feature_order", feature_order == FeatureOrder::kName ? "name" : "position");
+  if (!base_score.empty()) texts.emplace("base_score", Concat("[", FloatsText(base_score), "]"));
+  for (const ParamTexts& part : {tree.Texts(), constraints.Texts()}) {
+    texts.insert(part.begin(), part.end());
   }
+  return {texts.begin(), texts.end()};
+}
+
+Params ParseParams(const ParamTexts& texts, const ParamTexts& inherited) {
+  Settings settings(texts);
+  for (const auto& [name, text] : inherited) settings.AddDefault(name, text);
+  RefuseLackingObjective(settings);
+  RefuseWhatIsLacking(settings);
+
+  Params params;
+  params.objective = ParseObjective(settings);
+  params.metrics = ParseMetrics(settings, params.objective);
+  params.tree.Update(settings);
+  params.constraints = Constraints::Parse(settings);
+  if (const auto bins = settings.Take("max_bin")) params.max_bin = bins->Integer(2, kMaxInt32);
+  if (const auto trees = settings.Take("num_parallel_tree")) {
+    params.parallel_trees = trees->Integer(1, kMaxInt32);
+  }
+  if (const auto count = settings.Take("num_target")) params.targets = count->Integer(1, kMaxInt32);
+  if (const auto order = settings.Take("feature_order")) {
+    params.feature_order = ParseFeatureOrder(*order);
+  }
+  if (const auto score = settings.Take("base_score")) params.base_score = score->Floats();
   if (const auto device = settings.Take("device")) params.device = ParseDevice(*device);
   if (const auto threads = settings.Take("nthread")) {
     params.threads = static_cast<int>(threads->Integer(-1, kMaxThreads));
@@ -179,11 +115,16 @@ Params ParseParams(const ParamTexts& texts) {
   if (const auto verbosity = settings.Take("verbosity")) {
     params.warnings = verbosity->Integer(0, 3) > 0;
   }
-  // As in XGBoost without sampling, every seed gives the same model.
-  if (const auto seed = settings.Take("seed")) {
-    seed->Integer(std::numeric_limits<int64_t>::min(), std::numeric_limits<int64_t>::max());
+  RejectRest(settings, params.objective);
+  return params;
+}
+
+TreeParams WithChanges(TreeParams params, const ParamTexts& changes) {
+  Settings settings(changes);
+  params.Update(settings);
+  if (const std::optional<Setting> left = settings.FirstUntaken()) {
+    Reject("parameter '", left->name, "' cannot be set once training has begun");
   }
-  settings.RejectRest();
   return params;
 }
 

@@ -2,12 +2,13 @@
 
 #include <cstddef>
 #include <optional>
-#include <string>
-#include <string_view>
-#include <utility>
 #include <vector>
 
-#include "src/objective/loss.h"
+#include "src/data/schema.h"
+#include "src/objective/metric.h"
+#include "src/objective/objective.h"
+#include "src/runtime/settings.h"
+#include "src/tree/constraints.h"
 #include "src/tree/tree_params.h"
 
 namespace reproboost {
@@ -18,20 +19,30 @@ struct DeviceChoice {
 
 struct Params {
   // These describe the model.
-  Loss loss = SquaredError{};
+  Objective objective;
   TreeParams tree;
+  Constraints constraints;
   size_t max_bin = 256;
+  size_t parallel_trees = 1;
+  std::optional<size_t> targets;  // By default, as many as there are label columns.
+  FeatureOrder feature_order = FeatureOrder::kPosition;
   std::vector<float> base_score;  // Empty to fit it; else one, or one for each output.
 
   // These do not change it.
+  std::vector<Metric> metrics;
   DeviceChoice device;
   int threads = 0;
   bool warnings = true;
+
+  // Those that describe the model, defaults included, under their main names and in one spelling.
+  ParamTexts ModelTexts() const;
 };
 
-using ParamTexts = std::vector<std::pair<std::string, std::string>>;
+// Takes XGBoost's names, aliases and defaults. Whatever it cannot honour is an error. `inherited`
+// stand in for parameters that are not given, the first of a name before later ones.
+Params ParseParams(const ParamTexts& texts, const ParamTexts& inherited = {});
 
-// Takes XGBoost's names, aliases and defaults. Whatever it cannot honour is an error.
-Params ParseParams(const ParamTexts& texts);
+// For a change between rounds.
+TreeParams WithChanges(TreeParams params, const ParamTexts& changes);
 
 }  // namespace reproboost

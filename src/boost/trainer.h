@@ -1,9 +1,15 @@
 #pragma once
 
+#include <cstdint>
 #include <memory>
+#include <optional>
+#include <span>
+#include <vector>
 
 #include "src/backend/backend.h"
 #include "src/boost/params.h"
+#include "src/boost/recoder.h"
+#include "src/boost/starting_model.h"
 #include "src/model/model.h"
 #include "src/tree/grower.h"
 
@@ -12,20 +18,47 @@ namespace reproboost {
 // The boosting loop, one round at a time.
 class Trainer {
  public:
-  // Checks the labels, finds the cuts and bins the table. All but `params` must outlive it.
-  Trainer(const Params& params, const Dataset& dataset, Backend& backend, const Context& context);
+  // Checks the labels, finds the cuts and bins the table. The references must outlive it.
+  Trainer(Params params, const Dataset& dataset, Backend& backend, const Context& context,
+          GradientSource source = GradientSource::kObjective,
+          std::optional<Model> earlier = std::nullopt);
+  Trainer(const Trainer&) = delete;
+  Trainer& operator=(const Trainer&) = delete;
 
   // After a failure the model holds the rounds before it, and no more can be added.
   void BoostRound();
+  void BoostRound(std::span<const ArrayView> g, std::span<const ArrayView> h);
+  void ChangeParams(const ParamTexts& changes) {
+    params_.tree = WithChanges(params_.tree, changes);
+  }
 
+  const Params& params() const { return params_; }
   const Model& model() const { return model_; }
+  const Dataset& dataset() const { return dataset_; }
+  Backend& backend() const { return backend_; }
+  const Context& context() const { return context_; }
+  // Of the training rows. Those of weight zero have arbitrary ones.
+  Margins& margins();
+
+  // Of each row of this or another dataset with the same columns.
+  std::vector<SetHash> ContentsOf(const Dataset& dataset) const;
 
  private:
-  Loss loss_;
+  void Require(GradientSource source) const;
+  void GrowRound();
+
+  Params params_;
+  const Dataset& dataset_;
+  Backend& backend_;
+  const Context& context_;
+  GradientSource source_;
   Model model_;
+  std::vector<uint32_t> ranks_;
+  Recoder recoder_;
   Cuts cuts_;
   std::unique_ptr<Workspace> workspace_;
-  Grower grower_;
+  std::unique_ptr<Grower> grower_;
+  bool has_row_keys_ = false;
   bool failed_ = false;
 };
 

@@ -10,12 +10,17 @@ cc_library(
     srcs = [
         "boundary.cc",
         "boundary.h",
+        "dataset_api.cc",
+        "dataset_api.h",
         "reproboost.cc",
+        "training_api.cc",
     ],
     hdrs = ["reproboost.h"],
     deps = [
+        "//src/boost:evaluator",
         "//src/boost:open_backend",
         "//src/boost:trainer",
+        "//src/data:row_hash",
         "//src/model:digest",
         "//src/model:read_model",
         "//src/model:write_model",

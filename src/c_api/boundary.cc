@@ -51,15 +51,28 @@ RbStatus StatusOfCurrentException() noexcept {
 
 const char* LastError() noexcept { return last_error.data(); }
 
-ArrayView ToArrayView(const RbArray* array, const char* name) {
+ElementType ToElementType(int32_t type, const char* name) {
   static_assert(RB_FLOAT32 == static_cast<int>(ElementType::kFloat32) &&
                 RB_LONG_DOUBLE == static_cast<int>(ElementType::kLongDouble));
-  const auto [data, size, stride, type, mask] = Required(array, name);
   if (type < RB_FLOAT32 || type > RB_LONG_DOUBLE) {
     Reject("argument '", name, "' has the unknown element type ", type);
   }
+  return static_cast<ElementType>(type);
+}
+
+ArrayView ToArrayView(const RbArray* array, const char* name) {
+  const auto [data, size, stride, type, mask] = Required(array, name);
+  const ElementType element_type = ToElementType(type, name);
   if (data == nullptr && size > 0) Reject("argument '", name, "' has a size but no data");
-  return {data, size, stride, static_cast<ElementType>(type), mask};
+  return {data, size, stride, element_type, mask};
+}
+
+std::vector<ArrayView> ToArrayViews(const RbArray* arrays, size_t count, const char* name) {
+  std::vector<ArrayView> views;
+  for (const RbArray& array : RequiredSpan(arrays, count, name)) {
+    views.push_back(ToArrayView(&array, name));
+  }
+  return views;
 }
 
 std::vector<std::string> ToTexts(const char* const* texts, size_t count, const char* name) {
@@ -70,12 +83,12 @@ std::vector<std::string> ToTexts(const char* const* texts, size_t count, const c
   return copies;
 }
 
-Params ToParams(const RbParam* params, size_t count) {
+ParamTexts ToParamTexts(const RbParam* params, size_t count) {
   ParamTexts texts;
   for (const auto& [name, value] : RequiredSpan(params, count, "params")) {
     texts.emplace_back(&Required(name, "params.name"), &Required(value, "params.value"));
   }
-  return ParseParams(texts);
+  return texts;
 }
 
 Context ToContext(const Params& params, const RbHooks* hooks) {

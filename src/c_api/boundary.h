@@ -43,8 +43,10 @@ std::span<T> RequiredSpan(T* pointer, size_t count, const char* name) {
 }
 
 ArrayView ToArrayView(const RbArray* array, const char* name);
+ElementType ToElementType(int32_t type, const char* name);
+std::vector<ArrayView> ToArrayViews(const RbArray* arrays, size_t count, const char* name);
 std::vector<std::string> ToTexts(const char* const* texts, size_t count, const char* name);
-Params ToParams(const RbParam* params, size_t count);
+ParamTexts ToParamTexts(const RbParam* params, size_t count);
 Context ToContext(const Params& params, const RbHooks* hooks);
 
 }  // namespace reproboost::c_api

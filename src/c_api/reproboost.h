@@ -72,16 +72,39 @@ typedef struct {
 
 typedef struct RbDataset RbDataset;
 
+/* The values of one column's category codes, in the order of the codes. */
+typedef struct {
+  size_t column;
+  RbArray values;         /* Integers, or else the bytes of all texts, one after another. */
+  const RbArray* offsets; /* Null for integers; else where each text starts, and the last ends. */
+} RbCategories;
+
 /* Any pointer may be null. All of this is copied. */
 typedef struct {
-  const RbArray* label;
+  const RbArray* labels; /* One for each target. */
+  size_t label_count;
   const RbArray* weight;
-  double missing; /* Missing as well as NaN. */
+  const RbArray* base_margins; /* One for each output. */
+  size_t base_margin_count;
+  const RbArray* row_id; /* Unique integers, which key the sampling of rows. */
+  double missing;        /* Missing as well as NaN. */
   const char* const* feature_names;
   size_t feature_name_count;
-  const char* const* feature_types;
+  const char* const* feature_types; /* A column of type "c" holds category codes. */
   size_t feature_type_count;
+  const RbCategories* categories; /* Without these, codes are their own values. */
+  size_t categories_count;
 } RbDatasetInfo;
+
+/* Dense features in a GPU's memory. */
+typedef struct {
+  const void* data;
+  int32_t type; /* An RbElementType. */
+  size_t row_count;
+  size_t column_count;
+  ptrdiff_t row_stride; /* Both in bytes. */
+  ptrdiff_t column_stride;
+} RbDeviceMatrix;
 
 /* The features' memory is borrowed: keep it, unchanged, for as long as the dataset is used. */
 RB_API RbStatus RbDatasetCreateDense(const RbArray* columns, size_t column_count, size_t row_count,
@@ -91,25 +114,76 @@ RB_API RbStatus RbDatasetCreateCsr(const RbArray* offsets, const RbArray* indice
                                    const RbArray* values, size_t column_count,
                                    const RbDatasetInfo* info, const RbHooks* hooks,
                                    RbDataset** out);
-/* Copy the labels or weights as float32, up to `capacity` of them. *size is how many there are: 0,
- * or the number of rows. */
-RB_API RbStatus RbDatasetCopyLabel(const RbDataset* dataset, float* out, size_t capacity,
-                                   size_t* size);
-RB_API RbStatus RbDatasetCopyWeight(const RbDataset* dataset, float* out, size_t capacity,
-                                    size_t* size);
+RB_API RbStatus RbDatasetCreateOnDevice(const RbDeviceMatrix* matrix, const RbDatasetInfo* info,
+                                        const RbHooks* hooks, RbDataset** out);
+
+/* Floats that belong to a handle: all rows of one column, then all rows of the next. */
+typedef struct {
+  const float* data;
+  size_t size;
+} RbFloats;
+
+typedef enum { RB_LABEL = 0, RB_WEIGHT = 1 } RbField;
+
+/* An RbField, which is empty if it was not given. Valid while the dataset is. */
+RB_API RbStatus RbDatasetGetField(const RbDataset* dataset, int32_t field, RbFloats* out);
 RB_API void RbDatasetFree(RbDataset* dataset);
 
 /* ---- Training ---- */
 
 typedef struct RbTrainer RbTrainer;
 
-/* Finds the cuts and bins the table. The hooks serve every later call on the trainer too. */
+typedef struct {
+  /* Null, or a model to continue, as UBJSON. Its objective stands in if none is given. */
+  const char* model;
+  size_t model_size;
+  /* These stand in for parameters that are given neither directly nor by the model. */
+  const RbParam* fallback_params;
+  size_t fallback_param_count;
+  int32_t has_custom_objective; /* If nonzero, rounds take their gradients from the caller. */
+} RbTrainerOptions;
+
+/* Finds the cuts and bins the table. The hooks serve every later call on the trainer too. The
+ * options may be null. */
 RB_API RbStatus RbTrainerCreate(const RbDataset* dataset, const RbParam* params, size_t param_count,
-                                const RbHooks* hooks, RbTrainer** out);
+                                const RbTrainerOptions* options, const RbHooks* hooks,
+                                RbTrainer** out);
 RB_API RbStatus RbTrainerBoostRound(RbTrainer* trainer);
+/* With a column of each for every output. */
+RB_API RbStatus RbTrainerBoostWithGradients(RbTrainer* trainer, const RbArray* gradients,
+                                            size_t gradient_count, const RbArray* hessians,
+                                            size_t hessian_count);
+/* Changes eta or other tree parameters for the rounds to come. */
+RB_API RbStatus RbTrainerSetParams(RbTrainer* trainer, const RbParam* params, size_t param_count);
+
+/* Valid until the next call on the trainer. */
+typedef struct {
+  size_t rounds;
+  const RbParam* params; /* Those that describe the model, defaults included. */
+  size_t param_count;
+  const char* const* metric_names;
+  size_t metric_count;
+} RbTrainerState;
+
+RB_API RbStatus RbTrainerGetState(RbTrainer* trainer, RbTrainerState* out);
 /* The model so far, for XGBoosterLoadModelFromBuffer. Valid until the next call on the trainer. */
 RB_API RbStatus RbTrainerSaveModel(RbTrainer* trainer, const char** bytes, size_t* size);
 RB_API void RbTrainerFree(RbTrainer* trainer);
+
+/* ---- Evaluation ---- */
+
+/* Follows a trainer's model on a dataset, which may be the one that it trains on. A call on it
+ * counts as a call on the trainer. */
+typedef struct RbEvaluator RbEvaluator;
+
+RB_API RbStatus RbEvaluatorCreate(RbTrainer* trainer, const RbDataset* dataset, RbEvaluator** out);
+/* `count` must be the trainer's metric_count. */
+RB_API RbStatus RbEvaluatorScore(RbEvaluator* evaluator, double* scores, size_t count);
+/* What XGBoost would predict, or the margins. Valid until the next call on the evaluator. */
+RB_API RbStatus RbEvaluatorPredict(RbEvaluator* evaluator, int32_t as_margins, RbFloats* out);
+/* A hash of the dataset's rows, in any order. */
+RB_API RbStatus RbEvaluatorFingerprint(RbEvaluator* evaluator, uint64_t* out);
+RB_API void RbEvaluatorFree(RbEvaluator* evaluator);
 
 /* ---- Cuts ---- */
 

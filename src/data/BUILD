@@ -10,9 +10,43 @@ cc_library(
 )
 
 cc_library(
+    name = "categories",
+    srcs = ["categories.cc"],
+    hdrs = ["categories.h"],
+    deps = [":array_view"],
+)
+
+cc_library(
+    name = "schema",
+    srcs = ["schema.cc"],
+    hdrs = ["schema.h"],
+    deps = [
+        ":categories",
+        "//src/runtime:error",
+    ],
+)
+
+cc_library(
+    name = "canonical",
+    hdrs = ["canonical.h"],
+    deps = [
+        ":categories",
+        "//src/numeric:float_bits",
+    ],
+)
+
+cc_library(
+    name = "census",
+    hdrs = ["census.h"],
+)
+
+cc_library(
     name = "batch",
     hdrs = ["batch.h"],
-    deps = [":array_view"],
+    deps = [
+        ":array_view",
+        ":census",
+    ],
 )
 
 cc_library(
@@ -21,9 +55,23 @@ cc_library(
     hdrs = ["batch_reader.h"],
     deps = [
         ":batch",
-        "//src/numeric:float_bits",
+        ":canonical",
+        ":schema",
         "//src/runtime:error",
+        "//src/runtime:number_text",
         "//src/runtime:range",
+    ],
+)
+
+cc_library(
+    name = "row_data",
+    srcs = ["row_data.cc"],
+    hdrs = ["row_data.h"],
+    deps = [
+        ":array_view",
+        "//src/numeric:exact_sum",
+        "//src/numeric:fixed_point",
+        "//src/runtime:error",
     ],
 )
 
@@ -34,8 +82,21 @@ cc_library(
     deps = [
         ":batch",
         ":batch_reader",
-        "//src/numeric:fixed_point",
+        ":row_data",
+        ":schema",
+        "//src/numeric:float_bits",
         "//src/runtime:context",
         "//src/runtime:error",
+    ],
+)
+
+cc_library(
+    name = "row_hash",
+    srcs = ["row_hash.cc"],
+    hdrs = ["row_hash.h"],
+    deps = [
+        ":dataset",
+        "//src/numeric:float_bits",
+        "//src/numeric:hash",
     ],
 )

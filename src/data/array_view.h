@@ -26,6 +26,10 @@ enum class ElementType : int32_t {
   kLongDouble,
 };
 
+inline bool IsIntegerType(ElementType type) {
+  return type >= ElementType::kInt8 && type <= ElementType::kUInt64;
+}
+
 // Calls visit with a zero of the C++ type that `type` names.
 template <typename Visit>
 void VisitElementType(ElementType type, Visit visit) {
@@ -73,9 +77,7 @@ struct ArrayView {
     return {std::ranges::data(values), std::ranges::size(values), sizeof(T), ElementTypeOf<T>()};
   }
 
-  bool IsInteger() const {
-    return type >= ElementType::kInt8 && type <= ElementType::kUInt64 && mask == nullptr;
-  }
+  bool IsInteger() const { return IsIntegerType(type) && mask == nullptr; }
 
   // Fills `out` with the elements from `first` on.
   template <typename T>

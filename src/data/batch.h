@@ -3,11 +3,13 @@
 
 #include <cstddef>
 #include <functional>
+#include <optional>
 #include <utility>
 #include <variant>
 #include <vector>
 
 #include "src/data/array_view.h"
+#include "src/data/census.h"
 
 namespace reproboost {
 
@@ -27,9 +29,28 @@ struct CsrBatch {
 
 using Batch = std::variant<DenseBatch, CsrBatch>;
 
+// Dense features in a GPU's memory.
+struct DeviceMatrix {
+  const void* data = nullptr;
+  ElementType type = ElementType::kFloat32;
+  size_t rows = 0;
+  size_t columns = 0;
+  ptrdiff_t row_stride = 0;  // Both in bytes.
+  ptrdiff_t column_stride = 0;
+  int ordinal = 0;
+};
+
+struct ReadRules;
+
 class BatchSource {
  public:
   virtual ~BatchSource() = default;
+
+  // Set if the features are on a GPU. ForEach then copies them to the host, for those who ask.
+  virtual const DeviceMatrix* on_device() const { return nullptr; }
+  // The longest row and each column's entries, if they can be counted without ForEach. Empty also
+  // if a value is bad, so that the host finds it and names it.
+  virtual std::optional<Census> CountInPlace(const ReadRules& /*rules*/) const { return {}; }
 
   // Every pass yields the same rows in the same order. A batch need only last for its visit.
   virtual void ForEach(const std::function<void(const Batch&)>& visit) const = 0;

@@ -1,20 +1,14 @@
 #include "src/data/batch_reader.h"
 
 #include <algorithm>
-#include <cmath>
-#include <limits>
 #include <utility>
 
-#include "src/numeric/float_bits.h"
+#include "src/data/canonical.h"
 #include "src/runtime/error.h"
+#include "src/runtime/number_text.h"
 
 namespace reproboost {
 namespace {
-
-constexpr float kMissing = std::numeric_limits<float>::quiet_NaN();
-
-// Adding +0 turns -0 into +0 and changes nothing else.
-float Canonical(float value, float missing) { return value == missing ? kMissing : value + 0.0F; }
 
 template <typename T>
 std::vector<T> Slice(const ArrayView& array, size_t first, size_t count) {
@@ -52,10 +46,6 @@ BatchShape ShapeOf(const Batch& batch) {
   return {csr.offsets.size - 1, csr.columns};
 }
 
-std::string DescribeColumn(std::span<const std::string> names, size_t column) {
-  return names.empty() ? Concat("column ", column) : Concat("column '", names[column], "'");
-}
-
 BatchReader::BatchReader(const Batch& batch, size_t first_row, ReadRules rules)
     : batch_(&batch), rules_(rules) {
   const BatchShape shape = ShapeOf(batch);
@@ -79,7 +69,7 @@ void BatchReader::ReadDense(Range rows, Range columns, float* out, size_t column
   SparseTile tile;
   ReadSparse(rows, columns, tile);
   for (size_t column = 0; column < columns.size(); ++column) {
-    std::fill_n(out + column * column_stride, rows.size(), kMissing);
+    std::fill_n(out + column * column_stride, rows.size(), MissingValue());
   }
   for (size_t row = 0; row < rows.size(); ++row) {
     for (size_t entry = tile.offsets[row]; entry < tile.offsets[row + 1]; ++entry) {
@@ -106,16 +96,21 @@ void BatchReader::ReadSparse(Range rows, Range columns, SparseTile& out) const {
 void BatchReader::ReadColumn(const ArrayView& source, size_t column, Range rows, float* out) const {
   const std::span values(out, rows.size());
   source.CopyTo(rows.begin - rows_.begin, values);
-  const float missing = rules_.missing;
-  int infinite = 0;
-  for (float& value : values) {
-    value = Canonical(value, missing);
-    infinite |= std::abs(value) > FLT_MAX ? 1 : 0;
+  bool needs_check = rules_.schema->IsCategorical(column);
+  if (!needs_check) {
+    const float missing = rules_.missing;
+    int infinite = 0;
+    for (float& value : values) {
+      value = Canonical(value, missing);
+      infinite |= IsInfinite(value) ? 1 : 0;
+    }
+    needs_check = infinite != 0;
   }
-  if (infinite == 0 && rules_.weights.empty()) return;
-  for (size_t i = 0; i < values.size(); ++i) {
-    if (std::isinf(values[i])) RejectInfinite(rows.begin + i, column, values[i]);
-    if (IsAbsent(rows.begin + i)) values[i] = kMissing;
+  for (size_t i = 0; needs_check && i < values.size(); ++i) {
+    values[i] = CheckedValue(values[i], rows.begin + i, column);
+  }
+  for (size_t i = 0; !rules_.weights.empty() && i < values.size(); ++i) {
+    if (IsAbsent(rows.begin + i)) values[i] = MissingValue();
   }
 }
 
@@ -147,8 +142,7 @@ void BatchReader::ReadCsr(const CsrBatch& batch, Range rows, Range columns, Spar
       if (i > 0 && row_indices[i] == row_indices[i - 1]) {
         Reject(Cell(row, column), ": two CSR entries; merge them first, as sum_duplicates() does");
       }
-      const float value = Canonical(row_values[i], rules_.missing);
-      if (std::isinf(value)) RejectInfinite(row, column, value);
+      const float value = CheckedValue(row_values[i], row, column);
       if (IsNan(value) || IsAbsent(row) || !columns.Contains(column)) continue;
       out.columns.push_back(static_cast<uint32_t>(column));
       out.values.push_back(value);
@@ -171,13 +165,31 @@ void BatchReader::CompactDense(Range rows, Range columns, SparseTile& out) const
   }
 }
 
-std::string BatchReader::Cell(size_t row, size_t column) const {
-  return Concat(DescribeColumn(rules_.column_names, column), ", row ", row);
+float BatchReader::CheckedValue(float raw, size_t row, size_t column) const {
+  if (rules_.schema->IsCategorical(column)) return CheckedCode(raw, row, column);
+  const float value = Canonical(raw, rules_.missing);
+  if (IsInfinite(value)) {
+    Reject(Cell(row, column),
+           ": value is infinite, or too large for float32; replace it, or pass missing=", value);
+  }
+  return value;
 }
 
-void BatchReader::RejectInfinite(size_t row, size_t column, float value) const {
-  Reject(Cell(row, column),
-         ": value is infinite, or too large for float32; replace it, or pass missing=", value);
+float BatchReader::CheckedCode(float raw, size_t row, size_t column) const {
+  const bool has_dictionary = !rules_.recodings.empty() && !rules_.recodings[column].empty();
+  const size_t codes = has_dictionary ? rules_.recodings[column].size() : kMaxCategories;
+  const float code = Canonical(raw, has_dictionary ? MissingValue() : rules_.missing);
+  if (!IsCodeOrMissing(code, codes)) {
+    Reject(Cell(row, column), ": ", FloatText(code),
+           " is not a category code; use whole numbers from 0 to ", codes - 1,
+           ", and NaN for missing");
+  }
+  return has_dictionary && !IsNan(code) ? rules_.recodings[column][static_cast<size_t>(code)]
+                                        : code;
+}
+
+std::string BatchReader::Cell(size_t row, size_t column) const {
+  return Concat(rules_.schema->Describe(column), ", row ", row);
 }
 
 }  // namespace reproboost

@@ -1,8 +1,5 @@
-// Turns any batch into canonical values, a tile at a time. Nothing else reads the caller's
-// features.
-//
-// A canonical value is a finite float32 other than -0, or else missing. Every value in a row of
-// weight zero is missing, which keeps such rows out of all counts.
+// Turns any batch into canonical values, a tile at a time. Nothing else on the host reads the
+// caller's features.
 #pragma once
 
 #include <cstddef>
@@ -12,6 +9,7 @@
 #include <vector>
 
 #include "src/data/batch.h"
+#include "src/data/schema.h"
 #include "src/runtime/range.h"
 
 namespace reproboost {
@@ -24,9 +22,6 @@ struct BatchShape {
 // Also checks that the batch's arrays fit one another.
 BatchShape ShapeOf(const Batch& batch);
 
-// For messages: by name if there are names, else by position.
-std::string DescribeColumn(std::span<const std::string> names, size_t column);
-
 // The values that are present, row by row, with columns ascending in each row.
 struct SparseTile {
   std::vector<size_t> offsets;  // One more than there are rows.
@@ -35,9 +30,13 @@ struct SparseTile {
 };
 
 struct ReadRules {
-  float missing;                              // Missing as well as NaN.
-  std::span<const float> weights;             // Of the whole table, or empty if none is zero.
-  std::span<const std::string> column_names;  // For messages; may be empty.
+  float missing;  // Missing as well as NaN, except among codes that have a dictionary.
+  // Of the whole table, or empty. Every value in a row of weight zero reads as missing, which keeps
+  // such rows out of all counts.
+  std::span<const float> weights;
+  const Schema* schema;
+  // Empty, or for each column with a dictionary, the canonical value of each of the caller's codes.
+  std::span<const std::vector<float>> recodings;
 };
 
 // Rows are numbered over the whole table. Safe to use from several threads.
@@ -58,8 +57,9 @@ class BatchReader {
   void ReadCsr(const CsrBatch& batch, Range rows, Range columns, SparseTile& out) const;
   void CompactDense(Range rows, Range columns, SparseTile& out) const;
   bool IsAbsent(size_t row) const { return !rules_.weights.empty() && rules_.weights[row] == 0; }
+  float CheckedValue(float raw, size_t row, size_t column) const;
+  float CheckedCode(float raw, size_t row, size_t column) const;
   std::string Cell(size_t row, size_t column) const;
-  [[noreturn]] void RejectInfinite(size_t row, size_t column, float value) const;
 
   const Batch* batch_;
   ReadRules rules_;

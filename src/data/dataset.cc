@@ -2,12 +2,10 @@
 
 #include <algorithm>
 #include <array>
-#include <cmath>
-#include <string_view>
-#include <unordered_set>
+#include <numeric>
+#include <optional>
 #include <utility>
 
-#include "src/numeric/fixed_point.h"
 #include "src/numeric/float_bits.h"
 #include "src/runtime/error.h"
 
@@ -18,6 +16,7 @@ constexpr size_t kTileRows = 1024;
 constexpr size_t kTileColumns = 32;
 
 BatchShape ShapeOfAll(const BatchSource& source) {
+  if (const DeviceMatrix* matrix = source.on_device()) return {matrix->rows, matrix->columns};
   BatchShape whole;
   bool first = true;
   source.ForEach([&](const Batch& batch) {
@@ -28,6 +27,10 @@ BatchShape ShapeOfAll(const BatchSource& source) {
     }
     whole = {whole.rows + shape.rows, shape.columns};
   });
+  return whole;
+}
+
+BatchShape Checked(BatchShape whole) {
   if (whole.rows == 0) Reject("the data has no rows");
   if (whole.columns == 0) Reject("the data has no columns");
   if (whole.rows > kMaxRows) Reject("the data has ", whole.rows, " rows; the limit is ", kMaxRows);
@@ -35,23 +38,6 @@ BatchShape ShapeOfAll(const BatchSource& source) {
     Reject("the data has ", whole.columns, " columns; the limit is ", kMaxColumns);
   }
   return whole;
-}
-
-std::vector<float> ReadPerRow(const ArrayView& array, std::string_view name, size_t rows) {
-  if (array.size != rows) {
-    Reject(name, " has ", array.size, " values, but the data has ", rows, " rows");
-  }
-  std::vector<float> values(rows);
-  array.CopyTo(0, std::span(values));
-  for (size_t row = 0; row < rows; ++row) {
-    if (!std::isfinite(values[row])) {
-      Reject("row ", row, ": ", name,
-             IsNan(values[row]) ? " is NaN" : " is infinite, or too large for float32",
-             "; correct it or drop the row");
-    }
-    values[row] += 0.0F;  // -0 becomes +0.
-  }
-  return values;
 }
 
 void CountDense(const BatchReader& reader, Range rows, std::vector<float>& tile, Census& census) {
@@ -85,24 +71,32 @@ void CountSparse(const BatchReader& reader, Range rows, SparseTile& tile, Census
 }  // namespace
 
 Dataset::Dataset(DatasetInputs inputs, const Context& context)
-    : features_(std::move(inputs.features)),
-      shape_(ShapeOfAll(*features_)),
+    : Dataset(Checked(ShapeOfAll(*inputs.features)), inputs, context) {}
+
+Dataset::Dataset(BatchShape shape, DatasetInputs& inputs, const Context& context)
+    : RowData(shape.rows, inputs.rows),
+      features_(std::move(inputs.features)),
       missing_(static_cast<float>(inputs.missing)),
-      feature_names_(std::move(inputs.feature_names)),
-      feature_types_(std::move(inputs.feature_types)) {
-  census_.rows = rows();
-  CheckFeatureInfo();
-  if (inputs.labels) labels_ = ReadPerRow(*inputs.labels, "label", rows());
-  if (inputs.weights) ReadWeights(*inputs.weights);
-  CountEntries(context);
+      schema_(std::move(inputs.schema)) {
+  schema_.columns = shape.columns;
+  schema_.Check();
+  SortDictionaries();
+  std::optional<Census> counted = features_->CountInPlace(Rules());
+  census_ = counted ? *std::move(counted) : CountOnHost(context);
+  census_.rows = weighted_rows();
+  census_.entries = std::reduce(census_.column_entries.begin(), census_.column_entries.end());
 }
 
-void Dataset::ForEachBatch(const std::function<void(const BatchReader&)>& visit) const {
-  const ReadRules rules{missing_, census_.rows < rows() ? weights() : std::span<const float>(),
-                        feature_names_};
+ReadRules Dataset::Rules(WeightlessRows weightless) const {
+  const bool hides = weightless == WeightlessRows::kHide && weighted_rows() < rows();
+  return {missing_, hides ? weights() : std::span<const float>(), &schema_, recodings_};
+}
+
+void Dataset::ForEachBatch(const std::function<void(const BatchReader&)>& visit,
+                           WeightlessRows weightless) const {
   size_t next_row = 0;
   features_->ForEach([&](const Batch& batch) {
-    const BatchReader reader(batch, next_row, rules);
+    const BatchReader reader(batch, next_row, Rules(weightless));
     next_row = reader.rows().end;
     if (next_row > rows() || reader.columns() != columns()) RejectChangedFeatures();
     visit(reader);
@@ -110,51 +104,18 @@ void Dataset::ForEachBatch(const std::function<void(const BatchReader&)>& visit)
   if (next_row != rows()) RejectChangedFeatures();
 }
 
-void Dataset::CheckFeatureInfo() const {
-  for (const auto& [name, list] :
-       {std::pair{"feature_names", &feature_names_}, std::pair{"feature_types", &feature_types_}}) {
-    if (!list->empty() && list->size() != columns()) {
-      Reject(name, " has ", list->size(), " entries, but the data has ", columns(), " columns");
-    }
-  }
-  std::unordered_set<std::string_view> seen;
-  for (const std::string& name : feature_names_) {
-    if (!seen.insert(name).second) Reject("feature name '", name, "' is used twice; rename one");
-    if (name.find_first_of("[]<") != std::string::npos) {
-      Reject("feature name '", name, "' has a [, ] or <, which XGBoost refuses; rename it");
-    }
-  }
-  for (size_t column = 0; column < feature_types_.size(); ++column) {
-    const std::string& type = feature_types_[column];
-    if (type == "c") {
-      Fail(ErrorKind::kUnsupported, DescribeColumn(feature_names_, column),
-           " is categorical, which is not supported; encode it as numbers");
-    }
-    if (type != "float" && type != "int" && type != "q" && type != "i") {
-      Reject(DescribeColumn(feature_names_, column), " has the unknown feature type '", type,
-             "'; use float, int, q or i");
+void Dataset::SortDictionaries() {
+  for (Dictionary& dictionary : schema_.dictionaries) {
+    const std::vector<Category> as_given = dictionary.values;
+    std::ranges::sort(dictionary.values);
+    std::vector<float>& recoding = recodings_.emplace_back();
+    for (const auto& code : FindCodes(as_given, dictionary.values)) {
+      recoding.push_back(static_cast<float>(code.value_or(0)));
     }
   }
 }
 
-void Dataset::ReadWeights(const ArrayView& weights) {
-  weights_ = ReadPerRow(weights, "weight", rows());
-  const auto negative = std::ranges::find_if(weights_, [](float weight) { return weight < 0; });
-  if (negative != weights_.end()) {
-    Reject("row ", negative - weights_.begin(), ": weight ", *negative,
-           " is negative; weights must be zero or more");
-  }
-  census_.rows = rows() - std::ranges::count(weights_, 0.0F);
-  if (census_.rows == 0) Reject("all weights are zero; at least one row needs a positive weight");
-
-  const int unit_exponent = FrexpExponent(std::ranges::max(weights_)) - kLimbBits;
-  weight_units_.reserve(rows());
-  for (const float weight : weights_) {
-    weight_units_.push_back(static_cast<uint32_t>(RoundKeepingPositive(weight, unit_exponent)));
-  }
-}
-
-void Dataset::CountEntries(const Context& context) {
+Census Dataset::CountOnHost(const Context& context) const {
   struct Counter {
     Census census;
     std::vector<float> dense;
@@ -173,15 +134,37 @@ void Dataset::CountEntries(const Context& context) {
     });
   });
 
-  census_.column_entries.resize(columns());
+  Census census;
+  census.column_entries.resize(columns());
   for (const Counter& counter : counters) {
     const Census& part = counter.census;
-    census_.longest_row = std::max(census_.longest_row, part.longest_row);
+    census.longest_row = std::max(census.longest_row, part.longest_row);
     for (size_t column = 0; column < part.column_entries.size(); ++column) {
-      census_.column_entries[column] += part.column_entries[column];
-      census_.entries += part.column_entries[column];
+      census.column_entries[column] += part.column_entries[column];
     }
   }
+  return census;
+}
+
+SparseTile ReadAllEntries(const Dataset& dataset, const Context& context) {
+  SparseTile all{{0}, {}, {}};
+  all.columns.reserve(dataset.census().entries);
+  all.values.reserve(dataset.census().entries);
+  SparseTile tile;
+  dataset.ForEachBatch(
+      [&](const BatchReader& reader) {
+        for (size_t index = 0; index < reader.rows().ChunkCount(kTileRows); ++index) {
+          context.Poll();
+          reader.ReadSparse(reader.rows().Chunk(kTileRows, index), {0, dataset.columns()}, tile);
+          for (const size_t end : std::span(tile.offsets).subspan(1)) {
+            all.offsets.push_back(all.values.size() + end);
+          }
+          all.columns.insert(all.columns.end(), tile.columns.begin(), tile.columns.end());
+          all.values.insert(all.values.end(), tile.values.begin(), tile.values.end());
+        }
+      },
+      WeightlessRows::kShow);
+  return all;
 }
 
 void RejectChangedFeatures() {

@@ -5,14 +5,12 @@
 #include <functional>
 #include <limits>
 #include <memory>
-#include <optional>
-#include <span>
-#include <string>
 #include <vector>
 
-#include "src/data/array_view.h"
 #include "src/data/batch.h"
 #include "src/data/batch_reader.h"
+#include "src/data/row_data.h"
+#include "src/data/schema.h"
 #include "src/runtime/context.h"
 
 namespace reproboost {
@@ -24,57 +22,46 @@ inline constexpr size_t kMaxColumns = std::numeric_limits<int32_t>::max();
 
 struct DatasetInputs {
   std::shared_ptr<const BatchSource> features;
-  std::optional<ArrayView> labels;
-  std::optional<ArrayView> weights;
   double missing = std::numeric_limits<double>::quiet_NaN();
-  std::vector<std::string> feature_names;
-  std::vector<std::string> feature_types;
+  Schema schema;  // The number of columns is filled in. Dictionaries may be in any order.
+  RowInputs rows;
 };
 
-// Counts of what is present. Rows of weight zero are in none of them.
-struct Census {
-  size_t rows = 0;
-  size_t entries = 0;
-  size_t longest_row = 0;
-  std::vector<size_t> column_entries;
-};
+// Whether rows of weight zero read as missing, as training needs, or as they are.
+enum class WeightlessRows { kHide, kShow };
 
-// A checked table. It copies labels and weights, and borrows the features from their source.
-class Dataset {
+// A checked table. It borrows the features from their source, and copies all else.
+class Dataset : public RowData {
  public:
   Dataset(DatasetInputs inputs, const Context& context);
 
-  size_t rows() const { return shape_.rows; }
-  size_t columns() const { return shape_.columns; }
+  size_t columns() const { return schema_.columns; }
+  const Schema& schema() const { return schema_; }  // Its dictionaries are sorted.
   const Census& census() const { return census_; }
   // Whether storing only the values present beats storing every cell. Changes no result.
-  bool is_sparse() const { return census_.entries < rows() * columns() / 4; }
+  bool is_sparse() const {
+    return on_device() == nullptr && census_.entries < rows() * columns() / 4;
+  }
+  const DeviceMatrix* on_device() const { return features_->on_device(); }
 
-  // Each is empty if it was not given.
-  std::span<const float> labels() const { return labels_; }
-  std::span<const float> weights() const { return weights_; }
-  // The weights in one limb, as the cuts count them.
-  std::span<const uint32_t> weight_units() const { return weight_units_; }
-  const std::vector<std::string>& feature_names() const { return feature_names_; }
-  const std::vector<std::string>& feature_types() const { return feature_types_; }
-
-  void ForEachBatch(const std::function<void(const BatchReader&)>& visit) const;
+  ReadRules Rules(WeightlessRows weightless = WeightlessRows::kHide) const;
+  void ForEachBatch(const std::function<void(const BatchReader&)>& visit,
+                    WeightlessRows weightless = WeightlessRows::kHide) const;
 
  private:
-  void CheckFeatureInfo() const;
-  void ReadWeights(const ArrayView& weights);
-  void CountEntries(const Context& context);
+  Dataset(BatchShape shape, DatasetInputs& inputs, const Context& context);
+  void SortDictionaries();
+  Census CountOnHost(const Context& context) const;
 
   std::shared_ptr<const BatchSource> features_;
-  BatchShape shape_;
   float missing_;
-  std::vector<float> labels_;
-  std::vector<float> weights_;
-  std::vector<uint32_t> weight_units_;
-  std::vector<std::string> feature_names_;
-  std::vector<std::string> feature_types_;
+  Schema schema_;
+  std::vector<std::vector<float>> recodings_;
   Census census_;
 };
+
+// A copy of every value that is present, also in rows of weight zero.
+SparseTile ReadAllEntries(const Dataset& dataset, const Context& context);
 
 // For a pass over the features that contradicts the census.
 [[noreturn]] void RejectChangedFeatures();

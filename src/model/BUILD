@@ -6,38 +6,9 @@ package(default_visibility = [
 ])
 
 cc_library(
-    name = "model",
-    hdrs = ["model.h"],
-    deps = ["//src/objective:targets"],
-)
-
-cc_library(
     name = "ubjson_writer",
     hdrs = ["ubjson_writer.h"],
     visibility = ["//visibility:private"],
-)
-
-cc_library(
-    name = "write_model",
-    srcs = ["write_model.cc"],
-    hdrs = ["write_model.h"],
-    deps = [
-        ":model",
-        ":ubjson_writer",
-        "//src/runtime:number_text",
-    ],
-)
-
-cc_library(
-    name = "read_model",
-    srcs = ["read_model.cc"],
-    hdrs = ["read_model.h"],
-    deps = [
-        ":model",
-        "//src/runtime:error",
-        "//src/runtime:number_text",
-        "@env//:json",
-    ],
 )
 
 cc_library(
@@ -54,5 +25,50 @@ cc_library(
     deps = [
         ":hasher",
         ":model",
+    ],
+)
+
+cc_library(
+    name = "model",
+    hdrs = ["model.h"],
+    deps = [
+        "//src/data:schema",
+        "//src/objective:loss_settings",
+    ],
+)
+
+cc_library(
+    name = "write_model",
+    srcs = ["write_model.cc"],
+    hdrs = ["write_model.h"],
+    deps = [
+        ":dictionary_format",
+        ":model",
+        ":ubjson_writer",
+        "//src/runtime:number_text",
+    ],
+)
+
+cc_library(
+    name = "read_model",
+    srcs = ["read_model.cc"],
+    hdrs = ["read_model.h"],
+    deps = [
+        ":dictionary_format",
+        ":model",
+        "//src/runtime:error",
+        "//src/runtime:number_text",
+        "@env//:json",
+    ],
+)
+
+cc_library(
+    name = "dictionary_format",
+    srcs = ["dictionary_format.cc"],
+    hdrs = ["dictionary_format.h"],
+    deps = [
+        ":ubjson_writer",
+        "//src/data:schema",
+        "@env//:json",
     ],
 )

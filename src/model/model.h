@@ -3,12 +3,14 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <limits>
 #include <map>
 #include <string>
-#include <variant>
+#include <string_view>
 #include <vector>
 
-#include "src/objective/targets.h"
+#include "src/data/schema.h"
+#include "src/objective/loss_settings.h"
 
 namespace reproboost {
 
@@ -16,6 +18,8 @@ namespace reproboost {
 inline constexpr int kAlgorithmVersion = 1;
 
 inline constexpr int32_t kNoNode = -1;
+// What XGBoost stores as the threshold of a categorical split.
+inline constexpr float kNoThreshold = std::numeric_limits<float>::denorm_min();
 
 struct TreeNode {
   int32_t parent = kNoNode;
@@ -34,16 +38,14 @@ struct TreeNode {
   bool operator==(const TreeNode&) const = default;
 };
 
-// A category by its value, or by its code if the model has no dictionary.
-using Category = std::variant<int64_t, std::string>;
-
 struct Tree {
   uint32_t output = 0;
   std::vector<TreeNode> nodes;  // The root is first.
+  // By node: the codes, ascending, that a categorical split sends right.
+  std::map<int32_t, std::vector<CategoryCode>> right_categories;
 
-  // Only models from stock XGBoost have these. The maps are by node.
-  float weight = 1;                                           // DART's.
-  std::map<int32_t, std::vector<Category>> right_categories;  // Sorted.
+  // Only models from stock XGBoost have these.
+  float weight = 1;  // DART's.
   std::map<int32_t, std::vector<float>> leaf_vectors;
 
   bool operator==(const Tree&) const = default;
@@ -52,13 +54,22 @@ struct Tree {
 struct Model {
   std::string objective;
   LossSettings objective_settings;
-  size_t features = 0;
   size_t classes = 0;             // 0 unless the objective is multi-class.
   std::vector<float> base_score;  // One for each output, after the inverse link.
   bool base_score_is_fitted = true;
-  std::vector<std::string> feature_names;
-  std::vector<std::string> feature_types;
-  std::vector<Tree> trees;  // Round after round, and by output within a round.
+  Schema schema;
+  FeatureOrder feature_order = FeatureOrder::kPosition;
+  std::map<std::string, std::string> attributes;
+
+  size_t parallel_trees = 1;
+  std::vector<Tree> trees;  // By round, then by output, then by place among the parallel trees.
+  std::vector<size_t> round_starts = {0};  // And the end of the last round.
+
+  size_t outputs() const { return base_score.size(); }
+  size_t rounds() const { return round_starts.size() - 1; }
 };
+
+// The attribute under which a model file records FeatureOrder::kName, as "name".
+inline constexpr std::string_view kFeatureOrderAttribute = "reproboost_feature_order";
 
 }  // namespace reproboost

@@ -6,6 +6,7 @@
 #include <utility>
 #include <vector>
 
+#include "src/model/dictionary_format.h"
 #include "src/runtime/error.h"
 #include "src/runtime/number_text.h"
 
@@ -13,7 +14,7 @@ namespace reproboost {
 namespace {
 
 using Json = nlohmann::json;
-using Dictionary = std::vector<Category>;  // By code; empty if the feature has none.
+using Texts = std::map<std::string, std::string>;
 
 template <typename... Parts>
 [[noreturn]] void RejectModel(const Parts&... parts) {
@@ -34,40 +35,19 @@ std::vector<float> ReadBaseScore(const std::string& text, size_t outputs) {
   return scores;
 }
 
-Dictionary ReadDictionary(const Json& column) {
-  Dictionary dictionary;
-  const auto values = column.at("values").get<std::vector<int64_t>>();
-  if (column.contains("offsets")) {
-    const auto offsets = column.at("offsets").get<std::vector<size_t>>();
-    const std::string bytes(values.begin(), values.end());
-    for (size_t i = 0; i + 1 < offsets.size(); ++i) {
-      dictionary.emplace_back(bytes.substr(offsets[i], offsets[i + 1] - offsets[i]));
-    }
-    return dictionary;
-  }
-  // UBJSON lacks these two types, so their bits are stored as signed numbers.
-  constexpr int kUInt16 = 12;
-  constexpr int kUInt32 = 14;
-  const int type = column.at("type");
-  int64_t mask = -1;
-  if (type == kUInt16) mask = 0xFFFF;
-  if (type == kUInt32) mask = 0xFFFFFFFF;
-  for (const int64_t value : values) dictionary.emplace_back(value & mask);
-  return dictionary;
-}
-
-void ReadCategories(const Json& json, const std::vector<Dictionary>& dictionaries, Tree& tree) {
+void ReadCategories(const Json& json, const Schema& schema, Tree& tree) {
   const Json& nodes = json.at("categories_nodes");
   for (size_t i = 0; i < nodes.size(); ++i) {
     const int32_t id = nodes[i];
-    const uint32_t feature = tree.nodes.at(id).feature;
-    const bool by_value = feature < dictionaries.size() && !dictionaries[feature].empty();
+    const Dictionary& dictionary = schema.DictionaryOf(tree.nodes.at(id).feature);
+    const size_t codes = dictionary.empty() ? kMaxCategories : dictionary.values.size();
     const size_t first = json.at("categories_segments").at(i);
     const size_t count = json.at("categories_sizes").at(i);
-    std::vector<Category>& right = tree.right_categories[id];
+    std::vector<CategoryCode>& right = tree.right_categories[id];
     for (size_t k = 0; k < count; ++k) {
-      const int64_t code = json.at("categories").at(first + k);
-      right.push_back(by_value ? dictionaries[feature].at(code) : Category(code));
+      const size_t code = json.at("categories").at(first + k);
+      if (code >= codes) RejectModel("node ", id, " splits on the unknown category ", code);
+      right.push_back(static_cast<CategoryCode>(code));
     }
     std::ranges::sort(right);
   }
@@ -103,7 +83,31 @@ void LinkParents(std::vector<TreeNode>& nodes) {
   }
 }
 
-Tree ReadTree(const Json& json, const std::vector<Dictionary>& dictionaries) {
+// Pruning leaves nodes behind that no path reaches.
+void DropUnreachable(Tree& tree) {
+  std::vector<int32_t> new_ids(tree.nodes.size(), kNoNode);
+  Tree kept;
+  for (int32_t id = 0; std::cmp_less(id, tree.nodes.size()); ++id) {
+    if (id != 0 && tree.nodes[id].parent == kNoNode) continue;
+    new_ids[id] = static_cast<int32_t>(kept.nodes.size());
+    kept.nodes.push_back(tree.nodes[id]);
+    if (auto codes = tree.right_categories.extract(id)) {
+      kept.right_categories[new_ids[id]] = std::move(codes.mapped());
+    }
+    if (auto leaf = tree.leaf_vectors.extract(id)) {
+      kept.leaf_vectors[new_ids[id]] = std::move(leaf.mapped());
+    }
+  }
+  for (TreeNode& node : kept.nodes) {
+    if (node.is_leaf()) node.right = kNoNode;
+    for (int32_t* link : {&node.parent, &node.left, &node.right}) {
+      if (*link != kNoNode) *link = new_ids[*link];
+    }
+  }
+  tree = std::move(kept);
+}
+
+Tree ReadTree(const Json& json, const Schema& schema) {
   Tree tree;
   tree.nodes.resize(json.at("left_children").size());
   const auto column = [&](const char* key, auto assign) {
@@ -116,47 +120,84 @@ Tree ReadTree(const Json& json, const std::vector<Dictionary>& dictionaries) {
   column("split_conditions", [](TreeNode& node, float value) { node.value = value; });
   column("default_left", [](TreeNode& node, int left) { node.missing_left = left != 0; });
   LinkParents(tree.nodes);
-  ReadCategories(json, dictionaries, tree);
+  ReadCategories(json, schema, tree);
   const size_t leaf_length = Count(json.at("tree_param").at("size_leaf_vector"));
-  if (leaf_length > 1) ReadLeafVectors(json.at("leaf_weights"), leaf_length, tree);
+  if (leaf_length > 1) {
+    ReadLeafVectors(json.at("leaf_weights"), leaf_length, tree);
+  } else {
+    column("loss_changes", [](TreeNode& node, float gain) { node.gain = gain; });
+    column("sum_hessian", [](TreeNode& node, float hessian) { node.hessian = hessian; });
+    column("base_weights", [](TreeNode& node, float weight) { node.base_weight = weight; });
+  }
+  DropUnreachable(tree);
+  for (const TreeNode& node : tree.nodes) {
+    if (!node.is_leaf() && node.feature >= schema.columns) {
+      RejectModel("a tree splits on feature ", node.feature, ", of ", schema.columns);
+    }
+  }
   return tree;
 }
 
-std::vector<Tree> ReadTrees(const Json& booster) {
+void ReadEnsemble(const Json& booster, Model& model) {
   const std::string name = booster.at("name");
   if (name != "gbtree" && name != "dart") {
     Fail(ErrorKind::kUnsupported, "the model's booster is ", name, "; only tree models are read");
   }
   const Json& ensemble = (name == "dart" ? booster.at("gbtree") : booster).at("model");
   const Json& dart = name == "dart" ? booster : ensemble;
-
-  std::vector<Dictionary> dictionaries;
-  if (ensemble.contains("cats")) {
-    for (const Json& column : ensemble.at("cats").at("enc")) {
-      dictionaries.push_back(ReadDictionary(column));
-    }
-  }
-  std::vector<Tree> trees;
+  model.schema.dictionaries = ReadDictionaries(ensemble);
+  model.parallel_trees = Count(ensemble.at("gbtree_model_param").at("num_parallel_tree"));
   for (const Json& json : ensemble.at("trees")) {
-    Tree tree = ReadTree(json, dictionaries);
-    tree.output = ensemble.at("tree_info").at(trees.size());
-    if (dart.contains("weight_drop") && trees.size() < dart.at("weight_drop").size()) {
-      tree.weight = dart.at("weight_drop").at(trees.size());
+    const size_t index = model.trees.size();
+    Tree& tree = model.trees.emplace_back(ReadTree(json, model.schema));
+    tree.output = ensemble.at("tree_info").at(index);
+    if (tree.output >= model.outputs()) RejectModel("tree ", index, " has no such output");
+    if (dart.contains("weight_drop") && index < dart.at("weight_drop").size()) {
+      tree.weight = dart.at("weight_drop").at(index);
     }
-    trees.push_back(std::move(tree));
   }
-  return trees;
+  model.round_starts = ensemble.at("iteration_indptr").get<std::vector<size_t>>();
+  const std::vector<size_t>& starts = model.round_starts;
+  if (starts.empty() || starts.front() != 0 || starts.back() != model.trees.size() ||
+      !std::ranges::is_sorted(starts)) {
+    RejectModel("its rounds do not add up to its trees");
+  }
+}
+
+void ReadObjective(const Json& objective, Model& model) {
+  model.objective = objective.at("name");
+  for (const auto& [key, section] : objective.items()) {
+    if (section.is_object()) model.objective_settings = {key, section.get<Texts>()};
+  }
+}
+
+void ReadFeatures(const Json& learner, Model& model) {
+  Schema& schema = model.schema;
+  schema.names = learner.value("feature_names", std::vector<std::string>());
+  schema.types = learner.value("feature_types", std::vector<std::string>());
+  for (const size_t size : {schema.names.size(), schema.types.size()}) {
+    if (size != 0 && size != schema.columns)
+      RejectModel(size, " names or types for ", schema.columns, " features");
+  }
+  if (const auto order = model.attributes.extract(std::string(kFeatureOrderAttribute))) {
+    if (order.mapped() != "name")
+      RejectModel("the feature order '", order.mapped(), "' is unknown");
+    model.feature_order = FeatureOrder::kName;
+  }
 }
 
 Model ReadLearner(const Json& learner) {
   const Json& params = learner.at("learner_model_param");
   Model model;
-  model.objective = learner.at("objective").at("name");
-  model.features = Count(params.at("num_feature"));
+  ReadObjective(learner.at("objective"), model);
+  model.attributes = learner.value("attributes", Texts());
+  model.schema.columns = Count(params.at("num_feature"));
+  ReadFeatures(learner, model);
   model.classes = Count(params.at("num_class"));
   const size_t outputs = std::max({model.classes, Count(params.at("num_target")), size_t{1}});
   model.base_score = ReadBaseScore(params.at("base_score").get<std::string>(), outputs);
-  model.trees = ReadTrees(learner.at("gradient_booster"));
+  model.base_score_is_fitted = params.value("boost_from_average", "1") != "0";
+  ReadEnsemble(learner.at("gradient_booster"), model);
   return model;
 }
 

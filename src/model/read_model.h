@@ -6,8 +6,8 @@
 
 namespace reproboost {
 
-// Reads what determines the predictions of any tree model that XGBoost 3.1 or later has saved as
-// UBJSON. Every tree returned is well formed: each node is reached from the root at most once.
+// Reads any tree model that XGBoost 3.1 or later has saved as UBJSON. What it returns is well
+// formed: one path from the root reaches each node, and each feature, category and output exists.
 Model ReadModel(std::string_view ubjson);
 
 }  // namespace reproboost

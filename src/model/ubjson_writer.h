@@ -31,6 +31,12 @@ class UbjsonWriter {
     for (const auto& item : items) write_item(item);
   }
 
+  // An array that is not typed, which XGBoost converts to the type that it wants.
+  template <typename Items>
+  void Integers(const Items& items) {
+    Array(items, [&](auto item) { Integer(static_cast<int64_t>(item)); });
+  }
+
   // An array of the numbers number_of(item), which may be float, int32_t, int64_t or uint8_t.
   template <typename Items, typename NumberOf>
   void Numbers(const Items& items, NumberOf number_of) {

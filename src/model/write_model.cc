@@ -4,6 +4,7 @@
 #include <limits>
 #include <vector>
 
+#include "src/model/dictionary_format.h"
 #include "src/model/ubjson_writer.h"
 #include "src/runtime/number_text.h"
 
@@ -24,6 +25,23 @@ void WriteTexts(const std::map<std::string, std::string>& texts, UbjsonWriter& o
   });
 }
 
+void WriteCategorySplits(const Tree& tree, UbjsonWriter& out) {
+  std::vector<CategoryCode> codes;
+  const auto& splits = tree.right_categories;
+  out.Key("categories_nodes").Numbers(splits, [](const auto& split) { return split.first; });
+  out.Key("categories_segments").Numbers(splits, [&](const auto& split) {
+    const auto first = static_cast<int64_t>(codes.size());
+    codes.insert(codes.end(), split.second.begin(), split.second.end());
+    return first;
+  });
+  out.Key("categories_sizes").Numbers(splits, [](const auto& split) {
+    return std::ssize(split.second);
+  });
+  out.Key("categories").Numbers(codes, [](CategoryCode code) {
+    return static_cast<int32_t>(code);
+  });
+}
+
 void WriteTree(const Tree& tree, int64_t id, size_t features, UbjsonWriter& out) {
   const auto column = [&](const char* key, auto field) { out.Key(key).Numbers(tree.nodes, field); };
   using Node = const TreeNode&;
@@ -40,47 +58,47 @@ void WriteTree(const Tree& tree, int64_t id, size_t features, UbjsonWriter& out)
   column("right_children", [](Node node) { return node.right; });
   column("split_indices", [](Node node) { return static_cast<int32_t>(node.feature); });
   column("split_conditions", [](Node node) { return node.value; });
-  column("split_type", [](Node /*node*/) { return uint8_t{0}; });
+  column("split_type", [&](Node node) {
+    return static_cast<uint8_t>(
+        tree.right_categories.contains(static_cast<int32_t>(&node - tree.nodes.data())));
+  });
   column("default_left", [](Node node) { return static_cast<uint8_t>(node.missing_left); });
   column("loss_changes", [](Node node) { return node.gain; });
   column("sum_hessian", [](Node node) { return node.hessian; });
   column("base_weights", [](Node node) { return node.base_weight; });
-
-  const auto same = [](auto number) { return number; };
-  out.Key("categories").Numbers(std::vector<int32_t>(), same);
-  out.Key("categories_nodes").Numbers(std::vector<int32_t>(), same);
-  out.Key("categories_segments").Numbers(std::vector<int64_t>(), same);
-  out.Key("categories_sizes").Numbers(std::vector<int64_t>(), same);
+  WriteCategorySplits(tree, out);
 }
 
 void WriteEnsemble(const Model& model, UbjsonWriter& out) {
-  WriteTexts({{"num_parallel_tree", "1"}, {"num_trees", std::to_string(model.trees.size())}},
+  WriteTexts({{"num_parallel_tree", std::to_string(model.parallel_trees)},
+              {"num_trees", std::to_string(model.trees.size())}},
              out.Key("gbtree_model_param"));
-  std::vector<int64_t> round_starts;
-  for (size_t tree = 0; tree <= model.trees.size(); tree += model.base_score.size()) {
-    round_starts.push_back(static_cast<int64_t>(tree));
-  }
-  out.Key("iteration_indptr").Array(round_starts, [&](int64_t start) { out.Integer(start); });
+  WriteDictionaries(model.schema, out);
+  out.Key("iteration_indptr").Integers(model.round_starts);
   out.Key("tree_info").Array(model.trees, [&](const Tree& tree) { out.Integer(tree.output); });
   int64_t id = 0;
   out.Key("trees").Array(model.trees, [&](const Tree& tree) {
-    out.Object([&] { WriteTree(tree, id++, model.features, out); });
+    out.Object([&] { WriteTree(tree, id++, model.schema.columns, out); });
   });
 }
 
 void WriteLearner(const Model& model, UbjsonWriter& out) {
   const auto text = [&](const std::string& item) { out.Text(item); };
-  WriteTexts({}, out.Key("attributes"));
-  out.Key("feature_names").Array(model.feature_names, text);
-  out.Key("feature_types").Array(model.feature_types, text);
+  std::map<std::string, std::string> attributes = model.attributes;
+  if (model.feature_order == FeatureOrder::kName)
+    attributes.emplace(kFeatureOrderAttribute, "name");
+  WriteTexts(attributes, out.Key("attributes"));
+  out.Key("feature_names").Array(model.schema.names, text);
+  out.Key("feature_types").Array(model.schema.types, text);
   WriteTexts({{"base_score", BaseScoreText(model.base_score)},
               {"boost_from_average", model.base_score_is_fitted ? "1" : "0"},
               {"num_class", std::to_string(model.classes)},
-              {"num_feature", std::to_string(model.features)},
-              {"num_target", "1"}},
+              {"num_feature", std::to_string(model.schema.columns)},
+              {"num_target", std::to_string(model.classes > 0 ? 1 : model.outputs())}},
              out.Key("learner_model_param"));
   out.Key("objective").Object([&] {
     out.Key("name").Text(model.objective);
+    if (model.objective_settings.section.empty()) return;
     WriteTexts(model.objective_settings.values, out.Key(model.objective_settings.section));
   });
   out.Key("gradient_booster").Object([&] {
@@ -95,7 +113,7 @@ std::string WriteModel(const Model& model) {
   UbjsonWriter out;
   out.Object([&] {
     out.Key("learner").Object([&] { WriteLearner(model, out); });
-    out.Key("version").Array(kFormatVersion, [&](int part) { out.Integer(part); });
+    out.Key("version").Integers(kFormatVersion);
   });
   return out.Take();
 }

@@ -6,7 +6,8 @@
 
 namespace reproboost {
 
-// A model that the engine trained, as a UBJSON file for XGBoost 3.1 or later.
+// As a UBJSON file for XGBoost 3.1 or later. The model must have neither DART weights nor vector
+// leaves.
 std::string WriteModel(const Model& model);
 
 }  // namespace reproboost

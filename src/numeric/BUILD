@@ -50,3 +50,9 @@ cc_library(
         ":float_bits",
     ],
 )
+
+cc_library(
+    name = "hash",
+    hdrs = ["hash.h"],
+    deps = ["//src/runtime:host_device"],
+)

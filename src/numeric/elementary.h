@@ -1,9 +1,10 @@
-// exp and log that give the same bits everywhere, which libm and CUDA's versions do not.
+// exp, log and their kin, with the same bits everywhere, which libm and CUDA's versions lack.
 //
-// Both work in double with IEEE basic operations only, and round to float once. They have no
-// branches, so that loops over them vectorise. docs/how-it-works.md gives their error.
+// All work in double with IEEE basic operations only, and round to float once. Those that a loss
+// uses have no branches, so that loops over them vectorise. docs/how-it-works.md gives their error.
 #pragma once
 
+#include <cmath>
 #include <cstdint>
 
 #include "src/numeric/float_bits.h"
@@ -12,15 +13,12 @@ namespace reproboost {
 
 inline constexpr double kLn2 = 0x1.62e42fefa39efp-1;
 
-RB_HOST_DEVICE float Exp(float x) {
-  // Beyond these bounds the result is zero or infinite anyway. A NaN passes through.
-  const float not_low = x < -110.0F ? -110.0F : x;
-  const double bounded = not_low > 90.0F ? 90.0F : not_low;
-
+// For |x| <= 700, to 11 digits.
+RB_HOST_DEVICE double WideExp(double x) {
   // x = k ln 2 + r with |r| <= ln 2 / 2. The sum leaves k in the low bits of `shifted`.
   constexpr double kShifter = 0x1.8p52;
-  const double shifted = bounded * (1 / kLn2) + kShifter;
-  const double r = bounded - (shifted - kShifter) * kLn2;
+  const double shifted = x * (1 / kLn2) + kShifter;
+  const double r = x - (shifted - kShifter) * kLn2;
   const auto two_to_k =
       BitCast<double>((BitCast<uint64_t>(shifted) + kDoubleBias) << kDoubleFractionBits);
 
@@ -30,26 +28,68 @@ RB_HOST_DEVICE float Exp(float x) {
   const double low = (1 + r) + r2 * (1.0 / 2 + r * (1.0 / 6));
   const double middle = (1.0 / 24 + r * (1.0 / 120)) + r2 * (1.0 / 720 + r * (1.0 / 5040));
   const double high = 1.0 / 40320 + r * (1.0 / 362880);
-  return static_cast<float>((low + r4 * (middle + r4 * high)) * two_to_k);
+  return (low + r4 * (middle + r4 * high)) * two_to_k;
 }
 
-RB_HOST_DEVICE float Log(float x) {
+// For 2^-1000 <= x <= 2^1000, to 13 digits.
+RB_HOST_DEVICE double WideLog(double x) {
   // x = 2^k m with sqrt(1/2) <= m < sqrt(2).
-  const double wide = x;
-  const int k = BiasedExponent(wide * 0x1.6a09e667f3bcdp0) - kDoubleBias;
-  const double m = wide * PowerOfTwo(-k);
+  const int k = BiasedExponent(x * 0x1.6a09e667f3bcdp0) - kDoubleBias;
+  const double m = x * PowerOfTwo(-k);
 
   // log m = 2 atanh(s) = 2 (s + s^3/3 + s^5/5 + ...), where |s| < 0.172.
   const double s = (m - 1) / (m + 1);
   const double s2 = s * s;
   const double tail = 1.0 / 9 + s2 * (1.0 / 11 + s2 * (1.0 / 13 + s2 * (1.0 / 15)));
   const double series = 1 + s2 * (1.0 / 3 + s2 * (1.0 / 5 + s2 * (1.0 / 7 + s2 * tail)));
-  const auto ordinary = static_cast<float>(k * kLn2 + 2 * s * series);
+  return k * kLn2 + 2 * s * series;
+}
 
+// A logarithm of x: `ordinary` if x is positive and finite, and else what IEEE 754 asks for.
+RB_HOST_DEVICE float WithLogEdges(float x, double ordinary) {
   const auto infinity = BitCast<float>(0x7F800000U);
   const float not_positive = x == 0 ? -infinity : BitCast<float>(0x7FC00000U);
-  const float positive = x < infinity ? ordinary : infinity;
+  const float positive = x < infinity ? static_cast<float>(ordinary) : infinity;
   return x > 0 ? positive : not_positive;
 }
+
+RB_HOST_DEVICE float Exp(float x) {
+  // Beyond these bounds the result is zero or infinite anyway. A NaN passes through.
+  const float not_low = x < -110.0F ? -110.0F : x;
+  return static_cast<float>(WideExp(not_low > 90.0F ? 90.0F : not_low));
+}
+
+RB_HOST_DEVICE float Log(float x) { return WithLogEdges(x, WideLog(x)); }
+
+// log(1 + x). Where the sum would round, two terms of the series are enough.
+RB_HOST_DEVICE float Log1p(float x) {
+  const double wide = x;
+  const double near_zero = wide - wide * wide / 2;
+  return WithLogEdges(1 + x, ::fabsf(x) < 0x1p-24F ? near_zero : WideLog(1 + wide));
+}
+
+RB_HOST_DEVICE float Tanh(float x) {
+  const double size = ::fabsf(x) > 20.0F ? 20.0F : ::fabsf(x);
+  const double growth = WideExp(2 * size);
+  const double near_zero = size - size * size * size / 3;
+  return ::copysignf(static_cast<float>(size < 0x1p-12 ? near_zero : (growth - 1) / (growth + 1)),
+                     x);
+}
+
+// log(gamma(x)) for x > 0, by Stirling's series, to 12 decimal places or digits.
+RB_HOST_DEVICE float LogGamma(float x) {
+  if (!(x > 0)) return Log(-1);
+  if (x == 1 || x == 2) return 0;
+  double z = x;
+  double skipped = 1;
+  for (; z < 16; ++z) skipped *= z;
+  const double w = 1 / (z * z);
+  const double series = (1.0 / 12 - w * (1.0 / 360 - w * (1.0 / 1260 - w * (1.0 / 1680)))) / z;
+  constexpr double kHalfLogTwoPi = 0.91893853320467274178;
+  return WithLogEdges(x, (z - 0.5) * WideLog(z) - z + kHalfLogTwoPi + series - WideLog(skipped));
+}
+
+// The larger of the two; `floor` if `value` is NaN, as with fmaxf.
+RB_HOST_DEVICE float AtLeast(float value, float floor) { return value > floor ? value : floor; }
 
 }  // namespace reproboost

@@ -13,45 +13,59 @@ cc_library(
 )
 
 cc_library(
-    name = "targets",
-    srcs = ["targets.cc"],
-    hdrs = ["targets.h"],
-    deps = [
-        "//src/numeric:exact_sum",
-        "//src/runtime:error",
-        "//src/runtime:number_text",
-    ],
+    name = "link",
+    hdrs = ["link.h"],
+    deps = ["//src/numeric:elementary"],
 )
 
 cc_library(
-    name = "squared_error",
-    hdrs = ["squared_error.h"],
+    name = "least_squares",
+    hdrs = ["least_squares.h"],
     deps = [
         ":gradient_job",
-        ":targets",
+        "//src/numeric:elementary",
     ],
 )
 
 cc_library(
     name = "logistic",
-    srcs = ["logistic.cc"],
     hdrs = ["logistic.h"],
     deps = [
         ":gradient_job",
-        ":targets",
+        ":link",
+    ],
+)
+
+cc_library(
+    name = "hinge",
+    hdrs = ["hinge.h"],
+    deps = [":gradient_job"],
+)
+
+cc_library(
+    name = "log_link",
+    hdrs = ["log_link.h"],
+    deps = [
+        ":gradient_job",
+        "//src/numeric:elementary",
+    ],
+)
+
+cc_library(
+    name = "robust",
+    hdrs = ["robust.h"],
+    deps = [
+        ":gradient_job",
         "//src/numeric:elementary",
     ],
 )
 
 cc_library(
     name = "softmax",
-    srcs = ["softmax.cc"],
     hdrs = ["softmax.h"],
     deps = [
         ":gradient_job",
-        ":targets",
         "//src/numeric:elementary",
-        "//src/numeric:exact_sum",
     ],
 )
 
@@ -59,8 +73,79 @@ cc_library(
     name = "loss",
     hdrs = ["loss.h"],
     deps = [
+        ":hinge",
+        ":least_squares",
+        ":log_link",
         ":logistic",
+        ":robust",
         ":softmax",
-        ":squared_error",
+    ],
+)
+
+cc_library(
+    name = "intercept",
+    srcs = ["intercept.cc"],
+    hdrs = ["intercept.h"],
+    deps = [
+        ":objective",
+        "//src/data:row_data",
+        "//src/numeric:exact_sum",
+        "//src/runtime:error",
+    ],
+)
+
+cc_library(
+    name = "term",
+    hdrs = ["term.h"],
+    deps = [
+        ":link",
+        ":robust",
+    ],
+)
+
+cc_library(
+    name = "metric",
+    srcs = ["metric.cc"],
+    hdrs = ["metric.h"],
+    deps = [
+        ":auc",
+        ":objective",
+        ":term",
+        "//src/runtime:error",
+        "//src/runtime:number_text",
+        "//src/runtime:settings",
+    ],
+)
+
+cc_library(
+    name = "auc",
+    srcs = ["auc.cc"],
+    hdrs = ["auc.h"],
+    deps = [
+        "//src/data:row_data",
+        "//src/numeric:elementary",
+        "//src/numeric:exact_sum",
+        "//src/numeric:fixed_point",
+        "//src/runtime:context",
+    ],
+)
+
+cc_library(
+    name = "loss_settings",
+    hdrs = ["loss_settings.h"],
+)
+
+cc_library(
+    name = "objective",
+    srcs = ["objective.cc"],
+    hdrs = ["objective.h"],
+    deps = [
+        ":link",
+        ":loss",
+        ":loss_settings",
+        "//src/data:row_data",
+        "//src/runtime:error",
+        "//src/runtime:number_text",
+        "//src/runtime:settings",
     ],
 )

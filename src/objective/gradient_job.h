@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstddef>
 
 #include "src/numeric/fixed_point.h"
@@ -8,7 +9,7 @@
 namespace reproboost {
 
 // What a loss reads and writes, in host or device memory. Margins and gradients hold all rows of
-// output 0, then all rows of output 1, and so on.
+// the loss's first output, then all rows of the next, and so on.
 struct GradientJob {
   size_t rows;
   const float* margins;
@@ -17,6 +18,16 @@ struct GradientJob {
   float* g;
   float* h;
 
+  // In a loop of their own: elsewhere they would take a masked load, slow from a null pointer.
+  template <size_t kMaxRows>
+  RB_HOST_DEVICE std::array<float, kMaxRows> WeightsOf(Range strip) const {
+    std::array<float, kMaxRows> own;
+    for (size_t i = 0; i < strip.size(); ++i) {
+      own[i] = weights == nullptr ? 1 : weights[strip.begin + i];
+    }
+    return own;
+  }
+
   // A row of weight zero adds nothing, whatever the loss made of it.
   RB_HOST_DEVICE void Store(size_t index, GradientPair weighted, float weight) const {
     g[index] = weight == 0 ? 0 : weighted.g;
@@ -24,18 +35,17 @@ struct GradientJob {
   }
 };
 
-// For a loss with one output and a member Gradient(margin, label).
-template <typename PointwiseLoss>
-RB_HOST_DEVICE void PointwiseGradients(PointwiseLoss loss, GradientJob job, Range rows) {
-  // Two loops: in one, the weights would take a masked load, which is slow from a null pointer.
-  for (size_t row = rows.begin; row < rows.end; ++row) {
-    job.Store(row, loss.Gradient(job.margins[row], job.labels[row]), 1);
-  }
-  if (job.weights == nullptr) return;
-  for (size_t row = rows.begin; row < rows.end; ++row) {
-    const float weight = job.weights[row];
-    job.Store(row, {job.g[row] * weight, job.h[row] * weight}, weight);
-  }
+RB_HOST_DEVICE GradientPair Weighted(GradientPair pair, float weight) {
+  return {pair.g * weight, pair.h * weight};
 }
+
+// XGBoost's scale_pos_weight.
+struct PositiveWeight {
+  float scale = 1;
+
+  RB_HOST_DEVICE float Of(float label, float weight) const {
+    return label == 1 ? weight * scale : weight;
+  }
+};
 
 }  // namespace reproboost

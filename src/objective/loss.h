@@ -1,29 +1,39 @@
-// Every loss. To add one, write its file and list it here; no back end changes.
+// Every loss. To add one, write its formula, list it here and give it a row in objective.cc; no
+// back end changes.
 //
-// A loss is a small value, copied to the device as it is, with these members:
-//
-//   kName                          XGBoost's name for the objective.
-//   Gradients<kMaxRows>(job, rows) For up to kMaxRows rows; host and device.
-//   outputs()                      Margins per row, and so trees per round.
-//   Settings()                     What the model file records.
-//   CheckLabels(targets)           Throws if one is out of range.
-//   FitBaseScore(targets)          The intercepts, as the model file stores them.
-//   MarginOf(base_score)           The link function.
+// A loss is a small value, copied to the device as it is. The formulas are XGBoost 3.4's, with its
+// roundings to float.
 #pragma once
 
+#include <array>
 #include <cstddef>
+#include <type_traits>
 #include <variant>
 
+#include "src/objective/hinge.h"
+#include "src/objective/least_squares.h"
+#include "src/objective/log_link.h"
 #include "src/objective/logistic.h"
+#include "src/objective/robust.h"
 #include "src/objective/softmax.h"
-#include "src/objective/squared_error.h"
 
 namespace reproboost {
 
-using Loss = std::variant<SquaredError, Logistic, Softmax>;
+using Loss = std::variant<SquaredError, SquaredLogError, Logistic, Hinge, Softmax, Poisson, Gamma,
+                          Tweedie, PseudoHuber, AbsoluteError, QuantileError>;
 
-inline size_t OutputsOf(const Loss& loss) {
-  return std::visit([](const auto& chosen) { return chosen.outputs(); }, loss);
+// For up to kMaxRows rows. Softmax serves all its outputs at once, and every other loss one.
+template <size_t kMaxRows, typename ChosenLoss>
+RB_HOST_DEVICE void StripGradients(ChosenLoss loss, GradientJob job, Range rows) {
+  if constexpr (std::is_same_v<ChosenLoss, Softmax>) {
+    loss.template Gradients<kMaxRows>(job, rows);
+  } else {
+    const std::array<float, kMaxRows> weights = job.WeightsOf<kMaxRows>(rows);
+    for (size_t i = 0; i < rows.size(); ++i) {
+      const size_t row = rows.begin + i;
+      job.Store(row, loss.Gradient(job.margins[row], job.labels[row], weights[i]), weights[i]);
+    }
+  }
 }
 
 }  // namespace reproboost

@@ -2,18 +2,13 @@
 
 #include <array>
 #include <cstddef>
-#include <string_view>
-#include <vector>
 
 #include "src/numeric/elementary.h"
 #include "src/objective/gradient_job.h"
-#include "src/objective/targets.h"
 
 namespace reproboost {
 
 struct Softmax {
-  static constexpr std::string_view kName = "multi:softprob";
-
   size_t classes = 0;
 
   // Rows are the inner loop, so that the host can vectorise it; each sums its classes in order.
@@ -21,11 +16,10 @@ struct Softmax {
   RB_HOST_DEVICE void Gradients(GradientJob job, Range rows) const {
     std::array<float, kMaxRows> largest;
     std::array<double, kMaxRows> total;
-    std::array<float, kMaxRows> weights;
+    const std::array<float, kMaxRows> weights = job.WeightsOf<kMaxRows>(rows);
     for (size_t i = 0; i < rows.size(); ++i) {
       largest[i] = job.margins[rows.begin + i];
       total[i] = 0;
-      weights[i] = job.weights == nullptr ? 1 : job.weights[rows.begin + i];
     }
     for (size_t k = 1; k < classes; ++k) {
       const float* margins = job.margins + k * job.rows + rows.begin;
@@ -54,12 +48,6 @@ struct Softmax {
       }
     }
   }
-
-  size_t outputs() const { return classes; }
-  LossSettings Settings() const;
-  void CheckLabels(const Targets& targets) const;
-  std::vector<float> FitBaseScore(const Targets& targets) const;
-  float MarginOf(float base_score) const { return base_score; }
 };
 
 }  // namespace reproboost

@@ -49,3 +49,19 @@ cc_library(
 )
 
 exports_files(["host_device.h"])
+
+cc_library(
+    name = "bit_set",
+    hdrs = ["bit_set.h"],
+    deps = [":range"],
+)
+
+cc_library(
+    name = "settings",
+    srcs = ["settings.cc"],
+    hdrs = ["settings.h"],
+    deps = [
+        ":error",
+        ":number_text",
+    ],
+)

@@ -12,19 +12,23 @@
 
 namespace reproboost {
 
-// Empty unless all of the text, after leading spaces, is one number in range.
+// Empty unless all of the text, but for spaces around it, is one number in range.
 template <typename Number>
 std::optional<Number> ParseNumber(std::string_view text) {
   while (text.starts_with(' ')) text.remove_prefix(1);
+  while (text.ends_with(' ')) text.remove_suffix(1);
   Number number{};
   const auto [end, status] = std::from_chars(text.data(), text.data() + text.size(), number);
   if (status != std::errc() || end != text.data() + text.size()) return std::nullopt;
   return number;
 }
 
-// One or more, between commas, with or without brackets around them.
+// One or more, between commas, with or without brackets or parentheses around them.
 inline std::optional<std::vector<float>> ParseFloats(std::string_view text) {
-  if (text.starts_with('[') && text.ends_with(']')) text = text.substr(1, text.size() - 2);
+  if ((text.starts_with('[') && text.ends_with(']')) ||
+      (text.starts_with('(') && text.ends_with(')'))) {
+    text = text.substr(1, text.size() - (text.ends_with(",)") ? 3 : 2));
+  }
   std::vector<float> values;
   for (size_t begin = 0; begin <= text.size();) {
     const size_t end = std::min(text.find(',', begin), text.size());
@@ -48,5 +52,7 @@ inline std::string FloatsText(std::span<const float> values,
   }
   return text;
 }
+
+inline std::string FloatText(float value) { return FloatsText(std::span(&value, 1)); }
 
 }  // namespace reproboost

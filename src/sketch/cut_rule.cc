@@ -105,11 +105,9 @@ std::vector<Values> SelectEach(Distributions& distributions, size_t columns, Ran
   return by_column;
 }
 
-size_t BinBudget(size_t max_bin, size_t entries, bool has_missing) {
-  // Missing takes a code of its own, and a bin should still fit a byte.
-  const size_t bins = max_bin == 256 && has_missing ? 255 : max_bin;
-  // More bins than entries would give the same cuts, at the cost of more probes.
-  return std::min(bins, entries);
+// Missing takes a code of its own, and a bin should still fit a byte.
+size_t BinBudget(size_t max_bin, bool has_missing) {
+  return max_bin == 256 && has_missing ? 255 : max_bin;
 }
 
 float LastCut(float max_value) {
@@ -121,10 +119,22 @@ float LastCut(float max_value) {
 void AppendCuts(Distributions& distributions, std::span<const ColumnTotal> totals, size_t rows,
                 size_t max_bin, Cuts& cuts) {
   const size_t columns = totals.size();
+  const size_t first = cuts.columns();
+  const auto extremes = SelectEach(distributions, columns, [&](size_t column) {
+    return totals[column].weight == 0 ? Ranks{} : Ranks{0, totals[column].weight - 1};
+  });
   std::vector<ColumnRule> rules;
-  for (const ColumnTotal& total : totals) {
-    cuts.has_missing.push_back(total.entries < rows);
-    rules.emplace_back(total.weight, BinBudget(max_bin, total.entries, cuts.has_missing.back()));
+  for (size_t column = 0; column < columns; ++column) {
+    const bool empty = extremes[column].empty();
+    cuts.min_values.push_back(empty ? 0 : extremes[column].front().value);
+    cuts.max_values.push_back(empty ? 0 : extremes[column].back().value);
+    cuts.has_missing.push_back(totals[column].entries < rows);
+    // With a bin for every possible code, the rule lists those that occur.
+    const size_t bins = cuts.is_categorical[first + column]
+                            ? static_cast<size_t>(cuts.max_values.back()) + 1
+                            : BinBudget(max_bin, cuts.has_missing.back());
+    // More bins than entries would give the same cuts, at the cost of more probes.
+    rules.emplace_back(totals[column].weight, std::min(bins, totals[column].entries));
   }
 
   while (!std::ranges::all_of(rules, &ColumnRule::settled)) {
@@ -140,16 +150,12 @@ void AppendCuts(Distributions& distributions, std::span<const ColumnTotal> total
     for (const RankedValue& end : bin_ends[column]) ranks.push_back(end.below + end.weight);
     return ranks;
   });
-  const auto extremes = SelectEach(distributions, columns, [&](size_t column) {
-    return totals[column].weight == 0 ? Ranks{} : Ranks{0, totals[column].weight - 1};
-  });
 
   for (size_t column = 0; column < columns; ++column) {
-    const bool empty = extremes[column].empty();
-    cuts.min_values.push_back(empty ? 0 : extremes[column].front().value);
-    cuts.max_values.push_back(empty ? 0 : extremes[column].back().value);
+    const bool is_categorical = cuts.is_categorical[first + column];
+    if (is_categorical) cuts.values.push_back(cuts.min_values[first + column]);
     for (const RankedValue& cut : inner_cuts[column]) cuts.values.push_back(cut.value);
-    cuts.values.push_back(LastCut(cuts.max_values.back()));
+    if (!is_categorical) cuts.values.push_back(LastCut(cuts.max_values[first + column]));
     cuts.ptrs.push_back(cuts.values.size());
   }
 }

@@ -11,7 +11,7 @@
 namespace reproboost {
 
 // Appends the cuts of the columns that `totals` describes. A column with fewer entries than `rows`
-// has missing values.
+// has missing values. cuts.is_categorical must already cover them.
 void AppendCuts(Distributions& distributions, std::span<const ColumnTotal> totals, size_t rows,
                 size_t max_bin, Cuts& cuts);
 

@@ -8,13 +8,14 @@
 namespace reproboost {
 
 // A column has one bin for each of its cuts. Bin i takes the values from cut i - 1 up to, but not
-// including, cut i.
+// including, cut i. The cuts of a categorical column are the codes that occur, one to a bin.
 struct Cuts {
   std::vector<uint64_t> ptrs = {0};  // Column j has values[ptrs[j]] up to values[ptrs[j + 1]].
   std::vector<float> values;
   std::vector<float> min_values;  // Both extremes are 0 for a column with no values.
   std::vector<float> max_values;
   std::vector<bool> has_missing;
+  std::vector<bool> is_categorical;
   size_t row_stride = 0;  // The most values that any row has.
 
   size_t columns() const { return min_values.size(); }

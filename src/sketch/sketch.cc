@@ -36,6 +36,9 @@ Cuts ComputeCuts(const Dataset& dataset, size_t max_bin, ColumnSorter& sorter,
   const Census& census = dataset.census();
   Cuts cuts;
   cuts.row_stride = census.longest_row;
+  for (size_t column = 0; column < dataset.columns(); ++column) {
+    cuts.is_categorical.push_back(dataset.schema().IsCategorical(column));
+  }
   for (const Range group : ColumnGroups(dataset, sorter.ColumnsAtOnce(), group_values)) {
     const std::unique_ptr<Distributions> distributions = sorter.Sort(dataset, group);
     const std::vector<ColumnTotal> totals = distributions->Totals();

@@ -1,109 +1,79 @@
 #include "src/tree/grower.h"
 
-#include <algorithm>
-#include <cfloat>
 #include <cmath>
-#include <span>
 #include <utility>
-#include <vector>
 
 #include "src/runtime/error.h"
+#include "src/tree/frontier.h"
 #include "src/tree/split_finder.h"
+#include "src/tree/tree_writer.h"
 
 namespace reproboost {
 namespace {
 
-// Turns integer sums and bins into the floats of a model's tree.
-class TreeWriter {
- public:
-  TreeWriter(const Cuts& cuts, const TreeParams& params, const Grid& grid)
-      : cuts_(cuts), params_(params), grid_(grid) {}
-
-  OpenNode AddNode(int32_t parent, size_t depth, Range positions, GradientSum sum) {
-    const RealSum real = grid_.ToReal(sum);
-    TreeNode& node = nodes_.emplace_back();
-    node.parent = parent;
-    node.hessian = static_cast<float>(real.h);
-    node.base_weight = params_.split.Weight(real);
-    return {static_cast<int32_t>(nodes_.size() - 1), depth, positions, sum, {}, {}};
-  }
-
-  LeafRows MakeLeaf(const OpenNode& open) {
-    TreeNode& node = nodes_[open.id];
-    node.value = node.base_weight * params_.eta;
-    if (!std::isfinite(node.value)) {
-      Reject("a leaf's value overflows float32; scale the labels down, lower eta, or set lambda ",
-             "or max_delta_step");
-    }
-    // XGBoost scales this on every leaf but a lone root.
-    if (node.parent != kNoNode) node.base_weight = node.value;
-    return {open.positions, node.value};
-  }
-
-  void MakeSplit(const OpenNode& open, size_t left_rows, std::vector<OpenNode>& children) {
-    const auto [gain, rule] = open.split.candidate;
-    const Range all = open.positions;
-    const size_t middle = all.begin + left_rows;
-    const size_t depth = open.depth + 1;
-    children.push_back(AddNode(open.id, depth, {all.begin, middle}, open.split.left));
-    children.push_back(AddNode(open.id, depth, {middle, all.end}, open.sum - open.split.left));
-
-    TreeNode& node = nodes_[open.id];
-    node.right = children.back().id;
-    node.left = node.right - 1;
-    node.feature = rule.column;
-    node.value = rule.boundary == 0 ? -FLT_MAX : cuts_.Of(rule.column)[rule.boundary - 1];
-    node.missing_left = rule.missing_left;
-    node.gain = gain;
-  }
-
-  std::vector<TreeNode> TakeNodes() { return std::move(nodes_); }
-
- private:
-  const Cuts& cuts_;
-  const TreeParams& params_;
-  Grid grid_;
-  std::vector<TreeNode> nodes_;
-};
+// Of two sets in which empty stands for everything.
+BitSet Intersection(BitSet a, const BitSet& b) {
+  if (a.empty()) return b;
+  for (size_t word = 0; word < b.size(); ++word) a[word] &= b[word];
+  return a;
+}
 
 }  // namespace
 
-Grower::Grower(Workspace& workspace, size_t rows, const Cuts& cuts, const TreeParams& params,
-               const Context& context)
-    : workspace_(workspace), rows_(rows), cuts_(cuts), params_(params), context_(context) {}
+Grower::Grower(Workspace& workspace, const Cuts& cuts, const Constraints& constraints,
+               std::vector<ColumnPolicy> policies, const Context& context)
+    : workspace_(workspace),
+      cuts_(cuts),
+      constraints_(constraints),
+      policies_(std::move(policies)),
+      context_(context) {
+  workspace.SetColumnPolicies(policies_);
+}
 
-Tree Grower::Grow(size_t output) {
+Tree Grower::Grow(size_t output, const TreeParams& params, TreeKey key) {
   const Grid grid = ChooseTreeGrid(output);
-  TreeWriter writer(cuts_, params_, grid);
-  SplitFinder finder(workspace_, params_, grid);
+  Sampler sampler(params, policies_, key);
+  TreeWriter writer(cuts_, policies_, params.split, grid);
+  SplitFinder finder(workspace_, params, grid, [&](const OpenNode& node) {
+    return Intersection(sampler.ColumnsFor(node.id, node.depth),
+                        constraints_.AllowedAfter(writer.PathTo(node.id), policies_.size()));
+  });
+  Frontier frontier(params);
   std::vector<LeafRows> leaves;
 
-  std::vector level = {writer.AddNode(kNoNode, 0, {0, rows_}, workspace_.StartTree(output, grid))};
-  finder.FindForRoot(level.front());
-  for (size_t depth = 0; !level.empty(); ++depth) {
+  std::vector fresh = {
+      writer.AddRoot(workspace_.rows(), workspace_.StartTree(output, grid, sampler.Rows()))};
+  finder.FindForRoot(fresh.front());
+  while (true) {
     context_.Poll();
-    std::vector<OpenNode> parents;
-    std::vector<NodePartition> partitions;
-    for (const OpenNode& node : level) {
-      if (node.WillSplit()) {
-        parents.push_back(node);
-        partitions.push_back({node.positions, node.split.candidate.rule});
-      } else {
-        leaves.push_back(writer.MakeLeaf(node));
-      }
+    for (OpenNode& node : fresh) {
+      node.WillSplit() ? frontier.Add(std::move(node))
+                       : leaves.push_back(writer.MakeLeaf(node, params.eta));
     }
+    const std::vector<OpenNode> parents = frontier.TakeNext(writer.leaves());
     if (parents.empty()) break;
 
+    std::vector<NodePartition> partitions;
+    for (const OpenNode& node : parents) {
+      partitions.push_back({node.positions, node.split.candidate.rule, node.split.right_codes});
+    }
     const std::vector<RowIndex> left_rows = workspace_.Partition(partitions);
-    level.clear();
-    for (size_t i = 0; i < parents.size(); ++i) writer.MakeSplit(parents[i], left_rows[i], level);
-    if (params_.MaySplitAt(depth + 1)) finder.FindForChildren(parents, level);
+    fresh.clear();
+    for (size_t i = 0; i < parents.size(); ++i) {
+      for (OpenNode& child : writer.MakeSplit(parents[i], left_rows[i])) {
+        fresh.push_back(std::move(child));
+      }
+    }
+    if (params.MaySplitAt(fresh.front().depth) && params.MayAddLeafTo(writer.leaves())) {
+      finder.FindForChildren(parents, fresh);
+    }
   }
+  for (const OpenNode& node : frontier.waiting())
+    leaves.push_back(writer.MakeLeaf(node, params.eta));
   workspace_.AddLeaves(output, leaves);
 
-  Tree tree;
+  Tree tree = writer.TakeTree();
   tree.output = static_cast<uint32_t>(output);
-  tree.nodes = writer.TakeNodes();
   return tree;
 }
 
@@ -120,10 +90,10 @@ Grid Grower::ChooseTreeGrid(size_t output) {
 }
 
 void Grower::RejectGradients(size_t output) const {
-  const std::vector<GradientPair> pairs = workspace_.ReadGradients(output);
-  const auto bad = std::ranges::find_if(
-      pairs, [](GradientPair pair) { return !std::isfinite(pair.g) || !std::isfinite(pair.h); });
-  Reject("row ", bad - pairs.begin(), ", output ", output, ": the gradient is not finite; ",
+  const auto [g, h] = workspace_.ReadGradients(output);
+  size_t row = 0;
+  while (row + 1 < g.size() && std::isfinite(g[row]) && std::isfinite(h[row])) ++row;
+  Reject("row ", row, ", output ", output, ": the gradient is not finite; ",
          "scale labels or weights down, or lower eta if the training diverges");
 }
 

@@ -1,33 +1,37 @@
 #pragma once
 
 #include <cstddef>
+#include <vector>
 
 #include "src/backend/workspace.h"
 #include "src/model/model.h"
 #include "src/runtime/context.h"
 #include "src/sketch/cuts.h"
+#include "src/tree/constraints.h"
+#include "src/tree/sampler.h"
 #include "src/tree/tree_params.h"
 
 namespace reproboost {
 
-// Grows trees level by level from the gradients in a workspace, on any back end.
+// Grows trees from the gradients in a workspace, on any back end.
 class Grower {
  public:
   // The references must outlive the grower.
-  Grower(Workspace& workspace, size_t rows, const Cuts& cuts, const TreeParams& params,
-         const Context& context);
+  Grower(Workspace& workspace, const Cuts& cuts, const Constraints& constraints,
+         std::vector<ColumnPolicy> policies, const Context& context);
 
-  // Also adds the tree's leaves to the output's margins.
-  Tree Grow(size_t output);
+  // Also adds the tree's leaves to the output's margins. Sampling rows needs their keys to be in
+  // the workspace. Categories are in the codes of the cuts.
+  Tree Grow(size_t output, const TreeParams& params, TreeKey key = {});
 
  private:
   Grid ChooseTreeGrid(size_t output);
   [[noreturn]] void RejectGradients(size_t output) const;
 
   Workspace& workspace_;
-  size_t rows_;
   const Cuts& cuts_;
-  TreeParams params_;
+  const Constraints& constraints_;
+  std::vector<ColumnPolicy> policies_;
   const Context& context_;
   bool warned_of_cap_ = false;
 };

@@ -7,9 +7,11 @@
 #include <cfloat>
 #include <cmath>
 #include <cstdint>
+#include <limits>
 
 #include "src/backend/bins.h"
 #include "src/numeric/fixed_point.h"
+#include "src/runtime/bit_set.h"
 
 namespace reproboost {
 
@@ -18,6 +20,8 @@ struct SplitParams {
   float alpha = 0;
   float max_delta_step = 0;  // 0 for no limit.
   float min_child_weight = 1;
+  uint32_t max_cat_to_onehot = 4;
+  uint32_t max_cat_threshold = 64;
 
   RB_HOST_DEVICE float Weight(RealSum sum) const {
     const double below = sum.g < -alpha ? sum.g + alpha : 0;
@@ -29,25 +33,58 @@ struct SplitParams {
     return sum.h > 0 ? weight : 0;
   }
 
-  RB_HOST_DEVICE float Score(RealSum sum) const {
-    const float w = Weight(sum);
+  RB_HOST_DEVICE float Score(RealSum sum, float w) const {
     const float square = w * w;
     return static_cast<float>(
         -(2 * sum.g * w + (sum.h + lambda) * square + 2.0 * alpha * ::fabsf(w)));
   }
+};
 
-  // Zero for a split that is not allowed, gains nothing, or overflows.
-  RB_HOST_DEVICE float Gain(RealSum left, RealSum right, float parent_score) const {
-    const float gain = (Score(left) + Score(right)) - parent_score;
-    const auto lighter_side = left.h < right.h ? left.h : right.h;
-    const float if_positive = gain > 0 ? gain : 0;
-    const float if_finite = if_positive <= FLT_MAX ? if_positive : 0;
-    const float if_heavy_enough = lighter_side >= min_child_weight ? if_finite : 0;
-    return lighter_side > 0 ? if_heavy_enough : 0;
+// What monotone constraints leave to the weights of a node and of all below it.
+struct WeightBounds {
+  float lower = -std::numeric_limits<float>::infinity();
+  float upper = std::numeric_limits<float>::infinity();
+
+  RB_HOST_DEVICE float Clip(float weight) const {
+    const float not_high = weight > upper ? upper : weight;
+    return weight < lower ? lower : not_high;
   }
 };
 
-// Bins below `boundary` go left.
+struct ColumnPolicy {
+  uint32_t rank;
+  float direction;  // 1 if predictions must rise with the column, -1 if they must fall, else 0.
+};
+
+// Scores the splits of one node.
+class SplitScorer {
+ public:
+  RB_HOST_DEVICE SplitScorer(const SplitParams& params, WeightBounds bounds, RealSum total)
+      : params_(params), bounds_(bounds), parent_score_(params.Score(total, Weight(total))) {}
+
+  // Zero for a split that is not allowed, gains nothing, or overflows.
+  RB_HOST_DEVICE float Gain(RealSum left, RealSum right, float direction) const {
+    const float left_weight = Weight(left);
+    const float right_weight = Weight(right);
+    const float gain =
+        (params_.Score(left, left_weight) + params_.Score(right, right_weight)) - parent_score_;
+    const auto lighter_side = left.h < right.h ? left.h : right.h;
+    const float if_positive = gain > 0 ? gain : 0;
+    const float if_finite = if_positive <= FLT_MAX ? if_positive : 0;
+    const float if_monotone = direction * (right_weight - left_weight) < 0 ? 0 : if_finite;
+    const float if_heavy_enough = lighter_side >= params_.min_child_weight ? if_monotone : 0;
+    return lighter_side > 0 ? if_heavy_enough : 0;
+  }
+
+ private:
+  RB_HOST_DEVICE float Weight(RealSum sum) const { return bounds_.Clip(params_.Weight(sum)); }
+
+  SplitParams params_;
+  WeightBounds bounds_;
+  float parent_score_;
+};
+
+// In a numeric column, bins below `boundary` go left. For categories, see category_scan.h.
 struct SplitRule {
   uint32_t column;
   BinIndex boundary;
@@ -59,22 +96,23 @@ struct SplitRule {
     return (static_cast<int>(code < boundary) | static_cast<int>(code == also_left)) != 0;
   }
 
+  // XGBoost scans upward with missing on the right, and then downward with it on the left.
+  RB_HOST_DEVICE uint32_t ScanStep() const { return missing_left ? ~boundary : boundary; }
+
   bool operator==(const SplitRule&) const = default;
 };
 
 struct Candidate {
   float gain;  // Zero if there is no split.
   SplitRule rule;
+  uint32_t rank;  // The column's.
+  uint32_t step;  // When XGBoost's scan of the column would meet it.
 
-  // A total order, so candidates may be compared in any order. It ranks ties as XGBoost's scan
-  // meets them: the lowest column; upward with missing on the right; downward with it on the left.
+  // A total order, so candidates may be compared in any order.
   RB_HOST_DEVICE bool Beats(const Candidate& other) const {
     if (gain != other.gain) return gain > other.gain;
     if (gain == 0) return false;
-    if (rule.column != other.rule.column) return rule.column < other.rule.column;
-    if (rule.missing_left != other.rule.missing_left) return !rule.missing_left;
-    return rule.missing_left ? rule.boundary > other.rule.boundary
-                             : rule.boundary < other.rule.boundary;
+    return rank != other.rank ? rank < other.rank : step < other.step;
   }
 
   bool operator==(const Candidate&) const = default;

@@ -1,6 +1,7 @@
 #include "src/tree/split_finder.h"
 
 #include <algorithm>
+#include <optional>
 #include <utility>
 
 namespace reproboost {
@@ -14,9 +15,11 @@ size_t HistogramCapacity(const BinLayout& layout, const TreeParams& params, cons
 
 }  // namespace
 
-SplitFinder::SplitFinder(Workspace& workspace, const TreeParams& params, const Grid& grid)
+SplitFinder::SplitFinder(Workspace& workspace, const TreeParams& params, const Grid& grid,
+                         ColumnsFor columns_for)
     : workspace_(workspace),
       params_(params),
+      columns_for_(std::move(columns_for)),
       capacity_(HistogramCapacity(workspace.layout(), params, grid)) {}
 
 void SplitFinder::FindForRoot(OpenNode& root) {
@@ -52,18 +55,18 @@ HistogramId SplitFinder::Build(OpenNode& node) {
 
 void SplitFinder::Enlist(OpenNode& node, HistogramId histogram) {
   wave_.push_back(&node);
-  queries_.push_back({node.sum, histogram});
+  queries_.push_back({node.sum, histogram, node.bounds, columns_for_(node)});
 }
 
 void SplitFinder::FinishWave() {
   workspace_.BuildHistograms(builds_);
   workspace_.SubtractHistograms(subtractions_);
-  const std::vector<Split> splits = workspace_.BestSplits(queries_, params_.split);
+  std::vector<NodeSplit> splits = workspace_.BestSplits(queries_, params_.split);
 
   std::vector<size_t> wanted;
   for (size_t i = 0; i < wave_.size(); ++i) {
     OpenNode& node = *wave_[i];
-    if (params_.IsWorthwhile(splits[i].candidate.gain)) node.split = splits[i];
+    if (params_.IsWorthwhile(splits[i].candidate.gain)) node.split = std::move(splits[i]);
     if (node.WillSplit() && params_.MaySplitAt(node.depth + 1)) {
       wanted.push_back(i);
     } else {

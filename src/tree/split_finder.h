@@ -1,27 +1,15 @@
 #pragma once
 
 #include <cstddef>
-#include <cstdint>
-#include <optional>
+#include <functional>
 #include <span>
 #include <vector>
 
 #include "src/backend/workspace.h"
+#include "src/tree/open_node.h"
 #include "src/tree/tree_params.h"
 
 namespace reproboost {
-
-// A node that is still a leaf, and may yet be split.
-struct OpenNode {
-  int32_t id = 0;
-  size_t depth = 0;
-  Range positions;
-  GradientSum sum{};
-  Split split{};                         // With a gain of zero unless it is worthwhile.
-  std::optional<HistogramId> histogram;  // Set if it is kept for the children.
-
-  bool WillSplit() const { return split.candidate.gain > 0; }
-};
 
 // Finds the splits of one tree's nodes, in bounded memory.
 //
@@ -29,7 +17,11 @@ struct OpenNode {
 // of the budget may hold histograms for that; the other half serves the nodes in waves.
 class SplitFinder {
  public:
-  SplitFinder(Workspace& workspace, const TreeParams& params, const Grid& grid);
+  // The columns that a node may split on; empty if it may use all.
+  using ColumnsFor = std::function<BitSet(const OpenNode&)>;
+
+  SplitFinder(Workspace& workspace, const TreeParams& params, const Grid& grid,
+              ColumnsFor columns_for);
 
   void FindForRoot(OpenNode& root);
   // Parent i has the children 2 i and 2 i + 1.
@@ -43,6 +35,7 @@ class SplitFinder {
 
   Workspace& workspace_;
   const TreeParams& params_;
+  ColumnsFor columns_for_;
   size_t capacity_;
   HistogramId issued_ = 0;
   std::vector<HistogramId> free_;

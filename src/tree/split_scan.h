@@ -1,4 +1,4 @@
-// Lists the splits that one column's histogram offers, for host and device.
+// Lists the splits that a numeric column's histogram offers, for host and device.
 #pragma once
 
 #include <cstddef>
@@ -52,6 +52,41 @@ struct ColumnHistogram {
       if (bin < highest_boundary) visit(SplitRule{column, bin + 1, false}, before);
     }
     return before;
+  }
+};
+
+// All that the search for one node's split reads, in host or device memory.
+struct NodeSearch {
+  GradientSum total;
+  const LimbSum* histogram;
+  size_t slots;
+  const ColumnBins* columns;
+  const ColumnPolicy* policies;
+  const BitWord* allowed;  // Null if every column is.
+  WeightBounds bounds;
+  Grid grid;
+  SplitParams params;
+
+  RB_HOST_DEVICE bool Allows(size_t column) const {
+    return allowed == nullptr || HasBit(allowed, column);
+  }
+
+  template <typename Integer>
+  RB_HOST_DEVICE ColumnHistogram<Integer> Column(uint32_t column) const {
+    return {histogram, slots, grid.limbs, column, columns[column]};
+  }
+
+  RB_HOST_DEVICE SplitScorer Scorer() const { return {params, bounds, grid.ToReal(total)}; }
+
+  // Replaces `best` if this split beats it.
+  template <typename Integer>
+  RB_HOST_DEVICE void Try(const SplitScorer& scorer, SplitRule rule, uint32_t step,
+                          IntegerPair<Integer> left, Split& best) const {
+    const ColumnPolicy policy = policies[rule.column];
+    const float gain =
+        scorer.Gain(grid.ToReal(left), grid.ToReal(total.As<Integer>() - left), policy.direction);
+    const Candidate candidate{gain, rule, policy.rank, step};
+    if (candidate.Beats(best.candidate)) best = {candidate, left.template As<Int128>()};
   }
 };
 

@@ -1,22 +1,40 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 
+#include "src/runtime/settings.h"
 #include "src/tree/split.h"
 
 namespace reproboost {
 
+enum class GrowPolicy { kDepthwise, kLossguide };
+
+// These may change between rounds.
 struct TreeParams {
   SplitParams split;
   float eta = 0.3F;
   float gamma = 0;
-  size_t max_depth = 6;  // 0 for no limit.
+  size_t max_depth = 6;  // 0 for no limit, as with the next.
+  size_t max_leaves = 0;
+  GrowPolicy policy = GrowPolicy::kDepthwise;
+
+  int64_t seed = 0;
+  float subsample = 1;
+  float colsample_bytree = 1;
+  float colsample_bylevel = 1;
+  float colsample_bynode = 1;
 
   // Beyond this, histograms are built again instead of kept for subtraction. Changes no result.
   size_t histogram_bytes = size_t{512} << 20;
 
   bool MaySplitAt(size_t depth) const { return max_depth == 0 || depth < max_depth; }
+  bool MayAddLeafTo(size_t leaves) const { return max_leaves == 0 || leaves < max_leaves; }
   bool IsWorthwhile(float gain) const { return gain > 1e-6F && gain >= gamma; }
+
+  // Changes those that the settings name.
+  void Update(Settings& settings);
+  ParamTexts Texts() const;
 };
 
 }  // namespace reproboost

@@ -1,41 +1,14 @@
-load("//tools/bazel:cuda.bzl", "cuda_as_cc", "nvcc_objects")
+load(":two_way.bzl", "two_way_cuda_library")
 
 package(
     default_testonly = True,
     default_visibility = ["//:tests_and_tools"],
 )
 
-nvcc_objects(
-    name = "atomic_histogram_objects",
-    srcs = ["atomic_histogram.cu"],
-    hdrs = [
-        "atomic_histogram.h",
-        "//src/backend/cuda:headers",
-    ],
-    deps = [
-        "//src/backend/cuda:interface",
-        "//src/backend/cuda:platform",
-    ],
-)
-
-cuda_as_cc(
-    name = "atomic_histogram_as_cc",
-    srcs = ["atomic_histogram.cu"],
-)
-
-cc_library(
-    name = "atomic_histogram",
-    srcs = [
-        ":atomic_histogram_as_cc",
-        ":atomic_histogram_objects",
-    ],
-    hdrs = ["atomic_histogram.h"],
-    textual_hdrs = ["atomic_histogram.cu"],
-    deps = [
-        "//src/backend/cuda",
-        "//tests/support/emulator:emulated_backend",
-    ],
-)
+[two_way_cuda_library(name = name) for name in [
+    "atomic_histogram",
+    "device_copy",
+]]
 
 cc_test(
     name = "emulator_test",
@@ -52,6 +25,17 @@ cc_test(
     deps = [
         ":atomic_histogram",
         "//tests/support:backend_test",
+        "//tests/support/stages",
+    ],
+)
+
+cc_test(
+    name = "device_features_test",
+    srcs = ["device_features_test.cc"],
+    deps = [
+        ":device_copy",
+        "//tests/support:backend_test",
+        "//tests/support:matchers",
         "//tests/support/stages",
     ],
 )

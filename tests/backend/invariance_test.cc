@@ -41,9 +41,11 @@ class Invariance : public BackendTest {
     }
   }
 
-  // Regression with one and with several limbs, and two and three classes; dense and sparse.
+  // Regression with one and with several limbs, and two and three classes; dense and sparse;
+  // sampling, categories and constraints.
   void ExpectReferenceBits(const std::vector<Way>& ways) const {
-    for (const char* name : {"f16", "wide-weights", "f32", "sparse"}) {
+    for (const char* name : {"f16", "wide-weights", "f32", "sparse", "sampled", "categories",
+                             "constrained", "quantiles"}) {
       SCOPED_TRACE(name);
       ExpectReferenceBits(Problem(ConfigurationNamed(name)), ways);
     }

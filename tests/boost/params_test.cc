@@ -44,8 +44,24 @@ TEST(Params, BadValuesNameTheParameterAsItWasSpelt) {
                                              {"max_bin", "1"},
                                              {"nthread", "100000"},
                                              {"base_score", "nan"},
-                                             {"base_score", "[1,2]"},
-                                             {"num_class", "3"},
+                                             {"num_class", "x"},
+                                             {"subsample", "0"},
+                                             {"colsample_bynode", "1.5"},
+                                             {"grow_policy", "best"},
+                                             {"max_cat_threshold", "0"},
+                                             {"num_parallel_tree", "0"},
+                                             {"feature_order", "alphabet"},
+                                             {"monotone_constraints", "(1,2)"},
+                                             {"interaction_constraints", "[0,1]"},
+                                             {"interaction_constraints", "[[0,1]"},
+                                             {"interaction_constraints", "[[0,,1]]"},
+                                             {"interaction_constraints", "[[-1]]"},
+                                             {"eval_metric", "acu"},
+                                             {"eval_metric", "rmse@2"},
+                                             {"eval_metric", "error@x"},
+                                             {"eval_metric", "tweedie-nloglik"},
+                                             {"huber_slope", "2"},
+                                             {"disable_default_eval_metric", "2"},
                                              {"seed", "x"},
                                              {"objective", "binary:logistik"},
                                              {"device", "cuda:"},
@@ -67,9 +83,35 @@ TEST(Params, WhatTheEngineLacksIsRefusedByNameUnlessItChangesNothing) {
   for (const std::string_view objective : LackingObjectives()) {
     EXPECT_THAT(Parsing({{"objective", std::string(objective)}}), FailsWith("does not support"));
   }
+  for (const std::string_view metric : LackingMetrics()) {
+    EXPECT_THAT(Parsing({{"eval_metric", Concat(metric, "@3-")}}), FailsWith("does not support"));
+  }
   EXPECT_THAT(Parsing({{"tree_method", "exact"}}), FailsWith("does not support; use hist"));
   EXPECT_NO_THROW(
-      ParseParams({{"subsample", "1.0"}, {"booster", "gbtree"}, {"tree_method", "hist"}}));
+      ParseParams({{"rate_drop", "0.0"}, {"booster", "gbtree"}, {"tree_method", "hist"}}));
+}
+
+TEST(Params, ThoseOfAnotherObjectiveAreRefusedUnlessAMetricUsesThem) {
+  EXPECT_THAT(Parsing({{"objective", "count:poisson"}, {"scale_pos_weight", "2"}}),
+              FailsWith("count:poisson does not use it"));
+  EXPECT_THAT(Parsing({{"objective", "reg:gamma"}, {"num_class", "3"}}),
+              FailsWith("must be left out"));
+  EXPECT_NO_THROW(ParseParams({{"objective", "count:poisson"}, {"scale_pos_weight", "1"}}));
+  EXPECT_NO_THROW(ParseParams({{"eval_metric", "mphe"}, {"huber_slope", "2"}}));
+}
+
+TEST(Params, ResolvedTextsParseToThemselves) {
+  const ParamTexts texts = ParseParams({{"objective", "reg:quantileerror"},
+                                        {"quantile_alpha", "(0.1, 0.9)"},
+                                        {"learning_rate", "1e-1"},
+                                        {"monotone_constraints", "(-1,)"},
+                                        {"interaction_constraints", "[[2, 0], []]"}})
+                               .ModelTexts();
+  EXPECT_THAT(texts, testing::IsSupersetOf(ParamTexts{{"eta", "0.1"},
+                                                      {"quantile_alpha", "[0.1,0.9]"},
+                                                      {"monotone_constraints", "(-1)"},
+                                                      {"interaction_constraints", "[[0,2],[]]"}}));
+  EXPECT_EQ(ParseParams(texts).ModelTexts(), texts);
 }
 
 TEST(Params, DevicesAreSpeltAsInXgboost) {

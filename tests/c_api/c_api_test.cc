@@ -54,7 +54,7 @@ TEST(CApi, NullArgumentsAreErrors) {
   double sum = 0;
   ExpectFailure(RbDatasetCreateDense(nullptr, 1, 1, nullptr, nullptr, &dataset), RB_INVALID_INPUT,
                 "'columns' is null");
-  ExpectFailure(RbTrainerCreate(nullptr, nullptr, 0, nullptr, &trainer), RB_INVALID_INPUT,
+  ExpectFailure(RbTrainerCreate(nullptr, nullptr, 0, nullptr, nullptr, &trainer), RB_INVALID_INPUT,
                 "'dataset' is null");
   ExpectFailure(RbTrainerBoostRound(nullptr), RB_INVALID_INPUT, "'trainer' is null");
   ExpectFailure(RbCutsGet(nullptr, nullptr), RB_INVALID_INPUT, "is null");
@@ -101,10 +101,10 @@ TEST(CApi, NoExceptionGetsOut) {
   const auto create = [&](RbParam param, int (*should_stop)(void*)) {
     const RbHooks hooks{should_stop, nullptr, nullptr};
     RbTrainer* trainer = nullptr;
-    return RbTrainerCreate(dataset.get(), &param, 1, &hooks, &trainer);
+    return RbTrainerCreate(dataset.get(), &param, 1, nullptr, &hooks, &trainer);
   };
   const RbParam threads{"nthread", "2"};
-  ExpectFailure(create({"subsample", "0.5"}, nullptr), RB_UNSUPPORTED, "'subsample'");
+  ExpectFailure(create({"booster", "dart"}, nullptr), RB_UNSUPPORTED, "'booster'");
   ExpectFailure(create({"device", "cuda:999"}, nullptr), RB_NO_DEVICE, "no usable GPU");
   ExpectFailure(create(threads, [](void*) { return 1; }), RB_INTERRUPTED, "interrupted");
   ExpectFailure(create(threads, [](void*) -> int { throw std::bad_alloc(); }), RB_OUT_OF_MEMORY,

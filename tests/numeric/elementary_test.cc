@@ -42,6 +42,23 @@ TEST(Log, IsNearlyCorrectlyRounded) {
   EXPECT_LT(WorstError(Log, [](double x) { return std::log(x); }), 0.5002);
 }
 
+TEST(Log1p, IsNearlyCorrectlyRounded) {
+  EXPECT_LT(WorstError(Log1p, [](double x) { return std::log1p(x); }), 0.5002);
+}
+
+TEST(Tanh, IsNearlyCorrectlyRounded) {
+  EXPECT_LT(WorstError(Tanh, [](double x) { return std::tanh(x); }), 0.501);
+}
+
+// Metrics add it to numbers near 1, so its zeros at 1 and 2 need no relative accuracy.
+TEST(LogGamma, IsWithinAnUlpOrTwelveDecimalPlaces) {
+  for (uint32_t bits = 1; bits < BitCast<uint32_t>(1e36F); bits += 5003) {
+    const auto x = BitCast<float>(bits);
+    const double wanted = std::lgamma(double{x});  // NOLINT(concurrency-mt-unsafe)
+    ASSERT_NEAR(LogGamma(x), wanted, std::abs(wanted) * 0x1p-23 + 1e-12) << x;
+  }
+}
+
 TEST(Exp, HasTheUsualSpecialValues) {
   EXPECT_EQ(Exp(0), 1);
   EXPECT_EQ(Exp(-kInfinity), 0);

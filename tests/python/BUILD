@@ -3,9 +3,12 @@ load("//tools/bazel:pytest.bzl", "pytest_test")
 [
     pytest_test(
         name = name,
+        timeout = "long" if name == "accuracy_test" else "moderate",
         src = name + ".py",
         data = [
             "conftest.py",
+            "memory.py",
+            "real_tables.py",
             "tables.py",
             "//src/python/reproboost",
         ],
@@ -19,15 +22,29 @@ load("//tools/bazel:pytest.bzl", "pytest_test")
         "package_test",
         "real_tables_test",
         "training_test",
+        "sampling_test",
+        "categories_test",
+        "accuracy_test",
+        "growth_test",
+        "objectives_test",
+        "evaluation_test",
+        "resume_test",
+        "inputs_test",
+        "estimators_test",
+        "property_test",
+        "reported_cases_test",
     ]
 ]
 
-pytest_test(
-    name = "docs_test",
-    src = "docs_test.py",
+[pytest_test(
+    name = name,
+    src = name + ".py",
     data = [
         "//:docs",
         "//src/python/reproboost",
     ],
     tags = ["python"],
-)
+) for name in [
+    "docs_test",
+    "parameters_page_test",
+]]

@@ -43,7 +43,15 @@ def raises(text, kind=ValueError):
         ({"label": [np.inf, 0, 0]}, "row 0: label is infinite"),
         ({"label": ["a", "b", "c"]}, "label has the type <U1"),
         ({"label": [0, 1]}, "label has 2 values, but the data has 3 rows"),
-        ({"label": X}, "label must have one value per row, but has the shape (3, 2)"),
+        (
+            {"label": X[:, :, None]},
+            "label must have one value per row, but has the shape (3, 2, 1)",
+        ),
+        ({"weight": X}, "weight must have one value per row, but has 2 columns"),
+        ({"base_margin": [0, np.nan, 0]}, "row 1: base_margin is NaN"),
+        ({"row_id": [7, 8, 7]}, "rows 0 and 2 have the same row_id"),
+        ({"row_id": [0.5, 1, 2]}, "row_id must hold integers"),
+        ({"data": np.array([["1"]] * 3, object)}, "data has the type object, with text in it"),
         ({"weight": [1, -2, 1]}, "row 1: weight -2 is negative"),
         ({"weight": [1, np.nan, 1]}, "row 1: weight is NaN"),
         ({"weight": [0, 0, 0]}, "all weights are zero"),
@@ -54,7 +62,15 @@ def raises(text, kind=ValueError):
         ({"data": np.zeros(3)}, "data must have rows and columns, but has the shape (3,)"),
         ({"data": X + 1j}, "data has the type complex128"),
         ({"data": pd.DataFrame({"city": ["a", "b", "c"]})}, "column 'city' has the type"),
-        ({"data": pd.DataFrame({"zip": pd.Categorical([1, 2, 1])})}, "'zip' has the type category"),
+        (
+            {"data": pd.DataFrame({"zip": pd.Categorical([1.5, 2, 1])})},
+            "categories of the type float",
+        ),
+        ({"data": pd.DataFrame({"zip": pd.Categorical([1, "a", 1])})}, "of the type int and str"),
+        (
+            {"data": pd.DataFrame({"zip": pd.Categorical([1, 2, 1])}), "feature_types": ["q"]},
+            "column 'zip' has categories, so its feature type must be 'c'",
+        ),
         (
             {"data": scipy.sparse.coo_array(([1, 2], ([0, 0], [1, 1])), shape=(3, 2))},
             "two entries for one cell",
@@ -63,7 +79,10 @@ def raises(text, kind=ValueError):
         ({"feature_names": ["a", "a"]}, "feature name 'a' is used twice"),
         ({"feature_names": ["a", "b<1"]}, "feature name 'b<1' has a [, ] or <"),
         ({"feature_names": ["a", "b\0"]}, "holds a null character"),
-        ({"feature_types": ["q", "c"]}, "column 1 is categorical"),
+        *(
+            ({"data": with_cell(code), "feature_types": ["q", "c"]}, f"row 2: {code} is not a cat")
+            for code in (-1, 0.5, np.inf)
+        ),
     ],
 )
 def test_bad_data_is_named(arguments, text):
@@ -92,7 +111,23 @@ def test_the_first_bad_cell_is_named_whichever_thread_finds_it():
         ({**LOGISTIC, "base_score": 2}, Y, "base_score is 2, but binary:logistic needs a probab"),
         ({}, None, "the training data has no label"),
         ({"max_detph": 3}, Y, "unknown parameter 'max_detph'"),
-        ({"subsample": 0.5}, Y, "'subsample' is '0.5', which reproboost does not support"),
+        ({"booster": "dart"}, Y, "'booster' is 'dart', which reproboost does not support"),
+        (
+            {"objective": "reg:gamma"},
+            Y,
+            "row 0: label 0 is out of range; reg:gamma needs labels ab",
+        ),
+        ({"objective": "count:poisson"}, [1, -1, 0], "needs labels of 0 or more"),
+        ({"objective": "reg:squaredlogerror"}, [1, -1, 0], "needs labels above -1"),
+        ({"objective": "binary:hinge"}, [1, -1, 1], "needs labels that are 0 or 1"),
+        ({"objective": "reg:quantileerror"}, Y, "needs the parameter 'quantile_alpha'"),
+        ({"objective": "reg:tweedie", "base_score": -1}, Y, "base_score is -1, but"),
+        ({"base_score": [1, 2]}, Y, "'base_score' has 2 numbers"),
+        (THREE_CLASSES, X % 2, "multi:softprob needs one label per row, but there are 2"),
+        ({"num_target": 2}, Y, "num_target is 2, but there are 1 label column(s)"),
+        ({"feature_order": "name"}, Y, "feature_order=name needs feature names"),
+        ({"monotone_constraints": (1, 0, 1)}, Y, "has 3 entries, but the data has 2 columns"),
+        ({"interaction_constraints": [[0, 2]]}, Y, "names column 2, but the data has 2 columns"),
         ({"objective": "rank:ndcg"}, Y, "'rank:ndcg', which reproboost does not support"),
         ({"eta": "fast"}, Y, "parameter 'eta' is 'fast', but must be"),
     ],
@@ -103,18 +138,33 @@ def test_bad_training_is_named(params, label, text):
 
 
 @pytest.mark.parametrize(
-    "name", ["evals", "obj", "early_stopping_rounds", "xgb_model", "callbacks"]
+    ("arguments", "text"),
+    [
+        ({"early_stopping_rounds": 3}, "needs at least one evaluation set"),
+        ({"evals": [(rb.Dataset(X, Y), "hold-out")]}, "name must be text without '-'"),
+        ({"evals": [(rb.Dataset(X, Y), "a")] * 2}, "two evaluation sets have the same name"),
+        ({"evals": [(rb.Dataset(X[:, :1], Y), "a")]}, "set 'a': the data has 1 columns, but the"),
+        ({"evals": [(rb.Dataset(X), "a")]}, "set 'a': the metric rmse needs 1 label column(s)"),
+        ({"params": {"eval_metric": "merror"}, "evals": [(rb.Dataset(X, Y), "a")]}, "does not fit"),
+        (
+            {"params": THREE_CLASSES, "evals": [(rb.Dataset(X, [0, 1, 9]), "a")]},
+            "set 'a': row 2: label 9 is out of range",
+        ),
+        ({"params": {"monotone_constraints": {"age": 1}}}, "names the feature 'age', which the"),
+        ({"obj": lambda margins, _: (margins[:2], margins)}, "gave 2 values of the gradient for 3"),
+        ({"obj": lambda margins, _: (X, X)}, "2 column(s) of gradients and 2 of hessians"),
+        ({"dtrain": rb.Dataset(X, Y, base_margin=X)}, "base_margin has 2 column(s), but the model"),
+    ],
 )
-def test_arguments_that_would_be_ignored_are_refused(name):
-    with raises(f"does not support the argument '{name}'"):
-        rb.train({}, rb.Dataset(X, Y), **{name: [1]})
+def test_bad_arguments_are_named(arguments, text):
+    with raises(text):
+        rb.train(**{"params": {}, "dtrain": rb.Dataset(X, Y), **arguments})
 
 
 @pytest.mark.parametrize(
     ("make", "text"),
     [
         (lambda: xgboost.QuantileDMatrix(X, Y), "pass the data to reproboost.Dataset"),
-        (lambda: xgboost.DMatrix(X, Y, base_margin=Y), "has base_margin"),
         (lambda: xgboost.DMatrix(X, Y, group=[3]), "has query groups"),
         (lambda: xgboost.DMatrix(X, Y, feature_weights=[1, 2]), "has feature_weights"),
     ],

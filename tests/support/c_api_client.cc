@@ -18,8 +18,16 @@ DatasetHandle DatasetOf(const Table& table) {
   for (const std::vector<float>& column : table.columns) columns.push_back(ArrayOf(column));
   const RbArray label = ArrayOf(table.labels);
   const RbArray weight = ArrayOf(table.weights);
-  const RbDatasetInfo info{&label, table.weights.empty() ? nullptr : &weight, kMissing, {}, 0, {},
-                           0};
+  const std::vector<std::string> types = table.FeatureTypes();
+  std::vector<const char*> type_texts;
+  for (const std::string& type : types) type_texts.push_back(type.c_str());
+  RbDatasetInfo info{};
+  info.labels = &label;
+  info.label_count = 1;
+  info.weight = table.weights.empty() ? nullptr : &weight;
+  info.missing = kMissing;
+  info.feature_types = type_texts.data();
+  info.feature_type_count = type_texts.size();
   RbDataset* dataset = nullptr;
   Check(
       RbDatasetCreateDense(columns.data(), columns.size(), table.rows(), &info, nullptr, &dataset));
@@ -31,7 +39,8 @@ TrainerHandle TrainerOf(const Table& table, const ParamTexts& texts) {
   std::vector<RbParam> params;
   for (const auto& [name, text] : texts) params.push_back({name.c_str(), text.c_str()});
   RbTrainer* trainer = nullptr;
-  Check(RbTrainerCreate(DatasetOf(table).get(), params.data(), params.size(), nullptr, &trainer));
+  Check(RbTrainerCreate(DatasetOf(table).get(), params.data(), params.size(), nullptr, nullptr,
+                        &trainer));
   return {trainer, RbTrainerFree};
 }
 

@@ -20,6 +20,15 @@ std::span<const Configuration> Configurations() {
   const ParamTexts::value_type logistic = {"objective", "binary:logistic"};
   const ParamTexts::value_type softmax = {"objective", "multi:softprob"};
   const ParamTexts::value_type shallow = {"max_depth", "4"};
+  constexpr InputSpec kPlainFeatures{kF32, -1, 1, kUniform, kFloat, 0.1};
+  constexpr InputSpec kSomeWeights{kF32, 0.5F, 3, kUniform, kFloat, 0.1};
+  constexpr TableSpec kAmounts{
+      400, 2, kPlainFeatures, {kF32, 0.25F, 30, kLogUniform, kFloat}, kSomeWeights};
+  constexpr TableSpec kVerdicts{400, 2, kPlainFeatures, kTwoClasses};
+  const auto fit = [](const char* objective, ParamTexts more = {}) {
+    more.insert(more.end(), {{"objective", objective}, {"max_depth", "3"}, {"max_bin", "16"}});
+    return more;
+  };
 
   // clang-format off
   static const std::vector<Configuration> configurations = {
@@ -60,6 +69,32 @@ std::span<const Configuration> Configurations() {
     {"large",        {16000, 70,   {kF32, -1, 1, kUniform, kFloat, 0.01},
                                    kTwoClasses},
                      {logistic, shallow}, kNearStock},
+    {"sampled",      {1500, 6,     {kU8, 0, 1, kUniform, kExact, 0.1},
+                                   kThreeClasses},
+                     {softmax, {"num_class", "3"}, {"max_depth", "3"}, {"subsample", "0.6"},
+                      {"colsample_bytree", "0.9"}, {"colsample_bylevel", "0.8"},
+                      {"colsample_bynode", "0.8"}, {"num_parallel_tree", "2"}, {"seed", "-7"},
+                      {"eval_metric", "merror"}}},
+    {"categories",   {1500, 5,     kPlainFeatures,
+                                   kRealLabels, kSomeWeights, /*categorical_columns=*/4},
+                     {shallow, {"max_cat_threshold", "9"}, {"subsample", "0.9"}}},
+    {"constrained",  {1000, 4,     kPlainFeatures,
+                                   kRealLabels},
+                     {{"grow_policy", "lossguide"}, {"max_leaves", "9"}, {"max_depth", "0"},
+                      {"monotone_constraints", "(1,0,-1)"}, {"max_bin", "32"},
+                      {"interaction_constraints", "[[0,2],[1,2,3]]"}}},
+    // The other objectives, and with them the other metrics.
+    {"poisson",      kAmounts,     fit("count:poisson")},
+    {"gamma",        kAmounts,     fit("reg:gamma", {{"eval_metric", "gamma-deviance"},
+                                                     {"eval_metric", "gamma-nloglik"}})},
+    {"tweedie",      kAmounts,     fit("reg:tweedie", {{"tweedie_variance_power", "1.3"}})},
+    {"huber",        kAmounts,     fit("reg:pseudohubererror", {{"huber_slope", "7"}})},
+    {"squared-log",  kAmounts,     fit("reg:squaredlogerror", {{"min_child_weight", "0.01"}})},
+    {"absolute",     kAmounts,     fit("reg:absoluteerror", {{"eval_metric", "mae"},
+                                                             {"eval_metric", "mape"}})},
+    {"quantiles",    kAmounts,     fit("reg:quantileerror", {{"quantile_alpha", "[0.4,0.5]"}})},
+    {"hinge",        kVerdicts,    fit("binary:hinge", {{"max_leaves", "6"}})},
+    {"imbalanced",   kVerdicts,    fit("reg:logistic", {{"scale_pos_weight", "2.5"}})},
   };
   // clang-format on
   return configurations;

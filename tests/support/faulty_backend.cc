@@ -35,10 +35,10 @@ class FaultyWorkspace final : public Workspace {
     return codes;
   }
 
-  std::vector<GradientPair> ReadGradients(size_t output) override {
-    std::vector<GradientPair> pairs = inner_->ReadGradients(output);
-    if (stage_ == "gradients") FlipLowestBit(pairs.back().h);
-    return pairs;
+  RowGradients ReadGradients(size_t output) override {
+    RowGradients gradients = inner_->ReadGradients(output);
+    if (stage_ == "gradients") FlipLowestBit(gradients.h.back());
+    return gradients;
   }
 
   std::vector<LimbSum> ReadHistogram(HistogramId histogram) override {
@@ -47,9 +47,9 @@ class FaultyWorkspace final : public Workspace {
     return sums;
   }
 
-  std::vector<Split> BestSplits(std::span<const SplitQuery> queries,
-                                const SplitParams& params) override {
-    std::vector<Split> splits = inner_->BestSplits(queries, params);
+  std::vector<NodeSplit> BestSplits(std::span<const SplitQuery> queries,
+                                    const SplitParams& params) override {
+    std::vector<NodeSplit> splits = inner_->BestSplits(queries, params);
     if (stage_ == "split") FlipLowestBit(splits.back().candidate.gain);
     return splits;
   }
@@ -61,13 +61,13 @@ class FaultyWorkspace final : public Workspace {
   }
 
   // Only a whole training carries one tree's leaves into the next tree's gradients.
-  void ComputeGradients(const Loss& loss) override {
+  void ComputeGradients(const Loss& loss, size_t output, size_t target) override {
     if (stage_ == "model" && has_leaves_) {
       std::vector<float> margins = inner_->ReadMargins(0);
       margins.back() = -margins.back();
       inner_->SetMargins(0, margins);
     }
-    inner_->ComputeGradients(loss);
+    inner_->ComputeGradients(loss, output, target);
   }
 
   void AddLeaves(size_t output, std::span<const LeafRows> leaves) override {
@@ -76,6 +76,12 @@ class FaultyWorkspace final : public Workspace {
   }
 
   const BinLayout& layout() const override { return inner_->layout(); }
+  size_t rows() const override { return inner_->rows(); }
+  ExactSum SumTerms(const Term& term) override { return inner_->SumTerms(term); }
+  void SetColumnPolicies(std::span<const ColumnPolicy> policies) override {
+    inner_->SetColumnPolicies(policies);
+  }
+  void SetRowKeys(std::span<const uint64_t> keys) override { inner_->SetRowKeys(keys); }
   void SetMargins(size_t output, std::span<const float> margins) override {
     inner_->SetMargins(output, margins);
   }
@@ -83,8 +89,8 @@ class FaultyWorkspace final : public Workspace {
     inner_->SetGradients(output, g, h);
   }
   ExponentVotes CountExponents(size_t output) override { return inner_->CountExponents(output); }
-  GradientSum StartTree(size_t output, const Grid& grid) override {
-    return inner_->StartTree(output, grid);
+  GradientSum StartTree(size_t output, const Grid& grid, RowSample sample) override {
+    return inner_->StartTree(output, grid, sample);
   }
   void BuildHistograms(std::span<const HistogramBuild> builds) override {
     inner_->BuildHistograms(builds);
@@ -99,6 +105,28 @@ class FaultyWorkspace final : public Workspace {
   std::unique_ptr<Workspace> inner_;
   std::string stage_;
   bool has_leaves_ = false;
+};
+
+class FaultyPredictor final : public Predictor {
+ public:
+  explicit FaultyPredictor(std::unique_ptr<Predictor> inner) : inner_(std::move(inner)) {}
+
+  void AddTree(const FlatTree& tree) override {
+    FlatTree wrong = tree;
+    wrong.nodes.front().missing_left ^= true;
+    std::swap(wrong.nodes.front().left, wrong.nodes.front().right);
+    inner_->AddTree(wrong);
+  }
+
+  size_t rows() const override { return inner_->rows(); }
+  void SetMargins(size_t output, std::span<const float> margins) override {
+    inner_->SetMargins(output, margins);
+  }
+  std::vector<float> ReadMargins(size_t output) override { return inner_->ReadMargins(output); }
+  ExactSum SumTerms(const Term& term) override { return inner_->SumTerms(term); }
+
+ private:
+  std::unique_ptr<Predictor> inner_;
 };
 
 class FaultyBackend final : public Backend {
@@ -128,6 +156,17 @@ class FaultyBackend final : public Backend {
     std::unique_ptr<Distributions> sorted = inner_->Sort(dataset, columns);
     if (stage_ != "cuts") return sorted;
     return std::make_unique<FaultyDistributions>(std::move(sorted));
+  }
+
+  std::vector<SetHash> HashFeatures(const Dataset& dataset,
+                                    std::span<const uint32_t> ranks) override {
+    return inner_->HashFeatures(dataset, ranks);
+  }
+
+  std::unique_ptr<Predictor> Store(const Dataset& dataset, size_t outputs) override {
+    std::unique_ptr<Predictor> predictor = inner_->Store(dataset, outputs);
+    if (stage_ != "evaluation") return predictor;
+    return std::make_unique<FaultyPredictor>(std::move(predictor));
   }
 
   std::unique_ptr<Workspace> Bin(const Dataset& dataset, const Cuts& cuts,

@@ -43,18 +43,27 @@ float ValueAt(const InputSpec& spec, double u) {
   return static_cast<float>(value);
 }
 
+// Scrambled, so that neighbouring codes are not alike.
+float CodeAt(size_t column, double u) {
+  const size_t count = size_t{3} << (2 * column);
+  return static_cast<float>(static_cast<size_t>(u * static_cast<double>(count)) * 7 % count * 2);
+}
+
 }  // namespace
 
 Table Generate(const TableSpec& spec, uint64_t seed) {
   const ScopedFloatEnvironment environment;
   Random random(seed);
   Table table{std::vector<std::vector<float>>(spec.columns)};
+  table.categorical_columns = spec.categorical_columns;
   for (size_t row = 0; row < spec.rows; ++row) {
     double signal = random.Uniform() / 2;
     for (size_t column = 0; column < spec.columns; ++column) {
       const double u = random.Uniform();
       const bool absent = random.Uniform() < spec.features.absent;
-      table.columns[column].push_back(absent ? kMissing : ValueAt(spec.features, u));
+      const float value =
+          column < spec.categorical_columns ? CodeAt(column, u) : ValueAt(spec.features, u);
+      table.columns[column].push_back(absent ? kMissing : value);
       // Missing acts as low in one column and as high in the other, so it is sent both ways.
       if (column < 2) signal += (absent ? static_cast<double>(column) : u) / 4;
     }

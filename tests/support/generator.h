@@ -38,6 +38,8 @@ struct TableSpec {
   InputSpec features;
   InputSpec labels;  // They depend on the first two columns, so that trees have something to find.
   std::optional<InputSpec> weights = std::nullopt;
+  // These come first. Column j has at most 3 * 4^j categories, with gaps between their codes.
+  size_t categorical_columns = 0;
 };
 
 Table Generate(const TableSpec& spec, uint64_t seed);

@@ -40,6 +40,7 @@ struct Feeder {
   DMatrixHandle proxy = nullptr;
   std::string cells;
   std::string weights;
+  std::vector<std::string> types;
   bool done = false;
 
   static void Reset(void* self) { static_cast<Feeder*>(self)->done = false; }
@@ -48,6 +49,9 @@ struct Feeder {
     Feeder& feeder = *static_cast<Feeder*>(self);
     if (std::exchange(feeder.done, true)) return 0;
     Check(XGProxyDMatrixSetDataDense(feeder.proxy, feeder.cells.c_str()));
+    std::vector<const char*> types;
+    for (const std::string& type : feeder.types) types.push_back(type.c_str());
+    Check(XGDMatrixSetStrFeatureInfo(feeder.proxy, "feature_type", types.data(), types.size()));
     if (!feeder.weights.empty()) {
       Check(XGDMatrixSetInfoFromInterface(feeder.proxy, "weight", feeder.weights.c_str()));
     }
@@ -80,6 +84,7 @@ Matrix Matrix::Quantile(const Table& table, size_t max_bin, void* reference) {
     for (const std::vector<float>& column : table.columns) cells.push_back(column[row]);
   }
   Feeder feeder;
+  feeder.types = table.FeatureTypes();
   feeder.cells = ArrayInterface(cells, {table.rows(), table.columns.size()});
   if (!table.weights.empty()) feeder.weights = ArrayInterface(table.weights, {table.rows()});
   Check(XGProxyDMatrixCreate(&feeder.proxy));
@@ -99,6 +104,7 @@ Matrix Matrix::Sketched(const Table& table, size_t max_bin) {
 // maximum makes it find ours, and one more at the maximum if the bins allow.
 Matrix Matrix::OnCuts(const Table& table, const Cuts& cuts, size_t max_bin) {
   Table reference;
+  reference.categorical_columns = table.categorical_columns;
   for (size_t column = 0; column < cuts.columns(); ++column) {
     std::vector<float> values(cuts.Of(column).begin(), cuts.Of(column).end() - 1);
     values.insert(values.end(), {cuts.min_values[column], cuts.max_values[column]});
@@ -164,17 +170,7 @@ std::vector<Tree> Booster::Trees() const {
   bst_ulong size = 0;
   const char* bytes = nullptr;
   Check(XGBoosterSaveModelToBuffer(handle_.get(), R"({"format": "ubj"})", &size, &bytes));
-  const std::string_view saved(bytes, size);
-  std::vector<Tree> trees = ReadModel(saved).trees;
-  const Json json = Json::from_ubjson(saved)["learner"]["gradient_booster"]["model"]["trees"];
-  for (size_t index = 0; index < trees.size(); ++index) {
-    for (size_t id = 0; TreeNode& node : trees[index].nodes) {
-      node.gain = json[index]["loss_changes"][id];
-      node.hessian = json[index]["sum_hessian"][id];
-      node.base_weight = json[index]["base_weights"][id++];
-    }
-  }
-  return trees;
+  return ReadModel({bytes, size}).trees;
 }
 
 }  // namespace reproboost::stock

@@ -51,7 +51,6 @@ class Booster {
 
   // `gradients` holds each output's, by row.
   void Boost(int round, const std::vector<std::vector<GradientPair>>& gradients);
-  // With every field of their nodes, statistics included.
   std::vector<Tree> Trees() const;
 
  private:

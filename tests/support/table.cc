@@ -73,13 +73,19 @@ class PackedBatches final : public BatchSource {
 
 }  // namespace
 
+std::vector<std::string> Table::FeatureTypes() const {
+  std::vector<std::string> types(categorical_columns, "c");
+  types.resize(columns.size(), "q");
+  return types;
+}
+
 Table Reordered(const Table& table, std::span<const size_t> order) {
   const auto reordered = [&](const std::vector<float>& values) {
     std::vector<float> result;
     for (size_t i = 0; i < order.size() && !values.empty(); ++i) result.push_back(values[order[i]]);
     return result;
   };
-  Table result{{}, reordered(table.labels), reordered(table.weights)};
+  Table result{{}, reordered(table.labels), reordered(table.weights), table.categorical_columns};
   for (const std::vector<float>& column : table.columns)
     result.columns.push_back(reordered(column));
   return result;
@@ -95,8 +101,9 @@ std::vector<size_t> RandomOrder(size_t rows, uint64_t seed) {
 Dataset MakeDataset(const Table& table, const Context& context, Packing packing) {
   DatasetInputs inputs;
   inputs.features = std::make_shared<PackedBatches>(table, packing);
-  if (!table.labels.empty()) inputs.labels = ArrayView::Of(table.labels);
-  if (!table.weights.empty()) inputs.weights = ArrayView::Of(table.weights);
+  if (!table.labels.empty()) inputs.rows.labels = {ArrayView::Of(table.labels)};
+  if (!table.weights.empty()) inputs.rows.weights = ArrayView::Of(table.weights);
+  inputs.schema.types = table.FeatureTypes();
   return {std::move(inputs), context};
 }
 

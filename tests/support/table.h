@@ -6,6 +6,7 @@
 #include <limits>
 #include <memory>
 #include <span>
+#include <string>
 #include <vector>
 
 #include "src/data/dataset.h"
@@ -18,8 +19,10 @@ struct Table {
   std::vector<std::vector<float>> columns;
   std::vector<float> labels = {};
   std::vector<float> weights = {};  // Empty if every weight is 1.
+  size_t categorical_columns = 0;   // These come first, and hold codes.
 
   size_t rows() const { return columns.front().size(); }
+  std::vector<std::string> FeatureTypes() const;
   float Weight(size_t row) const { return weights.empty() ? 1 : weights[row]; }
 };
 

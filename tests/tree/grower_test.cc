@@ -3,6 +3,7 @@
 #include <cfloat>
 #include <cmath>
 
+#include "src/boost/trainer.h"
 #include "tests/support/backend_test.h"
 #include "tests/support/matchers.h"
 #include "tests/support/reference/reference.h"
@@ -97,6 +98,41 @@ TEST_P(Growing, AColumnMayHaveMoreBinsThanSixteenBitsCount) {
   Problem problem(Generate(spec, 1), {{"max_depth", "2"}, {"max_bin", "70000"}});
   problem.rounds = 1;
   EXPECT_EQ(TrainOn(problem).trees, reference::Train(problem.table, problem.params, 1).trees);
+}
+
+TEST_P(Growing, AColumnMayHaveMoreCategoriesThanSixteenBitsCount) {
+  Table table{{{}}, {}, {}, /*categorical_columns=*/1};
+  for (size_t row = 0; row < 70'000; ++row) {
+    table.columns[0].push_back(row % 1000 == 0 ? kMissing : static_cast<float>(row * 3));
+    table.labels.push_back(static_cast<float>(row * 7919 % 10'007));
+  }
+  Problem problem(table, {{"max_depth", "1"}, {"max_cat_threshold", "5"}});
+  problem.rounds = 1;
+  ASSERT_EQ(problem.ReferenceModel().trees.front().right_categories.size(), 1);
+  EXPECT_EQ(TrainOn(problem).trees, problem.ReferenceModel().trees);
+}
+
+TEST_P(Growing, EachTargetHasItsOwnLabelsAndBaseMargins) {
+  Table table = ConfigurationNamed("absolute").GenerateTable();
+  table.weights.clear();
+  const std::vector<float> other(table.labels.rbegin(), table.labels.rend());
+  const std::vector<std::vector<float>> starts = {std::vector(table.rows(), 2.0F),
+                                                  std::vector(table.rows(), 5.0F)};
+  DatasetInputs inputs;
+  inputs.features = std::make_shared<ResidentBatches>(std::vector<Batch>{DenseBatch{
+      table.rows(), {ArrayView::Of(table.columns[0]), ArrayView::Of(table.columns[1])}}});
+  inputs.rows.labels = {ArrayView::Of(table.labels), ArrayView::Of(other)};
+  inputs.rows.base_margins = {ArrayView::Of(starts[0]), ArrayView::Of(starts[1])};
+  const Dataset dataset(std::move(inputs), context_);
+  const ParamTexts::value_type objective = {"objective", "reg:absoluteerror"};
+  Trainer trainer(ParseParams({objective}), dataset, *backend_, context_);
+  trainer.BoostRound();
+  for (size_t target = 0; target < 2; ++target) {
+    const Params alone = ParseParams({objective, {"base_score", Concat(starts[target].front())}});
+    EXPECT_EQ(trainer.model().trees[target].nodes,
+              reference::Train(table, alone, 1).trees[0].nodes);
+    table.labels = other;
+  }
 }
 
 TEST_P(Growing, WarnsOnceWhenThreeLimbsAreTooFew) {

@@ -1,10 +1,13 @@
 // Given our cuts and our gradients on their grid, stock XGBoost grows the same trees.
-#include <cmath>
+#include <algorithm>
+#include <cfloat>
 
+#include "src/boost/gradients.h"
 #include "src/tree/grower.h"
 #include "tests/support/backend_test.h"
 #include "tests/support/reference/reference.h"
 #include "tests/support/stages/table_stages.h"
+#include "tests/support/stages/tree_stages.h"
 #include "tests/support/stock_xgboost.h"
 
 namespace reproboost {
@@ -25,18 +28,22 @@ class StockParity : public BackendTest {
  protected:
   void ExpectSameTrees(const Table& table, const ParamTexts& texts) {
     const Params params = ParseParams(texts);
-    const size_t outputs = OutputsOf(params.loss);
+    const size_t outputs = params.objective.Outputs(1);
     const Dataset dataset = MakeDataset(table, context_);
     const Cuts cuts = ComputeCuts(dataset, params.max_bin, *backend_);
     const auto workspace = backend_->Bin(dataset, cuts, outputs);
-    Grower grower(*workspace, table.rows(), cuts, params.tree, context_);
+    const std::vector<uint32_t> ranks = dataset.schema().Ranks(FeatureOrder::kPosition);
+    Grower grower(*workspace, cuts, params.constraints, params.constraints.Policies(ranks),
+                  context_);
     for (size_t output = 0; output < outputs; ++output) {
       workspace->SetMargins(output, std::vector<float>(table.rows()));
     }
 
     const auto matrix = stock::Matrix::OnCuts(table, cuts, params.max_bin);
     for (size_t column = 0; const std::vector<float>& stock_cuts : matrix.CutsByColumn()) {
-      ASSERT_THAT(stock_cuts, testing::ElementsAreArray(cuts.Of(column++)));
+      // CutsByColumn drops a lower bound, which a categorical column lacks.
+      const size_t dropped = cuts.is_categorical[column] ? 1 : 0;
+      ASSERT_THAT(stock_cuts, testing::ElementsAreArray(cuts.Of(column++).subspan(dropped)));
     }
     ParamTexts stock_texts = texts;
     stock_texts.emplace_back("base_score", "0.5");
@@ -44,16 +51,19 @@ class StockParity : public BackendTest {
 
     Model ours;
     for (int round = 0; round < 4; ++round) {
-      workspace->ComputeGradients(params.loss);
+      ComputeGradients(params.objective, dataset, outputs, *workspace);
       std::vector<reference::Gradients> gradients;
       for (size_t output = 0; output < outputs; ++output) {
-        gradients.push_back(OnTheGrid(workspace->ReadGradients(output)));
-        ours.trees.push_back(grower.Grow(output));
+        gradients.push_back(OnTheGrid(GradientsIn(*workspace, output)));
+        ours.trees.push_back(grower.Grow(output, params.tree));
       }
       booster.Boost(round, gradients);
     }
     Model theirs;
     theirs.trees = booster.Trees();
+    for (Tree& tree : theirs.trees) {
+      for (TreeNode& node : tree.nodes) node.value = std::max(node.value, -FLT_MAX);
+    }
     EXPECT_GT(ours.trees.front().nodes.size(), 5);
     EXPECT_EQ(Describe(ours).FirstDifferenceFrom(Describe(theirs)), std::nullopt);
   }
@@ -98,6 +108,47 @@ TEST_P(StockParity, TiesAmongTwinColumnsAndCoarseValues) {
   Table table = Generate(spec, 1);
   table.columns[3] = table.columns[0];
   ExpectSameTrees(table, {{"max_bin", "16"}, {"max_depth", "0"}, {"lambda", "0"}, {"eta", "0.5"}});
+}
+
+TEST_P(StockParity, CategoriesOneHotAndPartitionedWithMissingValues) {
+  Table table = TableOf("categories");
+  table.weights.clear();
+  // Stock also counts the codes that do not occur, so none may be left out.
+  for (size_t column = 0; column < table.categorical_columns; ++column) {
+    for (float& code : table.columns[column]) code /= 2;
+  }
+  for (const ParamTexts::value_type& param : ParamTexts{{"max_cat_to_onehot", "4"},
+                                                        {"max_cat_to_onehot", "1"},
+                                                        {"max_cat_to_onehot", "500"},
+                                                        {"max_cat_threshold", "3"},
+                                                        {"alpha", "6"},
+                                                        {"grow_policy", "lossguide"}}) {
+    SCOPED_TRACE(param.first + "=" + param.second);
+    ExpectSameTrees(table, {param, {"max_bin", "255"}, {"max_depth", "4"}});
+  }
+}
+
+TEST_P(StockParity, Constraints) {
+  const ParamTexts::value_type monotone = {"monotone_constraints", "(1,-1,1,0,-1)"};
+  const ParamTexts::value_type interaction = {"interaction_constraints", "[[0,2],[1,2,3]]"};
+  const ParamTexts::value_type bins = {"max_bin", "64"};
+  ExpectSameTrees(TableOf("f16"), {monotone, bins});
+  ExpectSameTrees(TableOf("f16"), {interaction, bins});
+  ExpectSameTrees(TableOf("f16"),
+                  {monotone, interaction, bins, {"max_delta_step", "1.5"}, {"alpha", "2"}});
+}
+
+TEST_P(StockParity, LossguideAndLimitsOnLeaves) {
+  for (const char* policy : {"lossguide", "depthwise"}) {
+    for (const auto& [leaves, depth] : {std::pair{"13", "0"}, {"20", "4"}, {"0", "3"}}) {
+      SCOPED_TRACE(Concat(policy, ", ", leaves, " leaves, depth ", depth));
+      ExpectSameTrees(TableOf("f16"), {{"grow_policy", policy},
+                                       {"max_leaves", leaves},
+                                       {"max_depth", depth},
+                                       {"gamma", "20"},
+                                       {"max_bin", "64"}});
+    }
+  }
 }
 
 }  // namespace

@@ -1,4 +1,4 @@
-"""Times reproboost against stock XGBoost `hist`, interleaved in one run, from NumPy input.
+"""Times reproboost against stock XGBoost `hist`, interleaved in one run.
 
 Usage: tools/run python tools/bench/bench.py [--quick] [--threads N ...] [--device cuda]
 """
@@ -56,6 +56,7 @@ def time_xgboost(params: dict[str, Any], table: Table, rounds: int) -> Timing:
 
 
 def log_loss(booster: xgboost.Booster, table: Table) -> float:
+    booster.set_param("device", "cpu")
     margins = booster.inplace_predict(table[0], predict_type="margin").astype(np.float64)
     return float(np.mean(np.logaddexp(0, margins) - table[1] * margins))
 
@@ -72,6 +73,10 @@ def compare(options: argparse.Namespace, threads: int) -> None:
     rows = 100_000 if options.quick else options.rows
     rounds = 20 if options.quick else 100
     table, held_out = generate(rows, 32, seed=0), generate(100_000, 32, seed=1)
+    if options.on_device:
+        import cupy
+
+        table = cupy.asarray(table[0]), cupy.asarray(table[1])
     params = {"objective": "binary:logistic", "max_depth": 6, "nthread": threads}
     stock_device = options.device if xgboost.build_info()["USE_CUDA"] else "cpu"
     runs: list[Callable[[Table, int], Timing]] = [
@@ -85,6 +90,7 @@ def compare(options: argparse.Namespace, threads: int) -> None:
     )
 
     print(f"\n{rows:,} x 32, logistic, depth 6, {rounds} rounds, {threads} thread(s)")
+    print(f"  from {'CuPy' if options.on_device else 'NumPy'} arrays")
     peer = f"XGBoost {xgboost.__version__} on {stock_device}"
     print(f"  {'median (range)':<18} {'reproboost on ' + options.device:<30} {peer:<30} speed-up")
     parts: dict[str, Callable[[Timing], float]] = {
@@ -111,6 +117,7 @@ def main() -> int:
     parser.add_argument("--repeats", type=int, default=3)
     parser.add_argument("--threads", type=int, nargs="+", default=sorted({1, cores}))
     parser.add_argument("--device", default="cpu")
+    parser.add_argument("--on-device", action="store_true", help="start from CuPy arrays")
     parser.add_argument("--child", type=int, help=argparse.SUPPRESS)
     options = parser.parse_args()
     if options.child:

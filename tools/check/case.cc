@@ -58,7 +58,7 @@ Verdict Case::Check(const Implementation& implementation, const std::string& nam
     for (size_t run = 0; !fault && run <= options.repeats; ++run) {
       fault = CheckRun(implementation, run, options, stock);
     }
-    if (!fault && stage_.name == "model" && !implementation.device.empty()) {
+    if (!fault && stage_.witness == Witness::kCApi && !implementation.device.empty()) {
       fault = CheckThroughCApi(implementation.device);
     }
     return fault ? Verdict{State::kFailed, *fault} : Verdict{State::kPassed};
@@ -96,11 +96,11 @@ Case::Fault Case::CheckRun(const Implementation& implementation, size_t index,
 
 Case::Fault Case::CheckOutside(const Trial& trial, const Outcome& outcome, const Options& options,
                                const Baselines& stock) const {
-  if (stage_.name == "exp-log") return CompareWithLibm(problem_, outcome);
-  if (stage_.name == "exact-sum") {
+  if (stage_.witness == Witness::kLibm) return CompareWithLibm(problem_, outcome);
+  if (stage_.witness == Witness::kPlainSums) {
     return CompareWithPlainSums(configuration_.table, problem_, outcome);
   }
-  if (stage_.name != "cuts" || !configuration_.stock_cuts) return std::nullopt;
+  if (stage_.witness != Witness::kStockCuts || !configuration_.stock_cuts) return std::nullopt;
   const auto recorded = stock.Find(StockCutsKey(configuration_, options.stock));
   if (!recorded) return Concat("no cuts are recorded from XGBoost ", options.stock);
   return CompareWithStockCuts(*configuration_.stock_cuts, trial, *recorded);

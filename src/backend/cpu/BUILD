@@ -30,6 +30,7 @@ cc_library(
             "//src/backend:probe",
             "//src/numeric:grid_rule",
             "//src/objective:loss",
+            "//src/tree:row_sample",
         ],
         "histogram_kernel": [
             "//src/backend:bins",
@@ -86,11 +87,65 @@ cc_library(
 )
 
 cc_library(
+    name = "cpu",
+    srcs = ["cpu_backend.cc"],
+    hdrs = ["cpu_backend.h"],
+    visibility = [
+        "//:tests_and_tools",
+        "//src/boost:__pkg__",
+    ],
+    deps = [
+        ":cpu_predictor",
+        ":cpu_workspace",
+        ":gradient_kernels",
+        ":simd_target",
+        ":sorted_columns",
+        "//src/backend",
+        "//src/data:row_hash",
+    ],
+)
+
+exports_files(["gradient_kernels.cc"])
+
+cc_library(
+    name = "host_margins",
+    hdrs = ["host_margins.h"],
+    deps = [
+        "//src/backend:margins",
+        "//src/data:row_data",
+        "//src/runtime:context",
+        "//src/runtime:host_buffer",
+    ],
+)
+
+cc_library(
+    name = "cpu_predictor",
+    srcs = ["cpu_predictor.cc"],
+    hdrs = ["cpu_predictor.h"],
+    deps = [
+        ":host_margins",
+        "//src/backend:predictor",
+        "//src/data:dataset",
+    ],
+)
+
+cc_library(
+    name = "category_splits",
+    srcs = ["category_splits.cc"],
+    hdrs = ["category_splits.h"],
+    deps = [
+        "//src/tree:category_scan",
+        "//src/tree:split_scan",
+    ],
+)
+
+cc_library(
     name = "histograms",
     srcs = ["histograms.cc"],
     hdrs = ["histograms.h"],
     deps = [
         ":binned_table",
+        ":category_splits",
         ":histogram_kernel",
         ":split_kernel",
         "//src/backend:histogram_pool",
@@ -105,25 +160,9 @@ cc_library(
         ":binned_table",
         ":gradient_kernels",
         ":histograms",
+        ":host_margins",
         ":row_order",
-    ],
-)
-
-cc_library(
-    name = "cpu",
-    srcs = ["cpu_backend.cc"],
-    hdrs = ["cpu_backend.h"],
-    visibility = [
-        "//:tests_and_tools",
-        "//src/boost:__pkg__",
-    ],
-    deps = [
-        ":cpu_workspace",
-        ":gradient_kernels",
         ":simd_target",
-        ":sorted_columns",
-        "//src/backend",
+        "//src/backend:workspace",
     ],
 )
-
-exports_files(["gradient_kernels.cc"])

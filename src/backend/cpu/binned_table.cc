@@ -17,6 +17,12 @@ constexpr size_t kTileColumns = 32;
 BinnedTable::BinnedTable(const Dataset& dataset, const Cuts& cuts, SimdTarget target,
                          const Context& context)
     : layout_(cuts, dataset.is_sparse()), mean_row_length_(dataset.columns()) {
+  const auto search_cuts = [&]<typename Code>(size_t column, std::span<const float> values,
+                                              Code* codes) {
+    std::ranges::transform(values, codes, [&](float value) {
+      return static_cast<Code>(layout_.columns[column].CodeOf(value, cuts.values.data()));
+    });
+  };
   switch (layout_.storage) {
     case BinStorage::kDense8: {
       std::vector<CutTree> trees;
@@ -28,11 +34,10 @@ BinnedTable::BinnedTable(const Dataset& dataset, const Cuts& cuts, SimdTarget ta
       break;
     }
     case BinStorage::kDense16:
-      BinDense<uint16_t>(dataset, context, [&](size_t column, auto values, uint16_t* codes) {
-        std::ranges::transform(values, codes, [&](float value) {
-          return static_cast<uint16_t>(layout_.columns[column].CodeOf(value, cuts.values.data()));
-        });
-      });
+      BinDense<uint16_t>(dataset, context, search_cuts);
+      break;
+    case BinStorage::kDense32:
+      BinDense<uint32_t>(dataset, context, search_cuts);
       break;
     case BinStorage::kSparse:
       BinSparse(dataset, cuts, context);

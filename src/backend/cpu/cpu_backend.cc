@@ -2,9 +2,11 @@
 
 #include <array>
 
+#include "src/backend/cpu/cpu_predictor.h"
 #include "src/backend/cpu/cpu_workspace.h"
 #include "src/backend/cpu/gradient_kernels.h"
 #include "src/backend/cpu/sorted_columns.h"
+#include "src/data/row_hash.h"
 #include "src/runtime/error.h"
 
 namespace reproboost::cpu {
@@ -52,6 +54,15 @@ class CpuBackend final : public Backend {
 
   std::unique_ptr<Distributions> Sort(const Dataset& dataset, Range columns) override {
     return SortColumns(dataset, columns, target_, context_);
+  }
+
+  std::vector<SetHash> HashFeatures(const Dataset& dataset,
+                                    std::span<const uint32_t> ranks) override {
+    return reproboost::HashFeatures(dataset, ranks, context_);
+  }
+
+  std::unique_ptr<Predictor> Store(const Dataset& dataset, size_t outputs) override {
+    return MakePredictor(dataset, outputs, context_);
   }
 
   std::unique_ptr<Workspace> Bin(const Dataset& dataset, const Cuts& cuts,

@@ -7,39 +7,40 @@
 #include "src/backend/cpu/binned_table.h"
 #include "src/backend/cpu/gradient_kernels.h"
 #include "src/backend/cpu/histograms.h"
+#include "src/backend/cpu/host_margins.h"
 #include "src/backend/cpu/row_order.h"
 
 namespace reproboost::cpu {
 namespace {
 
-constexpr size_t kChunkRows = 8192;
-
-class CpuWorkspace final : public Workspace {
+class CpuWorkspace final : public HostMargins<Workspace> {
  public:
   CpuWorkspace(const Dataset& dataset, const Cuts& cuts, size_t outputs, SimdTarget target,
                const Context& context)
-      : dataset_(dataset),
+      : HostMargins(dataset, outputs, context),
         target_(target),
-        context_(context),
         rows_{0, dataset.rows()},
         table_(dataset, cuts, target, context),
         order_(rows_.size(), target, context),
         histograms_(table_, target, context),
-        margins_(outputs * rows_.size()),
-        g_(margins_.size()),
-        h_(margins_.size()) {}
+        g_(outputs * rows_.size()),
+        h_(g_.size()) {}
 
   const BinLayout& layout() const override { return table_.layout(); }
 
-  void SetMargins(size_t output, std::span<const float> margins) override {
-    std::ranges::copy(margins, margins_.span(Of(output, rows_)).begin());
+  void SetColumnPolicies(std::span<const ColumnPolicy> policies) override {
+    policies_.assign(policies.begin(), policies.end());
   }
 
-  void ComputeGradients(const Loss& loss) override {
-    const float* weights = dataset_.weights().empty() ? nullptr : dataset_.weights().data();
-    const GradientJob job{rows_.size(), margins_.data(), dataset_.labels().data(),
-                          weights,      g_.data(),       h_.data()};
-    context_.ParallelForChunks(rows_, kChunkRows, [&](Range rows, size_t /*worker*/) {
+  void SetRowKeys(std::span<const uint64_t> keys) override {
+    keys_.assign(keys.begin(), keys.end());
+  }
+
+  void ComputeGradients(const Loss& loss, size_t output, size_t target) override {
+    const size_t first = Of(output, rows_).begin;
+    const GradientJob job{rows_.size(), margins(output), labels(target),
+                          weights(),    &g_[first],      &h_[first]};
+    context().ParallelForChunks(rows_, kChunkRows, [&](Range rows, size_t /*worker*/) {
       cpu::ComputeGradients(target_, loss, job, rows);
     });
   }
@@ -50,8 +51,8 @@ class CpuWorkspace final : public Workspace {
   }
 
   ExponentVotes CountExponents(size_t output) override {
-    std::vector<ExponentVotes> by_worker(context_.threads());
-    context_.ParallelForChunks(rows_, kChunkRows, [&](Range rows, size_t worker) {
+    std::vector<ExponentVotes> by_worker(context().threads());
+    context().ParallelForChunks(rows_, kChunkRows, [&](Range rows, size_t worker) {
       AddVotes(target_, g_.span(Of(output, rows)), h_.span(Of(output, rows)), by_worker[worker]);
     });
     ExponentVotes votes{};
@@ -61,16 +62,19 @@ class CpuWorkspace final : public Workspace {
     return votes;
   }
 
-  GradientSum StartTree(size_t output, const Grid& grid) override {
+  GradientSum StartTree(size_t output, const Grid& grid, RowSample sample) override {
     limbs_.EnsureSize(grid.limbs * rows_.size());
     histograms_.StartTree(grid);
-    std::vector<GradientSum> by_worker(context_.threads());
-    context_.ParallelForChunks(rows_, kChunkRows, [&](Range rows, size_t worker) {
+    std::vector<GradientSum> by_worker(context().threads());
+    context().ParallelForChunks(rows_, kChunkRows, [&](Range rows, size_t worker) {
       order_.Reset(rows);
       std::array<LimbSum, kMaxLimbs> sums{};
       for (int limb = 0; limb < grid.limbs; ++limb) {
+        Limb* limbs = &limbs_[Of(limb, rows).begin];
         sums[limb] = RoundGradients(target_, g_.span(Of(output, rows)), h_.span(Of(output, rows)),
-                                    grid, limb, &limbs_[Of(limb, rows).begin]);
+                                    grid, limb, limbs);
+        if (sample.KeepsAll()) continue;
+        sums[limb] = DropUnsampled(target_, sample, {&keys_[rows.begin], rows.size()}, limbs);
       }
       by_worker[worker] += CombineLimbs(sums.data(), 1, grid.limbs);
     });
@@ -80,7 +84,7 @@ class CpuWorkspace final : public Workspace {
   }
 
   void AddLeaves(size_t output, std::span<const LeafRows> leaves) override {
-    order_.AddLeaves(leaves, margins_.span(Of(output, rows_)).data());
+    order_.AddLeaves(leaves, margins(output));
   }
 
   void BuildHistograms(std::span<const HistogramBuild> builds) override {
@@ -91,9 +95,9 @@ class CpuWorkspace final : public Workspace {
     histograms_.Subtract(subtractions);
   }
 
-  std::vector<Split> BestSplits(std::span<const SplitQuery> queries,
-                                const SplitParams& params) override {
-    return histograms_.BestSplits(queries, params);
+  std::vector<NodeSplit> BestSplits(std::span<const SplitQuery> queries,
+                                    const SplitParams& params) override {
+    return histograms_.BestSplits(queries, params, policies_);
   }
 
   std::vector<RowIndex> Partition(std::span<const NodePartition> nodes) override {
@@ -112,16 +116,10 @@ class CpuWorkspace final : public Workspace {
     return codes;
   }
 
-  std::vector<float> ReadMargins(size_t output) override {
-    const std::span<const float> margins = margins_.span(Of(output, rows_));
-    return {margins.begin(), margins.end()};
-  }
-
-  std::vector<GradientPair> ReadGradients(size_t output) override {
-    std::vector<GradientPair> pairs(rows_.size());
-    std::ranges::transform(g_.span(Of(output, rows_)), h_.span(Of(output, rows_)), pairs.begin(),
-                           [](float g, float h) { return GradientPair{g, h}; });
-    return pairs;
+  RowGradients ReadGradients(size_t output) override {
+    const std::span<const float> g = g_.span(Of(output, rows_));
+    const std::span<const float> h = h_.span(Of(output, rows_));
+    return {{g.begin(), g.end()}, {h.begin(), h.end()}};
   }
 
   std::vector<LimbSum> ReadHistogram(HistogramId histogram) override {
@@ -138,14 +136,13 @@ class CpuWorkspace final : public Workspace {
     return {plane * rows_.size() + rows.begin, plane * rows_.size() + rows.end};
   }
 
-  const Dataset& dataset_;
   SimdTarget target_;
-  const Context& context_;
   Range rows_;
   BinnedTable table_;
   RowOrder order_;
   Histograms histograms_;
-  HostBuffer<float> margins_;
+  std::vector<ColumnPolicy> policies_;
+  std::vector<uint64_t> keys_;
   HostBuffer<float> g_;
   HostBuffer<float> h_;
   HostBuffer<Limb> limbs_;

@@ -20,7 +20,7 @@ constexpr size_t kStripRows = 256;
 template <typename ChosenLoss>
 void ComputeGradients(ChosenLoss loss, GradientJob job, Range rows) {
   for (size_t strip = 0; strip < rows.ChunkCount(kStripRows); ++strip) {
-    loss.template Gradients<kStripRows>(job, rows.Chunk(kStripRows, strip));
+    StripGradients<kStripRows>(loss, job, rows.Chunk(kStripRows, strip));
   }
 }
 
@@ -65,6 +65,17 @@ LimbSum RoundGradients(std::span<const float> g, std::span<const float> h, Grid 
   return {g_sum, h_sum};
 }
 
+LimbSum DropUnsampled(RowSample sample, std::span<const uint64_t> keys, Limb* HWY_RESTRICT limbs) {
+  int64_t g_sum = 0;
+  int64_t h_sum = 0;
+  for (size_t row = 0; row < keys.size(); ++row) {
+    const int32_t mask = sample.Keeps(keys[row]) ? -1 : 0;
+    g_sum += limbs[row].g &= mask;
+    h_sum += limbs[row].h &= mask;
+  }
+  return {g_sum, h_sum};
+}
+
 void EvaluateProbes(Probe probe, std::span<const float> inputs, float* HWY_RESTRICT out) {
   for (size_t i = 0; i < inputs.size(); ++i) out[i] = EvaluateProbe(probe, inputs[i]);
 }
@@ -92,6 +103,11 @@ void AddVotes(SimdTarget target, std::span<const float> g, std::span<const float
 LimbSum RoundGradients(SimdTarget target, std::span<const float> g, std::span<const float> h,
                        Grid grid, int limb, Limb* out) {
   return RB_DISPATCH(target, RoundGradients)(g, h, grid, limb, out);
+}
+
+LimbSum DropUnsampled(SimdTarget target, RowSample sample, std::span<const uint64_t> keys,
+                      Limb* limbs) {
+  return RB_DISPATCH(target, DropUnsampled)(sample, keys, limbs);
 }
 
 void EvaluateProbes(SimdTarget target, Probe probe, std::span<const float> inputs, float* out) {

@@ -7,6 +7,7 @@
 #include "src/backend/probe.h"
 #include "src/numeric/grid_rule.h"
 #include "src/objective/loss.h"
+#include "src/tree/row_sample.h"
 
 namespace reproboost::cpu {
 
@@ -18,6 +19,10 @@ void AddVotes(SimdTarget target, std::span<const float> g, std::span<const float
 // Writes one limb of each row, and returns their sum.
 LimbSum RoundGradients(SimdTarget target, std::span<const float> g, std::span<const float> h,
                        Grid grid, int limb, Limb* out);
+
+// Zeroes the limbs of rows outside the sample, and returns the sum of the rest.
+LimbSum DropUnsampled(SimdTarget target, RowSample sample, std::span<const uint64_t> keys,
+                      Limb* limbs);
 
 void EvaluateProbes(SimdTarget target, Probe probe, std::span<const float> inputs, float* out);
 

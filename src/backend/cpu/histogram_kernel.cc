@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <array>
 #include <cstring>
+#include <variant>
 
 #include "src/backend/cpu/simd.h"
 
@@ -92,7 +93,7 @@ void AddBlock(std::span<const ColumnBins> columns, const Code* HWY_RESTRICT bloc
 }
 
 template <typename Code>
-void AccumulateDense(DenseBinsView<Code> bins, const HistogramJob& job) {
+void AddRows(DenseBinsView<Code> bins, const HistogramJob& job) {
   job.scratch->codes.EnsureSize(kPanelColumns / kBlockColumns * kBlockStride * sizeof(Code));
   job.scratch->gradients.EnsureSize(kChunkRows);
   auto* blocks = reinterpret_cast<Code*>(job.scratch->codes.data());
@@ -115,7 +116,7 @@ void AccumulateDense(DenseBinsView<Code> bins, const HistogramJob& job) {
   }
 }
 
-void AccumulateSparse(SparseBinsView bins, const HistogramJob& job) {
+void AddRows(SparseBinsView bins, const HistogramJob& job) {
   LimbSum* HWY_RESTRICT histogram = job.histogram;
   for (const RowIndex row : job.rows) {
     const Addend addend(job.gradients[row]);
@@ -126,6 +127,11 @@ void AccumulateSparse(SparseBinsView bins, const HistogramJob& job) {
   }
 }
 
+template <typename View>
+void Accumulate(View bins, const HistogramJob& job) {
+  AddRows(bins, job);
+}
+
 }  // namespace
 }  // namespace reproboost::cpu::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
@@ -133,16 +139,9 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace reproboost::cpu {
 
-void Accumulate(SimdTarget target, DenseBinsView<uint8_t> bins, const HistogramJob& job) {
-  RB_DISPATCH(target, AccumulateDense<uint8_t>)(bins, job);
-}
-
-void Accumulate(SimdTarget target, DenseBinsView<uint16_t> bins, const HistogramJob& job) {
-  RB_DISPATCH(target, AccumulateDense<uint16_t>)(bins, job);
-}
-
-void Accumulate(SimdTarget target, SparseBinsView bins, const HistogramJob& job) {
-  RB_DISPATCH(target, AccumulateSparse)(bins, job);
+void Accumulate(SimdTarget target, const BinsView& bins, const HistogramJob& job) {
+  std::visit([&]<typename View>(View view) { RB_DISPATCH(target, Accumulate<View>)(view, job); },
+             bins);
 }
 
 }  // namespace reproboost::cpu

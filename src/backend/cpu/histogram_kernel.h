@@ -31,8 +31,6 @@ struct HistogramJob {
 };
 
 // Dense codes must lie row by row.
-void Accumulate(SimdTarget target, DenseBinsView<uint8_t> bins, const HistogramJob& job);
-void Accumulate(SimdTarget target, DenseBinsView<uint16_t> bins, const HistogramJob& job);
-void Accumulate(SimdTarget target, SparseBinsView bins, const HistogramJob& job);
+void Accumulate(SimdTarget target, const BinsView& bins, const HistogramJob& job);
 
 }  // namespace reproboost::cpu

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "src/backend/cpu/category_splits.h"
 #include "src/backend/cpu/split_kernel.h"
 
 namespace reproboost::cpu {
@@ -75,7 +76,7 @@ void Histograms::Build(std::span<const HistogramBuild> builds, std::span<const R
         const HistogramJob job{
             layout.columns, row_order.subspan(piece.positions.begin, piece.positions.size()),
             limbs + limb * row_order.size(), histogram + limb * layout.slots, &worker.scratch};
-        std::visit([&](auto view) { Accumulate(target_, view, job); }, table_.by_row());
+        Accumulate(target_, table_.by_row(), job);
       }
     }
   });
@@ -103,24 +104,42 @@ void Histograms::Subtract(std::span<const HistogramSubtraction> subtractions) {
   });
 }
 
-std::vector<Split> Histograms::BestSplits(std::span<const SplitQuery> queries,
-                                          const SplitParams& params) {
+std::vector<NodeSplit> Histograms::BestSplits(std::span<const SplitQuery> queries,
+                                              const SplitParams& params,
+                                              std::span<const ColumnPolicy> policies) {
   const BinLayout& layout = table_.layout();
+  const auto search_of = [&](const SplitQuery& query) {
+    const BitWord* allowed = query.columns.empty() ? nullptr : query.columns.data();
+    return NodeSearch{query.total,     pool_.At(query.histogram),
+                      layout.slots,    layout.columns.data(),
+                      policies.data(), allowed,
+                      query.bounds,    grid_,
+                      params};
+  };
   const Range all{0, layout.columns.size()};
   const size_t chunk_columns = CeilDiv(all.size(), CeilDiv(layout.slots, kChunkSlots));
   const size_t chunks = all.ChunkCount(chunk_columns);
   std::vector<Split> found(queries.size() * chunks);
   context_.ParallelFor(found.size(), [&](size_t task, size_t /*worker*/) {
-    const SplitQuery& query = queries[task / chunks];
-    found[task] = BestSplit(target_, {&layout, all.Chunk(chunk_columns, task % chunks),
-                                      pool_.At(query.histogram), query.total, grid_, params});
+    const NodeSearch node = search_of(queries[task / chunks]);
+    const Range columns = all.Chunk(chunk_columns, task % chunks);
+    const Split numeric = BestNumericSplit(target_, node, columns);
+    const Split categorical = BestCategorySplit(node, columns);
+    found[task] = categorical.candidate.Beats(numeric.candidate) ? categorical : numeric;
   });
 
-  std::vector<Split> best(queries.size());
+  std::vector<NodeSplit> best(queries.size());
   for (size_t task = 0; task < found.size(); ++task) {
     Split& own = best[task / chunks];
     if (found[task].candidate.Beats(own.candidate)) own = found[task];
   }
+  context_.ParallelFor(
+      layout.has_categories ? best.size() : 0, [&](size_t node, size_t /*worker*/) {
+        const Candidate& winner = best[node].candidate;
+        if (winner.gain > 0 && layout.columns[winner.rule.column].is_categorical) {
+          best[node].right_codes = RightCodes(search_of(queries[node]), winner.rule);
+        }
+      });
   return best;
 }
 

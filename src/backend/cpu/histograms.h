@@ -19,7 +19,8 @@ class Histograms {
   void Build(std::span<const HistogramBuild> builds, std::span<const RowIndex> row_order,
              const Limb* limbs);
   void Subtract(std::span<const HistogramSubtraction> subtractions);
-  std::vector<Split> BestSplits(std::span<const SplitQuery> queries, const SplitParams& params);
+  std::vector<NodeSplit> BestSplits(std::span<const SplitQuery> queries, const SplitParams& params,
+                                    std::span<const ColumnPolicy> policies);
   std::vector<LimbSum> Read(HistogramId histogram);
 
  private:

@@ -31,7 +31,12 @@ size_t Separate(View view, PartitionJob job) {
     const RowIndex* rows = &job.rows[first];
     const size_t count = std::min(kStripRows, job.rows.size() - first);
     for (size_t i = 0; i < count; ++i) sides[i] = view.CodeAt(rows[i], job.rule.column, job.bins);
-    for (size_t i = 0; i < count; ++i) sides[i] = job.rule.GoesLeft(sides[i], job.bins) ? ~0U : 0;
+    if (job.right_codes.empty()) {
+      for (size_t i = 0; i < count; ++i) sides[i] = job.rule.GoesLeft(sides[i], job.bins) ? ~0U : 0;
+    } else {
+      for (size_t i = 0; i < count; ++i)
+        sides[i] = HasBit(job.right_codes.data(), sides[i]) ? 0 : ~0U;
+    }
 
     size_t i = 0;
     for (; i + lanes <= count; i += lanes) {

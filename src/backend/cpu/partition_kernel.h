@@ -11,6 +11,7 @@ namespace reproboost::cpu {
 
 struct PartitionJob {
   SplitRule rule;
+  std::span<const BitWord> right_codes;
   ColumnBins bins;
   std::span<const RowIndex> rows;
   RowIndex* left;  // Each has room for all the rows.

@@ -26,10 +26,11 @@ std::vector<RowIndex> RowOrder::Partition(std::span<const NodePartition> nodes,
   std::vector<size_t> tile_left(tiles.size());
   context_.ParallelFor(tiles.size(), [&](size_t index, size_t /*worker*/) {
     const Range positions = tiles[index].positions;
-    const SplitRule rule = nodes[tiles[index].node].rule;
-    tile_left[index] = Separate(target_, table.by_column(),
-                                {rule, table.layout().columns[rule.column], rows_.span(positions),
-                                 &left_[positions.begin], &right_[positions.begin]});
+    const NodePartition& node = nodes[tiles[index].node];
+    tile_left[index] =
+        Separate(target_, table.by_column(),
+                 {node.rule, node.right_codes, table.layout().columns[node.rule.column],
+                  rows_.span(positions), &left_[positions.begin], &right_[positions.begin]});
   });
 
   std::vector<RowIndex> node_left(nodes.size());

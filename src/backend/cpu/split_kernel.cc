@@ -3,7 +3,6 @@
 #include <array>
 
 #include "src/backend/cpu/simd.h"
-#include "src/tree/split_scan.h"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "src/backend/cpu/split_kernel.cc"
@@ -20,13 +19,10 @@ class SplitBatch {
  public:
   using Sum = IntegerPair<Integer>;
 
-  explicit SplitBatch(const SplitJob& job)
-      : total_(job.total.As<Integer>()),
-        grid_(job.grid),
-        params_(job.params),
-        parent_score_(params_.Score(grid_.ToReal(total_))) {}
+  explicit SplitBatch(const NodeSearch& node)
+      : total_(node.total.As<Integer>()), grid_(node.grid), scorer_(node.Scorer()) {}
 
-  void Scan(const ColumnHistogram<Integer>& column) {
+  void Scan(const ColumnHistogram<Integer>& column, ColumnPolicy policy) {
     const Range bins{0, column.bins.bins};
     const Sum missing = column.bins.has_missing ? total_ - column.SumOver(bins) : Sum{};
     Sum before{};
@@ -37,7 +33,7 @@ class SplitBatch {
         rules_[count] = rule;
         left_[count++] = left;
       });
-      KeepBest(count);
+      KeepBest(count, policy);
     }
   }
 
@@ -47,7 +43,7 @@ class SplitBatch {
   static constexpr size_t kChunkBins = 128;
   static constexpr size_t kCapacity = 2 * kChunkBins;
 
-  void KeepBest(size_t count) {
+  void KeepBest(size_t count, ColumnPolicy policy) {
     const Grid grid = grid_;
     const Sum total = total_;
     for (size_t i = 0; i < count; ++i) {
@@ -58,18 +54,18 @@ class SplitBatch {
       right_g_[i] = right.g;
       right_h_[i] = right.h;
     }
-    const SplitParams params = params_;
-    const float parent_score = parent_score_;
+    const SplitScorer scorer = scorer_;
     // Gains are never negative, so their bits order as they do.
     int32_t highest = 0;
     for (size_t i = 0; i < count; ++i) {
-      gains_[i] = params.Gain({left_g_[i], left_h_[i]}, {right_g_[i], right_h_[i]}, parent_score);
+      gains_[i] =
+          scorer.Gain({left_g_[i], left_h_[i]}, {right_g_[i], right_h_[i]}, policy.direction);
       const auto bits = BitCast<int32_t>(gains_[i]);
       highest = bits > highest ? bits : highest;
     }
     if (highest == 0 || BitCast<float>(highest) < best_.candidate.gain) return;
     for (size_t i = 0; i < count; ++i) {
-      const Candidate candidate{gains_[i], rules_[i]};
+      const Candidate candidate{gains_[i], rules_[i], policy.rank, rules_[i].ScanStep()};
       if (BitCast<int32_t>(gains_[i]) == highest && candidate.Beats(best_.candidate)) {
         best_ = {candidate, left_[i].template As<Int128>()};
       }
@@ -78,8 +74,7 @@ class SplitBatch {
 
   Sum total_;
   Grid grid_;
-  SplitParams params_;
-  float parent_score_;
+  SplitScorer scorer_;
   Split best_{};
 
   std::array<SplitRule, kCapacity> rules_;
@@ -92,11 +87,11 @@ class SplitBatch {
 };
 
 template <typename Integer>
-Split BestSplit(const SplitJob& job) {
-  SplitBatch<Integer> batch(job);
-  for (size_t column = job.columns.begin; column < job.columns.end; ++column) {
-    batch.Scan({job.histogram, job.layout->slots, job.grid.limbs, static_cast<uint32_t>(column),
-                job.layout->columns[column]});
+Split BestSplit(const NodeSearch& node, Range columns) {
+  SplitBatch<Integer> batch(node);
+  for (auto column = static_cast<uint32_t>(columns.begin); column < columns.end; ++column) {
+    if (node.columns[column].is_categorical || !node.Allows(column)) continue;
+    batch.Scan(node.Column<Integer>(column), node.policies[column]);
   }
   return batch.best();
 }
@@ -108,9 +103,9 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace reproboost::cpu {
 
-Split BestSplit(SimdTarget target, const SplitJob& job) {
-  return job.grid.limbs == 1 ? RB_DISPATCH(target, BestSplit<int64_t>)(job)
-                             : RB_DISPATCH(target, BestSplit<Int128>)(job);
+Split BestNumericSplit(SimdTarget target, const NodeSearch& node, Range columns) {
+  return node.grid.limbs == 1 ? RB_DISPATCH(target, BestSplit<int64_t>)(node, columns)
+                              : RB_DISPATCH(target, BestSplit<Int128>)(node, columns);
 }
 
 }  // namespace reproboost::cpu

@@ -1,21 +1,11 @@
 #pragma once
 
-#include "src/backend/bins.h"
 #include "src/backend/cpu/simd_target.h"
-#include "src/tree/split.h"
+#include "src/tree/split_scan.h"
 
 namespace reproboost::cpu {
 
-struct SplitJob {
-  const BinLayout* layout;
-  Range columns;
-  const LimbSum* histogram;
-  GradientSum total;
-  Grid grid;
-  SplitParams params;
-};
-
-// The best split of one node among some of the columns.
-Split BestSplit(SimdTarget target, const SplitJob& job);
+// The best split of one node among those of these columns that are numeric.
+Split BestNumericSplit(SimdTarget target, const NodeSearch& node, Range columns);
 
 }  // namespace reproboost::cpu

@@ -6,14 +6,22 @@
 namespace reproboost::RB_CUDA_NAMESPACE {
 namespace {
 
-// Neighbouring threads take the same column, and so search the same cuts.
+// A thread fills a word. Its neighbours take the same columns, and so search the same cuts.
 template <typename Code>
-__global__ void BinDenseKernel(DeviceDenseTile tile, const ColumnBins* columns, size_t width,
-                               const float* cuts, Code* codes) {
-  for (size_t i = ThreadIndex(); i < tile.size; i += ThreadCount()) {
-    const size_t row = tile.rows.begin + i % tile.rows.size();
-    const size_t column = i / tile.rows.size();
-    codes[row * width + column] = static_cast<Code>(columns[column].CodeOf(tile.values[i], cuts));
+__global__ void BinDenseKernel(DeviceDenseTile tile, const ColumnBins* columns, size_t words,
+                               const float* cuts, CodeWord* out) {
+  const size_t height = tile.rows.size();
+  for (size_t task = ThreadIndex(); task < words * height; task += ThreadCount()) {
+    const size_t i = task % height;
+    const size_t word = task / height;
+    CodeWord codes = 0;
+    for (unsigned place = 0; place < kCodesPerWord<Code>; ++place) {
+      const size_t column = word * kCodesPerWord<Code> + place;
+      if (column * height >= tile.size) break;
+      const BinIndex code = columns[column].CodeOf(tile.values[column * height + i], cuts);
+      codes |= code << (place * 8 * sizeof(Code));
+    }
+    out[(tile.rows.begin + i) * words + word] = codes;
   }
 }
 
@@ -51,6 +59,9 @@ BinnedTable::BinnedTable(const Device& device, const Dataset& dataset, const Cut
     case BinStorage::kDense16:
       BinDense<uint16_t>(dataset, device_cuts.data());
       break;
+    case BinStorage::kDense32:
+      BinDense<uint32_t>(dataset, device_cuts.data());
+      break;
     case BinStorage::kSparse:
       BinSparse(dataset, device_cuts.data());
       break;
@@ -59,13 +70,13 @@ BinnedTable::BinnedTable(const Device& device, const Dataset& dataset, const Cut
 
 template <typename Code>
 void BinnedTable::BinDense(const Dataset& dataset, const float* cuts) {
-  const size_t width = dataset.columns();
-  auto* codes = reinterpret_cast<Code*>(codes_.EnsureSize(rows_ * width * sizeof(Code)));
-  ForEachDenseTile(device_, dataset, {0, width}, [&](const DeviceDenseTile& tile) {
-    device_.Launch(BinDenseKernel<Code>, device_.ThreadEach(tile.size), tile, columns_.data(),
-                   width, cuts, codes);
+  const size_t words = CeilDiv(dataset.columns(), kCodesPerWord<Code>);
+  CodeWord* codes = codes_.EnsureSize(rows_ * words);
+  ForEachDenseTile(device_, dataset, {0, dataset.columns()}, [&](const DeviceDenseTile& tile) {
+    device_.Launch(BinDenseKernel<Code>, device_.ThreadEach(tile.rows.size() * words), tile,
+                   columns_.data(), words, cuts, codes);
   });
-  view_ = DenseBinsView<Code>{codes, width, 1};
+  view_ = DenseBinsView<Code>{reinterpret_cast<const Code*>(codes), words * kCodesPerWord<Code>, 1};
 }
 
 void BinnedTable::BinSparse(const Dataset& dataset, const float* cuts) {

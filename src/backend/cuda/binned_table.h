@@ -8,7 +8,12 @@
 
 namespace reproboost::RB_CUDA_NAMESPACE {
 
-// The table's codes on the device. Dense ones lie row by row.
+// Histograms read dense codes a word at a time.
+using CodeWord = uint32_t;
+template <typename Code>
+inline constexpr unsigned kCodesPerWord = sizeof(CodeWord) / sizeof(Code);
+
+// The table's codes on the device. Dense ones lie row by row, in whole words.
 class BinnedTable {
  public:
   BinnedTable(const Device& device, const Dataset& dataset, const Cuts& cuts);
@@ -28,7 +33,7 @@ class BinnedTable {
   size_t rows_;
   BinLayout layout_;
   DeviceBuffer<ColumnBins> columns_;
-  DeviceBuffer<std::byte> codes_;
+  DeviceBuffer<CodeWord> codes_;
   DeviceBuffer<size_t> offsets_;
   DeviceBuffer<SlotIndex> slots_;
   BinsView view_;

@@ -1,12 +1,15 @@
 #include "src/backend/cuda/cuda_backend.h"
 
-#include <algorithm>
 #include <vector>
 
+#include "src/backend/cuda/cuda_predictor.h"
 #include "src/backend/cuda/cuda_workspace.h"
 #include "src/backend/cuda/device.h"
+#include "src/backend/cuda/device_features.h"
+#include "src/backend/cuda/exact_terms.h"
 #include "src/backend/cuda/sorted_columns.h"
 #include "src/backend/cuda/threads.h"
+#include "src/data/row_hash.h"
 
 namespace reproboost::RB_CUDA_NAMESPACE {
 namespace {
@@ -18,14 +21,7 @@ __global__ void ProbeKernel(Probe probe, float* values, size_t count) {
 }
 
 __global__ void ExactSumKernel(const double* terms, size_t count, int64_t* words) {
-  const SharedSums shared(kSumWordCount);
-  for (size_t i = ThreadIndex(); i < count; i += ThreadCount()) {
-    SplitIntoWords(terms[i], [&](int word, int32_t amount) { shared.Add(word, amount); });
-  }
-  shared.Finish();
-  for (unsigned word = threadIdx.x; word < kSumWordCount; word += blockDim.x) {
-    AtomicAdd(&words[word], shared[word]);
-  }
+  AddTerms(count, words, [=](size_t i) { return terms[i]; });
 }
 
 class CudaBackend final : public Backend {
@@ -56,12 +52,9 @@ class CudaBackend final : public Backend {
       const Range chunk = all.Chunk(chunk_size, index);
       staging.resize(chunk.size());
       values.CopyTo(chunk.begin, std::span(staging));
-      device_.Launch(ExactSumKernel,
-                     device_.ThreadEach(chunk.size(), SharedSums::Bytes(kSumWordCount)),
-                     terms.Upload(staging), chunk.size(), device_words.Zeros(kSumWordCount));
-      ExactSum::Words words{};
-      std::ranges::copy(Download(device_words.data(), words.size()), words.begin());
-      total.Merge(words);
+      device_.Launch(ExactSumKernel, ShapeForTerms(device_, chunk.size()), terms.Upload(staging),
+                     chunk.size(), device_words.Zeros(kSumWordCount));
+      MergeFromDevice(device_words.data(), total);
     }
     return total;
   }
@@ -71,6 +64,20 @@ class CudaBackend final : public Backend {
   std::unique_ptr<Distributions> Sort(const Dataset& dataset, Range columns) override {
     const Device::Scope scope(device_);
     return SortColumns(device_, dataset, columns);
+  }
+
+  // Features on the host are cheaper to hash there than to copy.
+  std::vector<SetHash> HashFeatures(const Dataset& dataset,
+                                    std::span<const uint32_t> ranks) override {
+    const Device::Scope scope(device_);
+    return dataset.on_device() != nullptr
+               ? HashDeviceFeatures(device_, dataset, ranks)
+               : reproboost::HashFeatures(dataset, ranks, device_.context());
+  }
+
+  std::unique_ptr<Predictor> Store(const Dataset& dataset, size_t outputs) override {
+    const Device::Scope scope(device_);
+    return MakePredictor(device_, dataset, outputs);
   }
 
   std::unique_ptr<Workspace> Bin(const Dataset& dataset, const Cuts& cuts,

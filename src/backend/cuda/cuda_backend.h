@@ -25,5 +25,9 @@ namespace gpu {
 std::unique_ptr<Backend> MakeBackend(const Context& context, int ordinal,
                                      const LaunchGeometry& geometry = {});
 
+// Features that stay where they are. The matrix's ordinal is filled in.
+std::shared_ptr<const BatchSource> BorrowFeatures(DeviceMatrix matrix,
+                                                  const LaunchGeometry& geometry = {});
+
 }  // namespace gpu
 }  // namespace reproboost

@@ -5,7 +5,9 @@ KERNEL_DEPENDENCIES = [
     "//src/backend:histogram_pool",
     "//src/backend:tiles",
     "//src/backend/cuda:interface",
+    "//src/data:row_hash",
     "//src/runtime:host_buffer",
     "//src/sketch:sorted_run",
+    "//src/tree:category_scan",
     "//src/tree:split_scan",
 ]

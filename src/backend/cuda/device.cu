@@ -46,6 +46,16 @@ void* AllocateDeviceBytes(size_t bytes) {
   return memory;
 }
 
+int OrdinalOf(const void* memory) {
+  RequireDevice(0);
+  cudaPointerAttributes attributes{};
+  Check(cudaPointerGetAttributes(&attributes, memory), "locate the data");
+  if (attributes.type != cudaMemoryTypeDevice && attributes.type != cudaMemoryTypeManaged) {
+    Reject("the data is said to be on a GPU, but is not");
+  }
+  return attributes.device;
+}
+
 Device::Scope::Scope(const Device& device) : own_(device.ordinal_) {
   Check(cudaGetDevice(&previous_), "find the current device");
   Check(cudaSetDevice(own_), "select the device");

@@ -23,6 +23,8 @@ inline constexpr unsigned kWarpSize = 32;
 void Check(cudaError_t status, const char* action);
 
 void* AllocateDeviceBytes(size_t bytes);
+// Which device holds this memory. Throws if none does.
+int OrdinalOf(const void* memory);
 
 template <typename T>
 class DeviceBuffer {
@@ -43,6 +45,12 @@ class DeviceBuffer {
       *this = DeviceBuffer();
       *this = DeviceBuffer(grown);
     }
+    return data();
+  }
+
+  // For records that kernels write and that are then copied whole: no kernel writes their padding.
+  T* EnsureDefined(size_t size) {
+    if (size > size_) Zeros(std::max(size, 2 * size_));
     return data();
   }
 
@@ -108,6 +116,7 @@ class Device {
   Device(const Context& context, int ordinal, const LaunchGeometry& geometry);
 
   const Context& context() const { return context_; }
+  int ordinal() const { return ordinal_; }
   const LaunchGeometry& geometry() const { return geometry_; }
   const std::string& implementation() const { return implementation_; }
   size_t multiprocessors() const { return multiprocessors_; }

@@ -11,7 +11,7 @@ namespace {
 template <typename ChosenLoss>
 __global__ void GradientKernel(ChosenLoss loss, GradientJob job) {
   for (size_t row = ThreadIndex(); row < job.rows; row += ThreadCount()) {
-    loss.template Gradients<1>(job, {row, row + 1});
+    StripGradients<1>(loss, job, {row, row + 1});
   }
 }
 
@@ -22,14 +22,15 @@ __global__ void VoteKernel(const float* g, const float* h, size_t rows, LimbSum*
     tally.AddG(ExponentSlot(g[row]), vote);
     tally.AddH(ExponentSlot(h[row]), vote);
   }
-  tally.AddTo(votes);
+  tally.AddTo([=](uint32_t slot) { return votes + slot; });
 }
 
 __global__ void RoundKernel(const float* g, const float* h, size_t rows, Grid grid, int limb,
-                            Limb* out, LimbSum* total) {
+                            RowSample sample, const uint64_t* keys, Limb* out, LimbSum* total) {
   LimbSum own{};
   for (size_t row = ThreadIndex(); row < rows; row += ThreadCount()) {
-    const Limb rounded = RoundToLimb({g[row], h[row]}, grid, limb);
+    const bool is_kept = sample.KeepsAll() || sample.Keeps(keys[row]);
+    const Limb rounded = is_kept ? RoundToLimb({g[row], h[row]}, grid, limb) : Limb{};
     out[row] = rounded;
     own += rounded.As<int64_t>();
   }
@@ -39,18 +40,10 @@ __global__ void RoundKernel(const float* g, const float* h, size_t rows, Grid gr
 
 }  // namespace
 
-Gradients::Gradients(const Device& device, const Dataset& dataset, size_t outputs)
-    : device_(device),
-      rows_(dataset.rows()),
-      margins_(outputs * rows_),
-      g_(margins_.size()),
-      h_(margins_.size()) {
-  labels_.Upload(dataset.labels());
-  weights_.Upload(dataset.weights());
-}
+Gradients::Gradients(const Device& device, size_t rows, size_t outputs)
+    : device_(device), rows_(rows), g_(outputs * rows), h_(g_.size()) {}
 
-void Gradients::Compute(const Loss& loss) {
-  const GradientJob job{rows_, margins(0), labels_.data(), weights_.data(), g(0), h(0)};
+void Gradients::Compute(const Loss& loss, const GradientJob& job) {
   std::visit(
       [&](auto chosen) {
         device_.Launch(GradientKernel<decltype(chosen)>, device_.ThreadEach(rows_), chosen, job);
@@ -66,12 +59,12 @@ ExponentVotes Gradients::CountExponents(size_t output) {
   return votes;
 }
 
-GradientSum Gradients::Round(size_t output, const Grid& grid) {
+GradientSum Gradients::Round(size_t output, const Grid& grid, RowSample sample) {
   Limb* limbs = limbs_.EnsureSize(grid.limbs * rows_);
   LimbSum* sums = sums_.Zeros(grid.limbs);
   for (int limb = 0; limb < grid.limbs; ++limb) {
     device_.Launch(RoundKernel, device_.ThreadEach(rows_), g(output), h(output), rows_, grid, limb,
-                   limbs + limb * rows_, sums + limb);
+                   sample, keys_.data(), limbs + limb * rows_, sums + limb);
   }
   return CombineLimbs(Download(sums, grid.limbs).data(), 1, grid.limbs);
 }

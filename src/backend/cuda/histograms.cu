@@ -26,51 +26,102 @@ struct HistogramJob {
   size_t slots;
 };
 
-// Calls add(slot within the group, gradient) for each cell of a task. A thread keeps to one column
-// and a warp spans the columns, so its lanes read neighbouring codes and add to different slots.
-template <typename Code, typename Add>
-__device__ void ForEachCell(DenseBinsView<Code> view, const HistogramJob& job, Range positions,
-                            ColumnGroup group, const Limb* gradients, Add add) {
-  const unsigned row_step = blockDim.x / group.columns;
-  if (threadIdx.x >= row_step * group.columns) return;
-  const uint32_t column = group.first_column + threadIdx.x % group.columns;
-  const ColumnBins bins = job.columns[column];
-  const SlotIndex first_slot = bins.first_slot - group.first_slot;
+// A dense group's cells. In shared memory, slots lie bin by bin with the columns side by side, so
+// that each column of a full group has a memory bank to itself.
+template <typename Code>
+class DenseCells {
+ public:
+  __device__ DenseCells(DenseBinsView<Code> view, const HistogramJob& job, ColumnGroup group)
+      : view_(view), job_(job), group_(group), words_(CeilDiv(group.columns, kPerWord)) {}
 
-  // Several rows are loaded before any is added, so that their latencies overlap.
-  constexpr unsigned kRowsInFlight = 4;
-  for (size_t first = positions.begin + threadIdx.x / group.columns; first < positions.end;
-       first += size_t{kRowsInFlight} * row_step) {
-    std::array<BinIndex, kRowsInFlight> codes{};
-    std::array<Limb, kRowsInFlight> limbs{};
-    for (unsigned i = 0; i < kRowsInFlight; ++i) {
-      const size_t position = first + size_t{i} * row_step;
-      const RowIndex row = job.order[position < positions.end ? position : first];
-      codes[i] = view.CodeAt(row, column, bins);
-      limbs[i] = gradients[row];
+  __device__ SlotIndex SlotOf(uint32_t place) const {
+    const uint32_t width = words_ * kPerWord;
+    return job_.columns[group_.first_column + place % width].first_slot + place / width;
+  }
+
+  // Calls add(place, gradient). A thread keeps to one word of each row. Threads on neighbouring
+  // rows take its codes in different orders, so at each step a warp's lanes are in different
+  // columns.
+  template <typename Add>
+  __device__ void ForEach(Range positions, const Limb* gradients, Add add) const {
+    const uint32_t row_step = blockDim.x / words_;
+    const uint32_t own_row = threadIdx.x / words_;
+    if (own_row >= row_step) return;
+    const uint32_t word = threadIdx.x % words_;
+    std::array<uint32_t, kPerWord> columns{};  // Within the group.
+    std::array<BinIndex, kPerWord> bins{};
+    for (uint32_t step = 0; step < kPerWord; ++step) {
+      columns[step] = word * kPerWord + (step + own_row) % kPerWord;
+      if (columns[step] < group_.columns) {
+        bins[step] = job_.columns[group_.first_column + columns[step]].bins;
+      }
     }
-    for (unsigned i = 0; i < kRowsInFlight; ++i) {
-      // The sums of missing values come from a subtraction, so they are not added.
-      if (first + size_t{i} * row_step < positions.end && codes[i] < bins.bins) {
-        add(first_slot + codes[i], limbs[i]);
+    const Code* own_codes = view_.codes + group_.first_column + size_t{word} * kPerWord;
+
+    // Several rows are loaded before any is added, so that their latencies overlap.
+    constexpr uint32_t kRowsInFlight = 4;
+    for (size_t first = positions.begin + own_row; first < positions.end;
+         first += size_t{kRowsInFlight} * row_step) {
+      std::array<CodeWord, kRowsInFlight> codes{};
+      std::array<Limb, kRowsInFlight> limbs{};
+      for (uint32_t i = 0; i < kRowsInFlight; ++i) {
+        const size_t position = first + size_t{i} * row_step;
+        const RowIndex row = job_.order[position < positions.end ? position : first];
+        codes[i] = *reinterpret_cast<const CodeWord*>(own_codes + row * view_.row_stride);
+        limbs[i] = gradients[row];
+      }
+      for (uint32_t i = 0; i < kRowsInFlight; ++i) {
+        if (first + size_t{i} * row_step >= positions.end || limbs[i].IsZero()) continue;
+        for (uint32_t step = 0; step < kPerWord; ++step) {
+          const auto code =
+              static_cast<Code>(codes[i] >> (columns[step] % kPerWord * 8 * sizeof(Code)));
+          // The sums of missing values come from a subtraction, so they are not added.
+          if (code < bins[step]) add(code * words_ * kPerWord + columns[step], limbs[i]);
+        }
       }
     }
   }
-}
 
-// A warp takes a row. There is only one group, of all columns.
-template <typename Add>
-__device__ void ForEachCell(SparseBinsView view, const HistogramJob& job, Range positions,
-                            ColumnGroup /*group*/, const Limb* gradients, Add add) {
-  for (size_t position = positions.begin + threadIdx.x / kWarpSize; position < positions.end;
-       position += blockDim.x / kWarpSize) {
-    const RowIndex row = job.order[position];
-    const Range entries = view.Entries(row);
-    const Limb limb = gradients[row];
-    for (size_t entry = entries.begin + Lane(); entry < entries.end; entry += kWarpSize) {
-      add(view.slots[entry], limb);
+ private:
+  static constexpr uint32_t kPerWord = kCodesPerWord<Code>;
+
+  DenseBinsView<Code> view_;
+  const HistogramJob& job_;
+  ColumnGroup group_;
+  uint32_t words_;
+};
+
+// There is only one group, of all columns, and its places are the slots.
+struct SparseCells {
+  SparseBinsView view;
+  const HistogramJob& job;
+
+  __device__ static SlotIndex SlotOf(uint32_t place) { return place; }
+
+  // A warp takes a row.
+  template <typename Add>
+  __device__ void ForEach(Range positions, const Limb* gradients, Add add) const {
+    for (size_t position = positions.begin + threadIdx.x / kWarpSize; position < positions.end;
+         position += blockDim.x / kWarpSize) {
+      const RowIndex row = job.order[position];
+      const Range entries = view.Entries(row);
+      const Limb limb = gradients[row];
+      for (size_t entry = entries.begin + Lane(); entry < entries.end; entry += kWarpSize) {
+        add(view.slots[entry], limb);
+      }
     }
   }
+};
+
+template <typename Code>
+__device__ DenseCells<Code> CellsOf(DenseBinsView<Code> view, const HistogramJob& job,
+                                    ColumnGroup group) {
+  return {view, job, group};
+}
+
+__device__ SparseCells CellsOf(SparseBinsView view, const HistogramJob& job,
+                               ColumnGroup /*group*/) {
+  return {view, job};
 }
 
 template <typename View>
@@ -81,19 +132,20 @@ __global__ void __launch_bounds__(kMaxHistogramThreads)
     const size_t limb = task / job.group_count % job.limbs;
     const Tile tile = job.tiles[task / job.group_count / job.limbs];
     const Limb* gradients = job.gradients + limb * job.rows;
-    LimbSum* histogram = job.histograms[tile.node] + limb * job.slots + group.first_slot;
+    LimbSum* histogram = job.histograms[tile.node] + limb * job.slots;
+    const auto cells = CellsOf(view, job, group);
 
     if (group.shared_slots == 0) {
-      ForEachCell(view, job, tile.positions, group, gradients, [=](SlotIndex slot, Limb amount) {
-        AtomicAdd(&histogram[slot], amount.As<int64_t>());
+      cells.ForEach(tile.positions, gradients, [&](uint32_t place, Limb amount) {
+        AtomicAdd(&histogram[cells.SlotOf(place)], amount.As<int64_t>());
       });
     } else {
       const SharedPairs shared(group.shared_slots);
-      ForEachCell(view, job, tile.positions, group, gradients, [=](SlotIndex slot, Limb amount) {
-        shared.AddG(slot, amount.g);
-        shared.AddH(slot, amount.h);
+      cells.ForEach(tile.positions, gradients, [&](uint32_t place, Limb amount) {
+        shared.AddG(place, amount.g);
+        shared.AddH(place, amount.h);
       });
-      shared.AddTo(histogram);
+      shared.AddTo([&](uint32_t place) { return &histogram[cells.SlotOf(place)]; });
     }
   }
 }
@@ -112,22 +164,36 @@ __global__ void SubtractKernel(LimbSum* const* pairs, size_t count, size_t lengt
   }
 }
 
-std::vector<ColumnGroup> GroupColumns(const BinLayout& layout, size_t shared_slots,
-                                      unsigned threads) {
-  const bool is_sparse = layout.storage == BinStorage::kSparse;
+// Up to a warp's width of columns, in whole words.
+template <typename Code>
+std::vector<ColumnGroup> GroupColumns(DenseBinsView<Code> /*view*/, const BinLayout& layout,
+                                      size_t shared_slots) {
+  const Range all{0, layout.columns.size()};
   std::vector<ColumnGroup> groups;
-  for (uint32_t column = 0; column < layout.columns.size(); ++column) {
-    const ColumnBins bins = layout.columns[column];
-    const bool fits = !groups.empty() && groups.back().columns < threads &&
-                      size_t{groups.back().shared_slots} + bins.slots() <= shared_slots;
-    if (groups.empty() || (!is_sparse && !fits)) groups.push_back({column, 0, bins.first_slot, 0});
-    ++groups.back().columns;
-    groups.back().shared_slots += bins.slots();
-  }
-  for (ColumnGroup& group : groups) {
-    if (group.shared_slots > shared_slots) group.shared_slots = 0;
+  size_t group_bins = 0;
+  for (size_t word = 0; word < all.ChunkCount(kCodesPerWord<Code>); ++word) {
+    const Range columns = all.Chunk(kCodesPerWord<Code>, word);
+    size_t bins = 0;
+    for (size_t column = columns.begin; column < columns.end; ++column) {
+      bins = std::max<size_t>(bins, layout.columns[column].bins);
+    }
+    size_t width = kCodesPerWord<Code> + (groups.empty() ? kWarpSize : groups.back().columns);
+    group_bins = std::max(group_bins, bins);
+    if (width > kWarpSize || width * group_bins > shared_slots) {
+      groups.push_back({static_cast<uint32_t>(columns.begin), 0, 0});
+      width = kCodesPerWord<Code>;
+      group_bins = bins;
+    }
+    groups.back().columns += columns.size();
+    groups.back().shared_slots = width * group_bins <= shared_slots ? width * group_bins : 0;
   }
   return groups;
+}
+
+std::vector<ColumnGroup> GroupColumns(SparseBinsView /*view*/, const BinLayout& layout,
+                                      size_t shared_slots) {
+  return {{0, static_cast<uint32_t>(layout.columns.size()),
+           static_cast<uint32_t>(layout.slots <= shared_slots ? layout.slots : 0)}};
 }
 
 }  // namespace
@@ -136,8 +202,9 @@ Histograms::Histograms(const Device& device, const BinnedTable& table)
     : device_(device), table_(table) {
   const LaunchGeometry& geometry = device.geometry();
   const size_t budget = std::min(geometry.histogram_shared_bytes, device.max_shared_bytes());
-  const std::vector<ColumnGroup> groups =
-      GroupColumns(table.layout(), budget / SharedPairs::Bytes(1), geometry.histogram_threads);
+  const std::vector<ColumnGroup> groups = std::visit(
+      [&](auto view) { return GroupColumns(view, table.layout(), budget / SharedPairs::Bytes(1)); },
+      table.view());
   groups_.Upload(groups);
   for (const ColumnGroup& group : groups) {
     shared_bytes_ = std::max(shared_bytes_, SharedPairs::Bytes(group.shared_slots));

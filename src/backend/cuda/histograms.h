@@ -11,11 +11,10 @@
 
 namespace reproboost::RB_CUDA_NAMESPACE {
 
-// Neighbouring columns whose slots one block sums in its shared memory.
+// Neighbouring columns that one block sums in its shared memory.
 struct ColumnGroup {
   uint32_t first_column;
   uint32_t columns;
-  SlotIndex first_slot;
   uint32_t shared_slots;  // 0 if they do not fit; the block then adds to the histogram directly.
 };
 
@@ -28,7 +27,7 @@ class Histograms {
   void Build(std::span<const HistogramBuild> builds, const RowOrder& order, const Limb* limbs);
   void Subtract(std::span<const HistogramSubtraction> subtractions);
 
-  const LimbSum* At(HistogramId histogram) { return pool_.At(histogram); }
+  const LimbSum* At(HistogramId histogram) const { return pool_.At(histogram); }
   size_t length() const { return pool_.length(); }
 
  private:

@@ -17,7 +17,7 @@ struct TileList {
 
 struct PartitionJob {
   TileList list;
-  const NodePartition* nodes;
+  const DevicePartition* nodes;
   const ColumnBins* columns;
   const RowIndex* rows;
   RowIndex* out;
@@ -44,7 +44,7 @@ __global__ void PartitionKernel(View view, PartitionJob job) {
   auto* counts = static_cast<TileCounts*>(SharedMemory());
   for (size_t index = blockIdx.x; index < job.list.count; index += gridDim.x) {
     const Tile tile = job.list.tiles[index];
-    const NodePartition node = job.nodes[tile.node];
+    const DevicePartition node = job.nodes[tile.node];
     const ColumnBins bins = job.columns[node.rule.column];
     const auto position_of = [&](unsigned item) {
       return tile.positions.begin + size_t{item} * blockDim.x + threadIdx.x;
@@ -57,7 +57,9 @@ __global__ void PartitionKernel(View view, PartitionJob job) {
     for (unsigned item = 0; item < kRowsPerThread; ++item) {
       if (position_of(item) >= tile.positions.end) continue;
       rows[item] = job.rows[position_of(item)];
-      left[item] = node.rule.GoesLeft(view.CodeAt(rows[item], node.rule.column, bins), bins);
+      const BinIndex code = view.CodeAt(rows[item], node.rule.column, bins);
+      left[item] = node.right_codes == nullptr ? node.rule.GoesLeft(code, bins)
+                                               : !HasBit(node.right_codes, code);
     }
     std::array<RowIndex, kRowsPerThread> numbers{};
     for (unsigned item = 0; item < kRowsPerThread; ++item) {
@@ -128,13 +130,27 @@ void RowOrder::Reset() {
   device_.Launch(ResetKernel, device_.ThreadEach(size()), rows_.data(), size());
 }
 
+const DevicePartition* RowOrder::Upload(std::span<const NodePartition> nodes) {
+  BitSet sets;
+  for (const NodePartition& node : nodes) {
+    sets.insert(sets.end(), node.right_codes.begin(), node.right_codes.end());
+  }
+  const BitWord* next_set = right_codes_.Upload(sets);
+  std::vector<DevicePartition> copies;
+  for (const NodePartition& node : nodes) {
+    copies.push_back({node.positions, node.rule, node.right_codes.empty() ? nullptr : next_set});
+    next_set += node.right_codes.size();
+  }
+  return nodes_.Upload(copies);
+}
+
 std::vector<RowIndex> RowOrder::Partition(std::span<const NodePartition> nodes,
                                           const BinnedTable& table) {
   const std::vector<Tile> tiles = TilesOf(nodes, TileRows());
   const TileList list{tiles_.Upload(tiles), tiles.size()};
   RowIndex* placed = placed_.Zeros(2 * nodes.size());
   const PartitionJob job{
-      list,   nodes_.Upload(nodes), table.device_columns(), rows_.data(), scratch_.data(),
+      list,   Upload(nodes),        table.device_columns(), rows_.data(), scratch_.data(),
       placed, placed + nodes.size()};
   std::visit(
       [&](auto view) {

@@ -9,6 +9,13 @@
 
 namespace reproboost::RB_CUDA_NAMESPACE {
 
+// A NodePartition on the device.
+struct DevicePartition {
+  Range positions;
+  SplitRule rule;
+  const BitWord* right_codes;  // Null unless the column is categorical.
+};
+
 // Which row is at each position. Within a node, the order follows the device's scheduling.
 class RowOrder {
  public:
@@ -23,12 +30,14 @@ class RowOrder {
 
  private:
   size_t TileRows() const;
+  const DevicePartition* Upload(std::span<const NodePartition> nodes);
 
   const Device& device_;
   DeviceBuffer<RowIndex> rows_;
   DeviceBuffer<RowIndex> scratch_;
   DeviceBuffer<Tile> tiles_;
-  DeviceBuffer<NodePartition> nodes_;
+  DeviceBuffer<DevicePartition> nodes_;
+  DeviceBuffer<BitWord> right_codes_;
   DeviceBuffer<LeafRows> leaves_;
   DeviceBuffer<RowIndex> placed_;
 };

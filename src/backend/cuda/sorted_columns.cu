@@ -91,7 +91,7 @@ class SortedColumns final : public Distributions {
   std::vector<RankedValue> Select(std::span<const RankQuery> queries) override {
     const Device::Scope scope(device_);
     device_.Launch(SelectKernel, device_.ThreadEach(queries.size()), runs_.data(),
-                   queries_.Upload(queries), queries.size(), values_.EnsureSize(queries.size()));
+                   queries_.Upload(queries), queries.size(), values_.EnsureDefined(queries.size()));
     return Download(values_.data(), queries.size());
   }
 

@@ -108,11 +108,14 @@ class SharedPairs {
   __device__ void AddG(uint32_t index, int32_t amount) const { sums_.Add(index, amount); }
   __device__ void AddH(uint32_t index, int32_t amount) const { sums_.Add(count_ + index, amount); }
 
-  // All threads of the block together. Afterwards the shared memory may be used again.
-  __device__ void AddTo(LimbSum* totals) const {
+  // All threads of the block together. Afterwards the shared memory may be used again. The place
+  // is asked for only if there is something to add.
+  template <typename PlaceOf>
+  __device__ void AddTo(PlaceOf place_of) const {
     sums_.Finish();
     for (uint32_t index = threadIdx.x; index < count_; index += blockDim.x) {
-      AtomicAdd(&totals[index], {sums_[index], sums_[count_ + index]});
+      const LimbSum sum{sums_[index], sums_[count_ + index]};
+      if (!sum.IsZero()) AtomicAdd(place_of(index), sum);
     }
     __syncthreads();
   }

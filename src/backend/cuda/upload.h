@@ -6,17 +6,11 @@
 #include <cstdint>
 
 #include "src/backend/cuda/device.h"
+#include "src/backend/cuda/matrix_reader.h"
 #include "src/data/dataset.h"
 #include "src/runtime/host_buffer.h"
 
 namespace reproboost::RB_CUDA_NAMESPACE {
-
-// Column by column, with NaN for missing.
-struct DeviceDenseTile {
-  Range rows;
-  size_t size;
-  const float* values;
-};
 
 // A SparseTile on the device.
 struct DeviceSparseTile {
@@ -28,29 +22,41 @@ struct DeviceSparseTile {
 };
 
 template <typename Visit>
-void ForEachRowTile(const Device& device, const Dataset& dataset, size_t row_values, Visit visit) {
+void ForEachRowTile(const Device& device, const Dataset& dataset, size_t row_values, Visit visit,
+                    WeightlessRows weightless = WeightlessRows::kHide) {
   const size_t tile_rows =
       CeilDiv(device.geometry().upload_values, std::max<size_t>(row_values, 1));
-  dataset.ForEachBatch([&](const BatchReader& reader) {
-    for (size_t index = 0; index < reader.rows().ChunkCount(tile_rows); ++index) {
-      device.context().Poll();
-      visit(reader, reader.rows().Chunk(tile_rows, index));
-    }
-  });
+  dataset.ForEachBatch(
+      [&](const BatchReader& reader) {
+        for (size_t index = 0; index < reader.rows().ChunkCount(tile_rows); ++index) {
+          device.context().Poll();
+          visit(reader, reader.rows().Chunk(tile_rows, index));
+        }
+      },
+      weightless);
 }
 
 template <typename Visit>
-void ForEachDenseTile(const Device& device, const Dataset& dataset, Range columns, Visit visit) {
+void ForEachDenseTile(const Device& device, const Dataset& dataset, Range columns, Visit visit,
+                      WeightlessRows weightless = WeightlessRows::kHide) {
+  if (const DeviceMatrix* matrix = dataset.on_device()) {
+    const ReadRules rules = dataset.Rules(weightless);
+    MatrixReader(device, *matrix, rules.missing, rules.weights).ForEachTile(columns, visit);
+    return;
+  }
   HostBuffer<float> staging;
   DeviceBuffer<float> values;
-  ForEachRowTile(device, dataset, columns.size(), [&](const BatchReader& reader, Range rows) {
-    const size_t size = rows.size() * columns.size();
-    staging.EnsureSize(size);
-    device.context().ParallelForChunks(rows, 4096, [&](Range part, size_t /*worker*/) {
-      reader.ReadDense(part, columns, &staging[part.begin - rows.begin], rows.size());
-    });
-    visit(DeviceDenseTile{rows, size, values.Upload(staging.span({0, size}))});
-  });
+  ForEachRowTile(
+      device, dataset, columns.size(),
+      [&](const BatchReader& reader, Range rows) {
+        const size_t size = rows.size() * columns.size();
+        staging.EnsureSize(size);
+        device.context().ParallelForChunks(rows, 4096, [&](Range part, size_t /*worker*/) {
+          reader.ReadDense(part, columns, &staging[part.begin - rows.begin], rows.size());
+        });
+        visit(DeviceDenseTile{rows, size, values.Upload(staging.span({0, size}))});
+      },
+      weightless);
 }
 
 // The visitor also gets the number of entries in earlier tiles. There are never more than

@@ -5,15 +5,19 @@ import numpy as np
 import xgboost
 from numpy.typing import NDArray
 
-from reproboost._dataset import Dataset, as_dataset
-from reproboost._hooks import hooks
+from reproboost._dataset import Dataset
+from reproboost._dmatrix import as_dataset
+from reproboost._hooks import Caller
 from reproboost._library import CutsView, library, owned_handle
 from reproboost._params import encode_params
 
 
 @dataclass(frozen=True, eq=False)
 class Cuts:
-    """Column ``j`` has the cuts ``values[ptrs[j]:ptrs[j + 1]]``; the last is above its maximum."""
+    """Column ``j`` has the cuts ``values[ptrs[j]:ptrs[j + 1]]``; the last is above its maximum.
+
+    A categorical column has instead the codes that occur, counted in its sorted categories.
+    """
 
     ptrs: NDArray[np.int64]
     values: NDArray[np.float32]
@@ -36,7 +40,7 @@ def cuts(data: Any, max_bin: int = 256, *, weight: Any = None, device: str = "cp
         raise ValueError(f"pass weight to the {type(data).__name__}, not to cuts")
     params = encode_params({"max_bin": max_bin, "device": device})
 
-    with hooks() as polled, owned_handle("Cuts") as handle:
+    with Caller() as polled, owned_handle("Cuts") as handle:
         library.RbCutsCreate(dataset._handle, params, len(params), polled, handle)
         view = CutsView()
         library.RbCutsGet(handle, view)

@@ -6,13 +6,13 @@ from collections.abc import Sequence
 from typing import Any, NoReturn
 
 import numpy as np
-import xgboost
 from numpy.typing import NDArray
 
-from reproboost._arrays import one_per_row
+from reproboost._arrays import views_of
 from reproboost._features import features_of
-from reproboost._hooks import hooks
-from reproboost._library import Array, DatasetInfo, c_text, library
+from reproboost._hooks import Caller
+from reproboost._library import LABEL, WEIGHT, Categories, DatasetInfo, Floats, c_text, library
+from reproboost._per_row import one_per_row, per_row_columns
 
 
 class Dataset:
@@ -21,12 +21,16 @@ class Dataset:
     The features are borrowed, not copied: leave them unchanged while the dataset is in use.
 
     Args:
-        data: A NumPy array, a pandas DataFrame or a SciPy sparse matrix. Values become float32.
-        label: One value per row.
+        data: A NumPy or CuPy array, a pandas, pyarrow or Polars table, or a SciPy sparse matrix.
+            Numbers become float32.
+        label: One value per row, or a column for each target.
         weight: One value per row, zero or more. Rows of weight zero count as absent.
+        base_margin: Where each row's margins start, in place of the intercept.
+        row_id: Unique integers that decide which rows ``subsample`` draws. By default a row's
+            content decides.
         missing: A value that is missing, as are NaN and absent sparse entries.
         feature_names: By default a frame's column names.
-        feature_types: As in XGBoost; by default from a frame's column types.
+        feature_types: As in XGBoost, where "c" marks category codes. By default from a frame.
     """
 
     def __init__(
@@ -35,6 +39,8 @@ class Dataset:
         label: Any = None,
         *,
         weight: Any = None,
+        base_margin: Any = None,
+        row_id: Any = None,
         missing: float | None = None,
         feature_names: Sequence[str] | None = None,
         feature_types: Sequence[str] | None = None,
@@ -42,74 +48,54 @@ class Dataset:
         if not isinstance(missing, numbers.Real | None):
             raise TypeError(f"missing must be a number, not {missing!r}")
         self._features = features = features_of(data)
-        labels = None if label is None else one_per_row(label, "label")
-        weights = None if weight is None else one_per_row(weight, "weight")
+        rows, columns = features.shape
+        labels = [] if label is None else per_row_columns(label, "label")
+        weights = [] if weight is None else [one_per_row(weight, "weight")]
+        margins = [] if base_margin is None else per_row_columns(base_margin, "base_margin", rows)
+        ids = [] if row_id is None else [one_per_row(row_id, "row_id")]
         names = _texts(features.names if feature_names is None else feature_names, "feature_names")
         types = _texts(features.types if feature_types is None else feature_types, "feature_types")
+        self._names = [(name or b"").decode() for name in names]
+        categories = [listed.view(column) for column, listed in features.categories.items()]
         info = DatasetInfo(
-            None if labels is None else ctypes.pointer(labels.view()),
-            None if weights is None else ctypes.pointer(weights.view()),
+            *(views_of(labels), len(labels)),
+            views_of(weights) if weights else None,
+            *(views_of(margins), len(margins)),
+            views_of(ids) if ids else None,
             math.nan if missing is None else missing,
-            names,
-            len(names),
-            types,
-            len(types),
+            *(names, len(names), types, len(types)),
+            *((Categories * len(categories))(*categories), len(categories)),
         )
 
         self._handle = ctypes.c_void_p()
         weakref.finalize(self, library.RbDatasetFree, self._handle)
-        rows, columns = features.shape
-        views = (Array * len(features.arrays))(*(array.view() for array in features.arrays))
-        with hooks() as callbacks:
-            if features.is_csr:
-                library.RbDatasetCreateCsr(*views, columns, info, callbacks, self._handle)
+        views = views_of(features.arrays)
+        with Caller() as hooks:
+            if features.on_device is not None:
+                library.RbDatasetCreateOnDevice(features.on_device, info, hooks, self._handle)
+            elif features.is_csr:
+                library.RbDatasetCreateCsr(*views, columns, info, hooks, self._handle)
             else:
-                library.RbDatasetCreateDense(views, columns, rows, info, callbacks, self._handle)
+                library.RbDatasetCreateDense(views, columns, rows, info, hooks, self._handle)
 
     def num_row(self) -> int:
         return self._features.shape[0]
 
     def get_label(self) -> NDArray[np.float32]:
-        """A copy of the labels; empty if there are none."""
-        return self._copy(library.RbDatasetCopyLabel)
+        """A copy of the labels, with a column for each target if there are several; or empty."""
+        return self._copy(LABEL)
 
     def get_weight(self) -> NDArray[np.float32]:
         """A copy of the weights; empty if there are none."""
-        return self._copy(library.RbDatasetCopyWeight)
+        return self._copy(WEIGHT)
 
-    def _copy(self, function: Any) -> NDArray[np.float32]:
-        values = np.empty(self.num_row(), np.float32)
-        size = ctypes.c_size_t()
-        function(self._handle, values.ctypes.data, values.size, size)
-        return values[: size.value]
+    def _copy(self, field: int) -> NDArray[np.float32]:
+        values = Floats()
+        library.RbDatasetGetField(self._handle, field, values)
+        return values.by_row(self.num_row())
 
     def __reduce__(self) -> NoReturn:
         raise TypeError("a Dataset cannot be pickled or copied; pass its arrays instead")
-
-
-def as_dataset(data: Dataset | xgboost.DMatrix) -> Dataset:
-    if isinstance(data, Dataset):
-        return data
-    if not isinstance(data, xgboost.DMatrix):
-        raise TypeError(f"expected a reproboost.Dataset or a DMatrix, not {type(data).__name__}")
-    if isinstance(data, xgboost.QuantileDMatrix | xgboost.ExtMemQuantileDMatrix):
-        raise ValueError(
-            "a QuantileDMatrix keeps only XGBoost's approximate bins, not the values; "
-            "pass the data to reproboost.Dataset instead"
-        )
-    for field in ("base_margin", "feature_weights", "label_lower_bound", "label_upper_bound"):
-        if data.get_float_info(field).size:
-            raise ValueError(f"the DMatrix has {field}, which reproboost does not support")
-    if data.get_uint_info("group_ptr").size:
-        raise ValueError("the DMatrix has query groups, which reproboost does not support")
-    label, weight = data.get_label(), data.get_weight()
-    return Dataset(
-        data.get_data(),
-        label if label.size else None,
-        weight=weight if weight.size else None,
-        feature_names=data.feature_names,
-        feature_types=data.feature_types,
-    )
 
 
 def _texts(texts: Sequence[str] | None, what: str) -> "ctypes.Array[ctypes.c_char_p]":

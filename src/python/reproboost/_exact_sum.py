@@ -3,7 +3,7 @@ import ctypes
 from numpy.typing import ArrayLike
 
 from reproboost._arrays import numbers_of
-from reproboost._hooks import hooks
+from reproboost._hooks import Caller
 from reproboost._library import c_text, library
 
 
@@ -11,6 +11,6 @@ def exact_sum(array: ArrayLike, *, device: str = "cpu") -> float:
     """The correctly rounded sum of all elements, in any order. Equals ``math.fsum``."""
     values = numbers_of(array, "array").flattened()
     total = ctypes.c_double()
-    with hooks() as polled:
+    with Caller() as polled:
         library.RbExactSum(values.view(), c_text(str(device)), polled, total)
     return total.value

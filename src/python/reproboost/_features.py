@@ -1,51 +1,60 @@
 """The containers that features may come in."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
 import scipy.sparse
 
-from reproboost._arrays import Numbers, is_pandas, numbers_of
+from reproboost._arrays import Numbers, element_type, is_from, numbers_of, require_numeric
+from reproboost._frames import CategoryList, Column, columns_of
+from reproboost._library import DeviceMatrix
 
 
 @dataclass(frozen=True)
 class Features:
     shape: tuple[int, int]
-    # Each column, or else CSR's offsets, indices and values.
+    # Each column, or CSR's offsets, indices and values, or nothing if they are on a GPU.
     arrays: list[Numbers]
     is_csr: bool = False
     names: list[str] | None = None
     types: list[str] | None = None
+    categories: dict[int, CategoryList] = field(default_factory=dict)
+    on_device: DeviceMatrix | None = None
+    owner: Any = None  # Of the memory on the GPU.
 
 
 def features_of(data: Any) -> Features:
+    if isinstance(data, Features):
+        return data
     if scipy.sparse.issparse(data):
         return _from_sparse(data)
-    if is_pandas(data, "DataFrame"):
-        return _from_frame(data)
-    if is_pandas(data, "Series"):
-        return _from_frame(data.to_frame())
-    if isinstance(data, np.ndarray | list | tuple):
+    if is_from("pandas", data, "Series") or is_from("polars", data, "Series"):
+        data = data.to_frame()
+    if (columns := columns_of(data, "column")) is not None:
+        return _from_columns(columns)
+    if hasattr(data, "__cuda_array_interface__"):
+        return _from_device(data)
+    if isinstance(data, list | tuple) or hasattr(data, "__array__"):
         matrix = numbers_of(data, "data")
-        return Features(_shape_of(matrix.values), matrix.columns())
+        return Features(_checked(matrix.values.shape), matrix.columns())
     raise TypeError(
         f"data is a {type(data).__module__}.{type(data).__qualname__}, which is not supported; "
-        "pass a NumPy array, a pandas DataFrame or a SciPy sparse matrix"
+        "pass a NumPy or CuPy array, a pandas, pyarrow or Polars table, or a SciPy sparse matrix"
     )
 
 
-def _shape_of(matrix: Any) -> tuple[int, int]:
-    if matrix.ndim != 2:
+def _checked(shape: tuple[int, ...]) -> tuple[int, int]:
+    if len(shape) != 2:
         raise ValueError(
-            f"data must have rows and columns, but has the shape {matrix.shape}; "
+            f"data must have rows and columns, but has the shape {shape}; "
             "for one column, use reshape(-1, 1)"
         )
-    return matrix.shape[0], matrix.shape[1]
+    return shape[0], shape[1]
 
 
 def _from_sparse(matrix: Any) -> Features:
-    shape = _shape_of(matrix)
+    shape = _checked(matrix.shape)
     csr = matrix.tocsr()
     if matrix.format == "coo" and csr.nnz != matrix.nnz:
         # Converting has added them up, in an order that depends on how they were listed.
@@ -54,15 +63,27 @@ def _from_sparse(matrix: Any) -> Features:
     return Features(shape, arrays, is_csr=True)
 
 
-def _from_frame(frame: Any) -> Features:
-    # The names and types that XGBoost gives, so that it accepts the same frame to predict on.
-    names = [
-        " ".join(map(str, name)) if frame.columns.nlevels > 1 else str(name)
-        for name in frame.columns
-    ]
-    columns = [
-        numbers_of(column, f"column {name!r}")
-        for name, (_, column) in zip(names, frame.items(), strict=True)
-    ]
-    types = [{"b": "i", "f": "float"}.get(dtype.kind, "int") for dtype in frame.dtypes]
-    return Features(_shape_of(frame), columns, names=names, types=types)
+def _from_columns(columns: list[Column]) -> Features:
+    if not columns:
+        raise ValueError("the data has no columns")
+    return Features(
+        (columns[0].numbers.values.size, len(columns)),
+        [column.numbers for column in columns],
+        names=[column.name for column in columns],
+        types=[column.feature_type for column in columns],
+        categories={i: column.categories for i, column in enumerate(columns) if column.categories},
+    )
+
+
+def _from_device(array: Any) -> Features:
+    if is_from("cupy", array, "ndarray") and array.dtype == np.float16:
+        array = array.astype(np.float32)  # Does not round.
+    interface = array.__cuda_array_interface__
+    rows, columns = shape = _checked(tuple(interface["shape"]))
+    dtype = np.dtype(interface["typestr"])
+    require_numeric(dtype, "data")
+    if interface.get("mask") is not None or not dtype.isnative or dtype == np.float16:
+        raise ValueError("data on a GPU cannot be masked, big-endian or float16; convert it first")
+    strides = interface.get("strides") or (columns * dtype.itemsize, dtype.itemsize)
+    matrix = DeviceMatrix(interface["data"][0], element_type(dtype), rows, columns, *strides)
+    return Features(shape, [], on_device=matrix, owner=array)

@@ -3,9 +3,11 @@
 import ctypes
 from collections.abc import Iterator
 from contextlib import contextmanager
-from ctypes import POINTER, c_char_p, c_double, c_float, c_int, c_size_t, c_void_p
+from ctypes import POINTER, c_char_p, c_double, c_float, c_int, c_int32, c_size_t, c_void_p
 from pathlib import Path
 
+import numpy as np
+from numpy.typing import NDArray
 from xgboost.core import XGBoostError
 
 
@@ -18,7 +20,7 @@ class Array(ctypes.Structure):
         ("data", c_void_p),
         ("size", c_size_t),
         ("stride", ctypes.c_ssize_t),
-        ("type", ctypes.c_int32),
+        ("type", c_int32),
         ("mask", c_void_p),
     )
 
@@ -35,15 +37,67 @@ class Hooks(ctypes.Structure):
     _fields_ = (("should_stop", ShouldStop), ("warn", Warn), ("user", c_void_p))
 
 
+class Categories(ctypes.Structure):
+    _fields_ = (("column", c_size_t), ("values", Array), ("offsets", POINTER(Array)))
+
+
 class DatasetInfo(ctypes.Structure):
     _fields_ = (
-        ("label", POINTER(Array)),
+        ("labels", POINTER(Array)),
+        ("label_count", c_size_t),
         ("weight", POINTER(Array)),
+        ("base_margins", POINTER(Array)),
+        ("base_margin_count", c_size_t),
+        ("row_id", POINTER(Array)),
         ("missing", c_double),
         ("feature_names", POINTER(c_char_p)),
         ("feature_name_count", c_size_t),
         ("feature_types", POINTER(c_char_p)),
         ("feature_type_count", c_size_t),
+        ("categories", POINTER(Categories)),
+        ("categories_count", c_size_t),
+    )
+
+
+class DeviceMatrix(ctypes.Structure):
+    _fields_ = (
+        ("data", c_void_p),
+        ("type", c_int32),
+        ("row_count", c_size_t),
+        ("column_count", c_size_t),
+        ("row_stride", ctypes.c_ssize_t),
+        ("column_stride", ctypes.c_ssize_t),
+    )
+
+
+class Floats(ctypes.Structure):
+    _fields_ = (("data", POINTER(c_float)), ("size", c_size_t))
+
+    def by_row(self, rows: int) -> NDArray[np.float32]:
+        """A copy: of one dimension if there is at most one column, else with a row for each row."""
+        if self.size == 0:
+            return np.empty(0, np.float32)
+        columns = np.ctypeslib.as_array(self.data, (self.size // rows, rows))
+        return np.array(columns[0] if len(columns) == 1 else columns.T, order="C")
+
+
+class TrainerOptions(ctypes.Structure):
+    _fields_ = (
+        ("model", c_char_p),
+        ("model_size", c_size_t),
+        ("fallback_params", POINTER(Param)),
+        ("fallback_param_count", c_size_t),
+        ("has_custom_objective", c_int32),
+    )
+
+
+class TrainerState(ctypes.Structure):
+    _fields_ = (
+        ("rounds", c_size_t),
+        ("params", POINTER(Param)),
+        ("param_count", c_size_t),
+        ("metric_names", POINTER(c_char_p)),
+        ("metric_count", c_size_t),
     )
 
 
@@ -58,6 +112,7 @@ class CutsView(ctypes.Structure):
 
 
 DIGEST_SIZE = 65
+LABEL, WEIGHT = 0, 1
 
 # By RbStatus. Otherwise XGBoostError, a ValueError, which scripts written for XGBoost expect.
 _EXCEPTIONS: dict[int, type[BaseException]] = {
@@ -78,17 +133,23 @@ def _load() -> ctypes.CDLL:
 
     array, handle, hooks = POINTER(Array), c_void_p, POINTER(Hooks)
     new_dataset = (POINTER(DatasetInfo), hooks, POINTER(handle))
-    from_dataset = (handle, POINTER(Param), c_size_t, hooks, POINTER(handle))
-    copy_floats = (handle, c_void_p, c_size_t, POINTER(c_size_t))
+    params = (handle, POINTER(Param), c_size_t)
     signatures: dict[str, tuple[type, ...]] = {
         "RbDatasetCreateDense": (array, c_size_t, c_size_t, *new_dataset),
         "RbDatasetCreateCsr": (array, array, array, c_size_t, *new_dataset),
-        "RbDatasetCopyLabel": copy_floats,
-        "RbDatasetCopyWeight": copy_floats,
-        "RbTrainerCreate": from_dataset,
+        "RbDatasetCreateOnDevice": (POINTER(DeviceMatrix), *new_dataset),
+        "RbDatasetGetField": (handle, c_int32, POINTER(Floats)),
+        "RbTrainerCreate": (*params, POINTER(TrainerOptions), hooks, POINTER(handle)),
         "RbTrainerBoostRound": (handle,),
+        "RbTrainerBoostWithGradients": (handle, array, c_size_t, array, c_size_t),
+        "RbTrainerSetParams": params,
+        "RbTrainerGetState": (handle, POINTER(TrainerState)),
         "RbTrainerSaveModel": (handle, POINTER(POINTER(ctypes.c_char)), POINTER(c_size_t)),
-        "RbCutsCreate": from_dataset,
+        "RbEvaluatorCreate": (handle, handle, POINTER(handle)),
+        "RbEvaluatorScore": (handle, POINTER(c_double), c_size_t),
+        "RbEvaluatorPredict": (handle, c_int32, POINTER(Floats)),
+        "RbEvaluatorFingerprint": (handle, POINTER(ctypes.c_uint64)),
+        "RbCutsCreate": (*params, hooks, POINTER(handle)),
         "RbCutsGet": (handle, POINTER(CutsView)),
         "RbExactSum": (array, c_char_p, hooks, POINTER(c_double)),
         "RbModelDigest": (c_char_p, c_size_t, c_char_p),
@@ -96,7 +157,8 @@ def _load() -> ctypes.CDLL:
     for name, arguments in signatures.items():
         function = getattr(loaded, name)
         function.argtypes, function.errcheck = arguments, check
-    for function in (loaded.RbDatasetFree, loaded.RbTrainerFree, loaded.RbCutsFree):
+    for kind in ("Dataset", "Trainer", "Evaluator", "Cuts"):
+        function = getattr(loaded, f"Rb{kind}Free")
         function.argtypes, function.restype = (handle,), None
     loaded.RbLastError.restype = c_char_p
     return loaded

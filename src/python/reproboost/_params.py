@@ -1,7 +1,7 @@
 """Parameters travel as text, as they do in XGBoost. The library parses and checks them."""
 
 import ctypes
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -11,21 +11,47 @@ from reproboost._library import Param, c_text
 Params = Mapping[str, Any] | Iterable[tuple[str, Any]]
 
 
-def encode_params(params: Params) -> "ctypes.Array[Param]":
+def pairs_of(params: Params) -> list[tuple[str, Any]]:
+    """Without those that are None, which is XGBoost's way of asking for the default."""
     if isinstance(params, str) or not isinstance(params, Iterable):
         raise TypeError(f"params must be a dict or a list of pairs, not {type(params).__name__}")
     pairs = params.items() if isinstance(params, Mapping) else params
+    return [(str(name), value) for name, value in pairs if value is not None]
+
+
+def encode_params(params: Params, feature_names: Sequence[str] = ()) -> "ctypes.Array[Param]":
     encoded = [
-        Param(c_text(str(name)), c_text(_text_of(value)))
-        for name, value in pairs
-        if value is not None  # XGBoost's way of asking for the default.
+        Param(c_text(name), c_text(text))
+        for name, value in pairs_of(params)
+        for text in _texts_of(name, value, feature_names)
     ]
     return (Param * len(encoded))(*encoded)
+
+
+def _texts_of(name: str, value: Any, feature_names: Sequence[str]) -> Iterator[str]:
+    def position(feature: Any) -> Any:
+        if isinstance(feature, str) and feature not in feature_names:
+            raise ValueError(f"{name} names the feature {feature!r}, which the data lacks")
+        return feature_names.index(feature) if isinstance(feature, str) else feature
+
+    if name == "eval_metric" and isinstance(value, list | tuple):
+        yield from map(str, value)
+    elif name == "monotone_constraints" and isinstance(value, Mapping):
+        directions = {position(str(feature)): sign for feature, sign in value.items()}
+        yield _text_of([directions.get(column, 0) for column in range(len(feature_names))])
+    elif name == "interaction_constraints" and _is_list(value) and all(map(_is_list, value)):
+        yield _text_of([list(map(position, group)) for group in value])
+    else:
+        yield _text_of(value)
+
+
+def _is_list(value: Any) -> bool:
+    return isinstance(value, Iterable) and not isinstance(value, str)
 
 
 def _text_of(value: Any) -> str:
     if isinstance(value, np.ndarray):
         value = value.tolist()
     if isinstance(value, list | tuple):
-        return f"[{','.join(map(str, value))}]"
+        return f"[{','.join(map(_text_of, value))}]"
     return str(value)

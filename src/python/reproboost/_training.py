@@ -1,65 +1,122 @@
-import ctypes
 import operator
+from collections.abc import Callable, Sequence
+from contextlib import ExitStack
 from typing import Any
 
 import xgboost
+from xgboost.callback import CallbackContainer, EvaluationMonitor, TrainingCallback
 
-from reproboost._dataset import Dataset, as_dataset
-from reproboost._hooks import hooks
-from reproboost._library import library, owned_handle
-from reproboost._params import Params, encode_params
+from reproboost._booster_config import remembered_params
+from reproboost._dmatrix import Data, as_dataset
+from reproboost._early_stopping import EarlyStop
+from reproboost._evaluation import Evaluation, checked_evals
+from reproboost._live_booster import LiveBooster
+from reproboost._model_file import ModelSource, naming_the_file, ubjson_of
+from reproboost._objectives import call_objective
+from reproboost._params import Params, pairs_of
+from reproboost._progress import ProgressBar
+from reproboost._trainer import Trainer
 
 
 def train(
     params: Params,
-    dtrain: Dataset | xgboost.DMatrix,
+    dtrain: Data,
     num_boost_round: int = 10,
     *,
-    evals: Any = None,
-    obj: Any = None,
+    evals: Sequence[tuple[Data, str]] | None = None,
+    obj: Callable[..., Any] | None = None,
     maximize: bool | None = None,
     early_stopping_rounds: int | None = None,
-    evals_result: Any = None,
+    evals_result: dict[str, Any] | None = None,
     verbose_eval: bool | int | None = True,
-    xgb_model: Any = None,
-    callbacks: Any = None,
-    custom_metric: Any = None,
+    xgb_model: ModelSource | None = None,
+    callbacks: Sequence[TrainingCallback] | None = None,
+    custom_metric: Callable[..., Any] | None = None,
+    progress: bool = False,
 ) -> xgboost.Booster:
     """Trains a model that depends only on the multiset of rows and on ``params``.
 
-    The signature is that of ``xgboost.train``. Evaluation, custom objectives, callbacks and
-    resuming are not supported, and asking for one is an error, as is a parameter that
-    docs/parameters.md does not list. ``verbose_eval`` has nothing to print without ``evals``.
+    The arguments are those of ``xgboost.train``; data may also be a ``Dataset``, and ``progress``
+    shows a tqdm bar. A parameter that docs/parameters.md does not list as supported is an error.
     """
-    lacking = {
-        "evals": evals or None,
-        "obj": obj,
-        "maximize": maximize,
-        "early_stopping_rounds": early_stopping_rounds,
-        "evals_result": evals_result,
-        "xgb_model": xgb_model,
-        "callbacks": callbacks or None,
-        "custom_metric": custom_metric,
-    }
-    for name, value in lacking.items():
-        if value is not None:
-            raise ValueError(f"reproboost.train does not support the argument '{name}'")
-    if operator.index(num_boost_round) < 0:
-        raise ValueError(f"num_boost_round is {num_boost_round}, but must be 0 or more")
-    dataset = as_dataset(dtrain)
-    encoded = encode_params(params)
+    params, sets = pairs_of(params), checked_evals(evals)
+    _check_arguments(num_boost_round, early_stopping_rounds, bool(sets), obj, custom_metric)
+    with ExitStack() as lifetime:
+        trainer = _start(lifetime, params, dtrain, xgb_model, has_custom_objective=obj is not None)
+        evaluation = Evaluation(
+            trainer, dtrain, sets, custom_metric, metric_takes_margins=obj is not None
+        )
+        booster = LiveBooster(trainer, params, sets, evaluation.text)
+        lifetime.callback(booster.detach)
 
-    with hooks() as polled, owned_handle("Trainer") as trainer:
-        library.RbTrainerCreate(dataset._handle, encoded, len(encoded), polled, trainer)
-        for _ in range(num_boost_round):
-            library.RbTrainerBoostRound(trainer)
-        model, size = ctypes.POINTER(ctypes.c_char)(), ctypes.c_size_t()
-        library.RbTrainerSaveModel(trainer, model, size)
-        saved = bytearray(model[: size.value])
+        stops = []
+        if early_stopping_rounds:
+            if not trainer.metric_names and custom_metric is None:
+                raise ValueError("early_stopping_rounds needs an eval_metric or a custom_metric")
+            setting = evaluation.setting()
+            stops.append(EarlyStop(early_stopping_rounds, maximize, setting, evaluation.last_score))
+        reports = _reports(lifetime, num_boost_round, verbose_eval, progress=progress)
+        container = CallbackContainer([*stops, *(callbacks or []), *reports])
+        if container.before_training(booster) is not booster:
+            raise ValueError("a callback's before_training must return the model that it was given")
 
-    booster = xgboost.Booster(model_file=saved)
-    # As with a booster from xgboost.train, predictions keep to the threads asked for.
-    for param in encoded:
-        if param.name in (b"nthread", b"n_jobs"):
-            booster.set_param("nthread", str(int(float(param.value))))
-    return booster
+        for epoch in range(num_boost_round):
+            arguments: tuple[Any, ...] = (booster, epoch, dtrain, sets)
+            if any(stop.is_due(booster) for stop in stops) or container.before_iteration(
+                *arguments
+            ):
+                break
+            if obj is None:
+                trainer.boost()
+            else:
+                margins = evaluation.training.predict(as_margins=True)
+                trainer.boost_with(*call_objective(obj, epoch, margins, dtrain))
+            booster.note_new_round()
+            if container.after_iteration(*arguments):
+                break
+
+        result: xgboost.Booster = container.after_training(booster)
+        if evals_result is not None:
+            evals_result.update(container.history)
+        plain = booster.current()
+        return plain if result is booster else result
+
+
+def _check_arguments(rounds: int, patience: int | None, has_evals: bool, *functions: Any) -> None:
+    for name, count in (("num_boost_round", rounds), ("early_stopping_rounds", patience or 0)):
+        if operator.index(count) < 0:
+            raise ValueError(f"{name} is {count}, but must be 0 or more")
+    if patience and not has_evals:
+        raise ValueError("early_stopping_rounds needs at least one evaluation set in evals")
+    for name, function in zip(("obj", "custom_metric"), functions, strict=True):
+        if function is not None and not callable(function):
+            raise TypeError(f"{name} must be a function; built-in ones are named in params")
+
+
+def _start(
+    lifetime: ExitStack,
+    params: Params,
+    dtrain: Data,
+    model: ModelSource | None,
+    *,
+    has_custom_objective: bool,
+) -> Trainer:
+    with naming_the_file(model):
+        return Trainer(
+            lifetime,
+            as_dataset(dtrain),
+            params,
+            model=None if model is None else ubjson_of(model),
+            fallback_params=remembered_params(model) if isinstance(model, xgboost.Booster) else {},
+            has_custom_objective=has_custom_objective,
+        )
+
+
+def _reports(
+    lifetime: ExitStack, rounds: int, period: int | None, *, progress: bool
+) -> list[TrainingCallback]:
+    if not progress:
+        return [EvaluationMonitor(period=int(period))] if period else []
+    bar = ProgressBar(rounds)
+    lifetime.callback(bar.close)
+    return [bar, EvaluationMonitor(period=int(period), logger=bar.write)] if period else [bar]

@@ -1,5 +1,6 @@
 # The algorithm as docs/how-it-works.md states it, written for the eye and not for speed. It shares
-# the engine's types, and its Exp and Log, which are checked against libm; nothing else.
+# the engine's types, its elementary functions, which are checked against libm, and its terms of
+# metrics, which are checked against stock XGBoost; nothing else.
 package(
     default_testonly = True,
     default_visibility = ["//:tests_and_tools"],
@@ -9,12 +10,17 @@ cc_library(
     name = "reference",
     srcs = [
         "cuts.cc",
+        "evaluation.cc",
         "gradients.cc",
+        "losses.cc",
+        "sampling.cc",
+        "splits.cc",
         "sum.cc",
         "trees.cc",
     ],
     hdrs = ["reference.h"],
     deps = [
+        "//src/backend:workspace",
         "//src/boost:params",
         "//src/model",
         "//src/sketch:cuts",

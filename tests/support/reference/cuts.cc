@@ -73,12 +73,18 @@ Cuts CutsOf(const Table& table, size_t max_bin) {
         has_missing = true;
       }
     }
-    for (const float cut : InnerCuts(weights, max_bin == 256 && has_missing ? 255 : max_bin)) {
-      cuts.values.push_back(cut);
-    }
     const float largest = weights.empty() ? 0 : weights.rbegin()->first;
-    const float last = largest + (std::abs(largest) + 1e-5F);
-    cuts.values.push_back(std::isinf(last) ? FLT_MAX : last);
+    cuts.is_categorical.push_back(column < table.categorical_columns);
+    if (cuts.is_categorical.back()) {
+      for (const auto& [code, weight] : weights) cuts.values.push_back(code);
+      if (weights.empty()) cuts.values.push_back(0);
+    } else {
+      for (const float cut : InnerCuts(weights, max_bin == 256 && has_missing ? 255 : max_bin)) {
+        cuts.values.push_back(cut);
+      }
+      const float last = largest + (std::abs(largest) + 1e-5F);
+      cuts.values.push_back(std::isinf(last) ? FLT_MAX : last);
+    }
     cuts.ptrs.push_back(cuts.values.size());
     cuts.min_values.push_back(weights.empty() ? 0 : weights.begin()->first);
     cuts.max_values.push_back(largest);
@@ -91,6 +97,9 @@ Cuts CutsOf(const Table& table, size_t max_bin) {
 int32_t BinOf(const Table& table, const Cuts& cuts, size_t column, size_t row) {
   if (!IsPresent(table, column, row)) return kNoBin;
   const std::span<const float> own = cuts.Of(column);
+  if (cuts.is_categorical[column]) {
+    return static_cast<int32_t>(std::ranges::find(own, table.columns[column][row]) - own.begin());
+  }
   const auto above = std::upper_bound(own.begin(), own.end() - 1, table.columns[column][row]);
   return static_cast<int32_t>(above - own.begin());
 }

@@ -1,157 +1,150 @@
 #include <algorithm>
-#include <cfloat>
 #include <cmath>
-#include <deque>
+#include <list>
 #include <numeric>
-#include <variant>
 
 #include "tests/support/reference/reference.h"
 
 namespace reproboost::reference {
 namespace {
 
-RealSum Real(GradientSum sum, const Grid& grid) {
-  return {std::ldexp(static_cast<double>(sum.g), grid.g_exponent),
-          std::ldexp(static_cast<double>(sum.h), grid.h_exponent)};
-}
-
-float WeightOf(RealSum sum, const SplitParams& params) {
-  if (sum.h <= 0) return 0;
-  double shrunk = 0;
-  if (sum.g > params.alpha) shrunk = sum.g - params.alpha;
-  if (sum.g < -params.alpha) shrunk = sum.g + params.alpha;
-  double weight = -shrunk / (sum.h + params.lambda);
-  if (params.max_delta_step != 0 && std::abs(weight) > params.max_delta_step) {
-    weight = std::copysign(double{params.max_delta_step}, weight);
-  }
-  return static_cast<float>(weight);
-}
-
-float ScoreOf(RealSum sum, const SplitParams& params) {
-  const float w = WeightOf(sum, params);
-  const double linear = 2.0 * sum.g * w;
-  const double quadratic = (sum.h + params.lambda) * (w * w);
-  return static_cast<float>(-(linear + quadratic + 2.0 * params.alpha * std::abs(w)));
-}
-
-float ThresholdOf(const Cuts& cuts, SplitRule rule) {
-  return rule.boundary == 0 ? -FLT_MAX : cuts.Of(rule.column)[rule.boundary - 1];
-}
-
-struct Pending {
-  int32_t parent;
+struct Leaf {
+  int32_t id;
   size_t depth;
   std::vector<size_t> rows;
+  WeightBounds bounds;
+  std::set<uint32_t> path;
+  NodeSplit split = {};
 };
 
-Tree Grow(const Table& table, const Cuts& cuts, const Rounded& rounded, const TreeParams& params,
-          std::vector<float>& margins) {
-  Tree tree;
-  std::deque<Pending> queue = {{kNoNode, 0, std::vector<size_t>(table.rows())}};
-  std::iota(queue.front().rows.begin(), queue.front().rows.end(), size_t{0});
-  for (; !queue.empty(); queue.pop_front()) {
-    const Pending& pending = queue.front();
-    const auto id = static_cast<int32_t>(tree.nodes.size());
-    const RealSum sum = Real(rounded.SumOver(pending.rows), rounded.grid);
-    TreeNode& node = tree.nodes.emplace_back();
-    node.parent = pending.parent;
-    node.hessian = static_cast<float>(sum.h);
-    node.base_weight = WeightOf(sum, params.split);
-
-    const bool is_deepest = params.max_depth != 0 && pending.depth == params.max_depth;
-    const auto [gain, rule] =
-        is_deepest ? Candidate{}
-                   : BestSplit(table, cuts, rounded, pending.rows, params.split).candidate;
-    if (gain <= 1e-6F || gain < params.gamma) {
-      node.value = node.base_weight * params.eta;
-      if (id != 0) node.base_weight = node.value;
-      for (const size_t row : pending.rows) margins[row] += node.value;
-      continue;
-    }
-    node.left = id + static_cast<int32_t>(queue.size());
-    node.right = node.left + 1;
-    node.feature = rule.column;
-    node.value = ThresholdOf(cuts, rule);
-    node.missing_left = rule.missing_left;
-    node.gain = gain;
-    Pending left{id, pending.depth + 1, {}};
-    Pending right = left;
-    for (const size_t row : pending.rows) {
-      (GoesLeft(table, cuts, rule, row) ? left : right).rows.push_back(row);
-    }
-    queue.push_back(left);
-    queue.push_back(right);
-  }
-  return tree;
+bool MayFollow(const Constraints& constraints, const std::set<uint32_t>& path, uint32_t column) {
+  if (!constraints.interaction_groups || path.empty() || path.contains(column)) return true;
+  return std::ranges::any_of(*constraints.interaction_groups, [&](const auto& group) {
+    return std::ranges::includes(group, path) && std::ranges::count(group, column) > 0;
+  });
 }
+
+class Growth {
+ public:
+  Growth(const Table& table, const Cuts& cuts, const Rounded& rounded, const Params& params,
+         const Draws& draws)
+      : table_(table), cuts_(cuts), rounded_(rounded), params_(params), draws_(draws) {}
+
+  Tree Grow(std::vector<float>& margins) {
+    Leaf root{0, 0, std::vector<size_t>(table_.rows()), {}, {}};
+    std::iota(root.rows.begin(), root.rows.end(), size_t{0});
+    AddLeaf(kNoNode, root);
+    while (leaves_.size() != params_.tree.max_leaves) {
+      const auto next = std::ranges::max_element(leaves_, {}, [&](const Leaf& leaf) {
+        const float gain = leaf.split.candidate.gain;
+        return params_.tree.policy == GrowPolicy::kLossguide || gain == 0 ? gain : 1;
+      });
+      if (next->split.candidate.gain == 0) break;
+      SplitLeaf(*next);
+      leaves_.erase(next);
+    }
+    for (const Leaf& leaf : leaves_) {
+      TreeNode& node = tree_.nodes[leaf.id];
+      node.value =
+          node.base_weight * (params_.tree.eta / static_cast<float>(params_.parallel_trees));
+      if (leaf.id != 0) node.base_weight = node.value;
+      for (const size_t row : leaf.rows) margins[row] += node.value;
+    }
+    return tree_;
+  }
+
+ private:
+  float Weight(const Leaf& leaf) const {
+    return WeightOf(rounded_.SumOver(leaf.rows), rounded_.grid, params_.tree.split, leaf.bounds);
+  }
+
+  void AddLeaf(int32_t parent, Leaf leaf) {
+    leaf.id = static_cast<int32_t>(tree_.nodes.size());
+    TreeNode& node = tree_.nodes.emplace_back();
+    node.parent = parent;
+    node.hessian = static_cast<float>(
+        std::ldexp(static_cast<double>(rounded_.SumOver(leaf.rows).h), rounded_.grid.h_exponent));
+    node.base_weight = Weight(leaf);
+
+    const size_t columns = table_.columns.size();
+    Limits limits{leaf.bounds, params_.constraints.directions,
+                  draws_.BarredColumns(columns, leaf.depth, leaf.id)};
+    for (uint32_t column = 0; column < columns; ++column) {
+      if (!MayFollow(params_.constraints, leaf.path, column)) limits.barred.insert(column);
+    }
+    leaf.split = {};
+    if (params_.tree.max_depth == 0 || leaf.depth < params_.tree.max_depth) {
+      const NodeSplit best =
+          BestSplit(table_, cuts_, rounded_, leaf.rows, params_.tree.split, limits);
+      if (best.candidate.gain > 1e-6F && best.candidate.gain >= params_.tree.gamma)
+        leaf.split = best;
+    }
+    leaves_.push_back(leaf);
+  }
+
+  void SplitLeaf(const Leaf& parent) {
+    const Decision decision(cuts_, parent.split);
+    const uint32_t column = decision.node.feature;
+    TreeNode& node = tree_.nodes[parent.id];
+    node.left = static_cast<int32_t>(tree_.nodes.size());
+    node.right = node.left + 1;
+    node.feature = column;
+    node.value = decision.node.value;
+    node.missing_left = decision.node.missing_left;
+    node.gain = decision.node.gain;
+    if (decision.right_categories) tree_.right_categories[parent.id] = *decision.right_categories;
+
+    Leaf left{0, parent.depth + 1, {}, parent.bounds, parent.path};
+    left.path.insert(column);
+    Leaf right = left;
+    for (const size_t row : parent.rows)
+      (decision.GoesLeft(table_, row) ? left : right).rows.push_back(row);
+    const std::vector<float>& directions = params_.constraints.directions;
+    if (column < directions.size() && directions[column] != 0) {
+      const float middle = (Weight(left) + Weight(right)) / 2;
+      (directions[column] > 0 ? left : right).bounds.upper = middle;
+      (directions[column] > 0 ? right : left).bounds.lower = middle;
+    }
+    AddLeaf(parent.id, left);
+    AddLeaf(parent.id, right);
+  }
+
+  const Table& table_;
+  const Cuts& cuts_;
+  const Rounded& rounded_;
+  const Params& params_;
+  const Draws& draws_;
+  Tree tree_;
+  std::list<Leaf> leaves_;  // By id.
+};
 
 }  // namespace
 
-std::vector<GradientSum> HistogramOf(const Table& table, const Cuts& cuts, size_t column,
-                                     const Rounded& rounded, std::span<const size_t> rows) {
-  std::vector<GradientSum> histogram(cuts.Of(column).size());
-  for (const size_t row : rows) {
-    const int32_t bin = BinOf(table, cuts, column, row);
-    if (bin != kNoBin) histogram[bin] += rounded.units[row];
-  }
-  return histogram;
-}
-
-// XGBoost's two scans, literally: only a strictly greater gain replaces the best so far.
-Split BestSplit(const Table& table, const Cuts& cuts, const Rounded& rounded,
-                std::span<const size_t> rows, const SplitParams& params) {
-  const GradientSum total = rounded.SumOver(rows);
-  const float parent_score = ScoreOf(Real(total, rounded.grid), params);
-  Split best{};
-  const auto consider = [&](SplitRule rule, GradientSum left_sum) {
-    const RealSum left = Real(left_sum, rounded.grid);
-    const RealSum right = Real(total - left_sum, rounded.grid);
-    if (left.h <= 0 || left.h < params.min_child_weight) return;
-    if (right.h <= 0 || right.h < params.min_child_weight) return;
-    const float gain = (ScoreOf(left, params) + ScoreOf(right, params)) - parent_score;
-    if (std::isfinite(gain) && gain > best.candidate.gain) best = {{gain, rule}, left_sum};
-  };
-
-  for (uint32_t column = 0; column < table.columns.size(); ++column) {
-    const auto histogram = HistogramOf(table, cuts, column, rounded, rows);
-    const auto bins = static_cast<BinIndex>(histogram.size());
-    GradientSum left{};
-    for (BinIndex bin = 0; bin < bins; ++bin) {
-      left += histogram[bin];
-      if (bin + 1 < bins || cuts.max_values[column] != FLT_MAX) {
-        consider({column, bin + 1, false}, left);
-      }
-    }
-    if (left == total) continue;
-    GradientSum right{};
-    for (BinIndex bin = bins; bin-- > 0;) {
-      right += histogram[bin];
-      consider({column, bin, true}, total - right);
-    }
-  }
-  return best;
-}
-
-bool GoesLeft(const Table& table, const Cuts& cuts, SplitRule rule, size_t row) {
-  const float value = table.columns[rule.column][row];
-  return std::isnan(value) ? rule.missing_left : value < ThresholdOf(cuts, rule);
-}
-
 Model Train(const Table& table, const Params& params, size_t rounds) {
+  const Objective& objective = params.objective;
   Model model;
-  model.objective = std::visit([](auto loss) { return loss.kName; }, params.loss);
-  model.base_score =
-      params.base_score.empty() ? BaseScoreOf(table, params.loss) : params.base_score;
-  model.base_score.resize(OutputsOf(params.loss), model.base_score.front());
+  model.objective = objective.name;
+  model.classes = objective.classes;
+  model.parallel_trees = params.parallel_trees;
+  model.schema = {table.columns.size(), {}, table.FeatureTypes()};
+  model.base_score = params.base_score.empty() ? BaseScoreOf(table, objective) : params.base_score;
+  model.base_score.resize(objective.Outputs(1), model.base_score.front());
   const Cuts cuts = CutsOf(table, params.max_bin);
-  Margins margins = StartingMargins(table, params.loss, model.base_score);
+  Margins margins = StartingMargins(table, objective, model.base_score);
   for (size_t round = 0; round < rounds; ++round) {
-    const std::vector<Gradients> gradients = GradientsOf(table, params.loss, margins);
-    for (uint32_t output = 0; output < margins.size(); ++output) {
-      model.trees.push_back(
-          Grow(table, cuts, Round(gradients[output]), params.tree, margins[output]));
+    const std::vector<Gradients> gradients = GradientsOf(table, objective, margins);
+    for (size_t index = 0; index < margins.size() * params.parallel_trees; ++index) {
+      const auto output = static_cast<uint32_t>(index / params.parallel_trees);
+      const Draws draws(params.tree, round, index);
+      const std::vector<bool> kept = draws.KeptRows(table);
+      Rounded rounded = Round(gradients[output]);
+      for (size_t row = 0; row < table.rows(); ++row) {
+        if (!kept[row]) rounded.units[row] = {};
+      }
+      model.trees.push_back(Growth(table, cuts, rounded, params, draws).Grow(margins[output]));
       model.trees.back().output = output;
     }
+    model.round_starts.push_back(model.trees.size());
   }
   return model;
 }

@@ -18,6 +18,8 @@ cc_library(
         "tree_stages.h",
     ],
     deps = [
+        "//src/boost:evaluator",
+        "//src/boost:gradients",
         "//src/boost:trainer",
         "//src/model:digest",
         "//tests/support:configurations",

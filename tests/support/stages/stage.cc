@@ -30,6 +30,11 @@ Problem::Problem(Table rows, const ParamTexts& texts)
       params(ParseParams(texts)),
       cuts(reference::CutsOf(table, params.max_bin)) {}
 
+const Model& Problem::ReferenceModel() const {
+  if (!model_) model_ = reference::Train(table, params, rounds);
+  return *model_;
+}
+
 Trial::Trial(const Problem& problem, Backend& backend, const Context& context,
              uint64_t shuffle_seed, Packing packing)
     : problem_(problem),
@@ -40,15 +45,16 @@ Trial::Trial(const Problem& problem, Backend& backend, const Context& context,
 
 std::span<const Stage> Stages() {
   static constexpr auto kStages = std::to_array<Stage>({
-      {"exp-log", ExpectedExpLog, ActualExpLog},
-      {"exact-sum", ExpectedSums, ActualSums},
-      {"cuts", ExpectedCuts, ActualCuts},
+      {"exp-log", ExpectedExpLog, ActualExpLog, Witness::kLibm},
+      {"exact-sum", ExpectedSums, ActualSums, Witness::kPlainSums},
+      {"cuts", ExpectedCuts, ActualCuts, Witness::kStockCuts},
       {"bins", ExpectedBins, ActualBins},
       {"gradients", ExpectedGradients, ActualGradients},
       {"histogram", ExpectedHistograms, ActualHistograms},
       {"split", ExpectedSplits, ActualSplits},
       {"partition", ExpectedPartition, ActualPartition},
-      {"model", ExpectedModel, ActualModel},
+      {"model", ExpectedModel, ActualModel, Witness::kCApi},
+      {"evaluation", ExpectedEvaluation, ActualEvaluation},
   });
   return kStages;
 }

@@ -6,11 +6,13 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <optional>
 #include <span>
 #include <string_view>
 #include <vector>
 
 #include "src/backend/backend.h"
+#include "src/model/model.h"
 #include "tests/support/configurations.h"
 #include "tests/support/outcome.h"
 
@@ -24,6 +26,12 @@ struct Problem {
   Params params;
   const Cuts cuts;  // The reference's.
   size_t rounds = 3;
+
+  // Trained on first use.
+  const Model& ReferenceModel() const;
+
+ private:
+  mutable std::optional<Model> model_;
 };
 
 // One way of putting a problem to a back end. No outcome may depend on it.
@@ -60,10 +68,14 @@ class Trial {
   Dataset dataset_;
 };
 
+// What a stage is held to besides the reference.
+enum class Witness { kNone, kLibm, kPlainSums, kStockCuts, kCApi };
+
 struct Stage {
   std::string_view name;
   Outcome (*expected)(const Problem&);
   Outcome (*actual)(const Trial&);
+  Witness witness = Witness::kNone;
 };
 
 std::span<const Stage> Stages();

@@ -1,5 +1,6 @@
 #include "tests/support/stages/table_stages.h"
 
+#include "src/boost/evaluator.h"
 #include "src/boost/trainer.h"
 #include "src/model/digest.h"
 #include "src/runtime/error.h"
@@ -41,6 +42,10 @@ Outcome Describe(const Model& model) {
       outcome.AddFloat(tree + "gain", node.gain);
       outcome.AddFloat(tree + "hessian", node.hessian);
       outcome.AddFloat(tree + "base_weight", node.base_weight);
+    }
+    for (const auto& [id, codes] : model.trees[index].right_categories) {
+      for (const CategoryCode code : codes)
+        outcome.AddInteger(Concat(tree, "node ", id, " categories"), code);
     }
   }
   for (const char digit : Digest(model)) outcome.AddInteger("digest", digit);
@@ -93,10 +98,41 @@ Model Train(const Trial& trial) {
   return trainer.model();
 }
 
-Outcome ExpectedModel(const Problem& problem) {
-  return Describe(reference::Train(problem.table, problem.params, problem.rounds));
-}
+Outcome ExpectedModel(const Problem& problem) { return Describe(problem.ReferenceModel()); }
 
 Outcome ActualModel(const Trial& trial) { return Describe(Train(trial)); }
+
+Outcome ExpectedEvaluation(const Problem& problem) {
+  const Params& params = problem.params;
+  const reference::Margins margins =
+      reference::Predict(problem.table, params.objective, problem.ReferenceModel());
+  Outcome outcome;
+  for (const std::vector<float>& output : margins) {
+    for (const float margin : output) outcome.AddFloat("margins", margin);
+  }
+  for (const Metric& metric : params.metrics) {
+    outcome.AddDouble(metric.name,
+                      reference::Score(problem.table, params.objective, metric, margins));
+  }
+  return outcome;
+}
+
+// The reference's model is resumed, which runs it on the raw values.
+Outcome ActualEvaluation(const Trial& trial) {
+  const Params& params = trial.problem().params;
+  Trainer trainer(params, trial.dataset(), trial.backend(), trial.context(),
+                  GradientSource::kObjective, trial.problem().ReferenceModel());
+  Evaluator evaluator(trainer, trial.dataset());
+  const std::vector<float> margins = evaluator.ReadMargins();
+  const auto rows = static_cast<ptrdiff_t>(trial.dataset().rows());
+  Outcome outcome;
+  for (auto first = margins.begin(); first != margins.end(); first += rows) {
+    for (const float margin : trial.Unshuffle(std::vector(first, first + rows)))
+      outcome.AddFloat("margins", margin);
+  }
+  for (size_t index = 0; const double score : evaluator.Scores())
+    outcome.AddDouble(params.metrics[index++].name, score);
+  return outcome;
+}
 
 }  // namespace reproboost

@@ -17,5 +17,7 @@ std::string ModelDigestOf(const Outcome& outcome);
 Model Train(const Trial& trial);
 Outcome ExpectedModel(const Problem& problem);
 Outcome ActualModel(const Trial& trial);
+Outcome ExpectedEvaluation(const Problem& problem);
+Outcome ActualEvaluation(const Trial& trial);
 
 }  // namespace reproboost

@@ -3,6 +3,7 @@
 #include <array>
 #include <memory>
 
+#include "src/boost/gradients.h"
 #include "src/runtime/error.h"
 #include "tests/support/random.h"
 #include "tests/support/reference/reference.h"
@@ -16,11 +17,11 @@ constexpr std::array<float, 4> kLeafValues = {0.1F, -0.7F, 1e-8F, 3.3F};
 
 reference::Margins ScatteredMargins(const Problem& problem) {
   Random random(7);
-  reference::Margins margins(OutputsOf(problem.params.loss));
+  reference::Margins margins(problem.params.objective.Outputs(1));
   for (std::vector<float>& output : margins) {
     for (size_t row = 0; row < problem.table.rows(); ++row) {
-      // A few go far enough out for probabilities to saturate.
-      const double reach = row % 64 == 0 ? 240 : 6;
+      // A few go far enough out for probabilities to saturate, unless exp would overflow.
+      const double reach = row % 64 == 0 && problem.params.objective.link != Link::kExp ? 240 : 6;
       output.push_back(static_cast<float>((random.Uniform() - 0.5) * reach));
     }
   }
@@ -34,16 +35,29 @@ struct Top {
       : table(problem.table),
         cuts(problem.cuts),
         margins(ScatteredMargins(problem)),
-        gradients(reference::GradientsOf(table, problem.params.loss, margins).front()),
+        gradients(reference::GradientsOf(table, problem.params.objective, margins).front()),
         rounded(reference::Round(gradients)) {
     for (size_t node = 0; node < kNodes; ++node) {
       const auto column = static_cast<uint32_t>(node % cuts.columns());
-      rules[node] = {column, static_cast<BinIndex>(cuts.Of(column).size() / 3), node == 1};
+      const size_t bins = cuts.Of(column).size();
+      splits[node].candidate.rule = {column, static_cast<BinIndex>(bins / 3), node == 1};
+      if (!cuts.is_categorical[column]) continue;
+      splits[node].right_codes.resize(WordsFor(bins + 1));
+      for (size_t bin = 1; bin < bins; bin += 3) SetBit(splits[node].right_codes, bin);
+      if (node != 1) SetBit(splits[node].right_codes, bins);
     }
     for (size_t row = 0; row < table.rows(); ++row) {
       rows[0].push_back(row);
-      rows[reference::GoesLeft(table, cuts, rules[0], row) ? 1 : 2].push_back(row);
+      rows[1 + Side(0, row)].push_back(row);
     }
+  }
+
+  size_t Side(size_t node, size_t row) const {
+    return reference::Decision(cuts, splits[node]).GoesLeft(table, row) ? 0 : 1;
+  }
+
+  NodePartition PartitionOf(size_t node, Range positions) const {
+    return {positions, splits[node].candidate.rule, splits[node].right_codes};
   }
 
   const Table& table;
@@ -51,7 +65,7 @@ struct Top {
   reference::Margins margins;
   reference::Gradients gradients;
   reference::Rounded rounded;
-  std::array<SplitRule, kNodes> rules{};
+  std::array<NodeSplit, kNodes> splits{};
   std::array<std::vector<size_t>, kNodes> rows;
 };
 
@@ -72,8 +86,8 @@ struct SplitRoot {
       h.push_back(pair.h);
     }
     workspace->SetGradients(0, g, h);
-    workspace->StartTree(0, top.rounded.grid);
-    const std::array root = {NodePartition{{0, g.size()}, top.rules[0]}};
+    workspace->StartTree(0, top.rounded.grid, {});
+    const std::array root = {top.PartitionOf(0, {0, g.size()})};
     children = Sides(root[0].positions, workspace->Partition(root).front());
   }
 
@@ -111,24 +125,33 @@ std::string HistogramName(size_t node, size_t column) {
   return Concat("node ", node, " column ", column);
 }
 
-void AddSplit(const Split& split, Outcome& outcome) {
+void AddSplit(const NodeSplit& split, Outcome& outcome) {
   outcome.AddFloat("gain", split.candidate.gain);
   outcome.AddInteger("column", split.candidate.rule.column);
   outcome.AddInteger("boundary", split.candidate.rule.boundary);
   outcome.AddInteger("missing_left", split.candidate.rule.missing_left ? 1 : 0);
   AddSum("left", split.left, outcome);
+  for (const BitWord word : split.right_codes) outcome.AddInteger("right_codes", word);
 }
 
 // The problem's own, and then each part of the formula at work.
 std::array<SplitParams, 3> SplitParamsToTry(const Problem& problem) {
-  return {problem.params.tree.split, SplitParams{0, 0, 0, 0}, SplitParams{2.5F, 1.5F, 0.05F, 20}};
+  return {problem.params.tree.split, SplitParams{0, 0, 0, 0, 1, 1000},
+          SplitParams{2.5F, 1.5F, 0.05F, 20, 1000, 1}};
 }
 
 }  // namespace
 
+std::vector<GradientPair> GradientsIn(Workspace& workspace, size_t output) {
+  const auto [g, h] = workspace.ReadGradients(output);
+  std::vector<GradientPair> pairs(g.size());
+  for (size_t row = 0; row < pairs.size(); ++row) pairs[row] = {g[row], h[row]};
+  return pairs;
+}
+
 Outcome ExpectedGradients(const Problem& problem) {
   const auto outputs =
-      reference::GradientsOf(problem.table, problem.params.loss, ScatteredMargins(problem));
+      reference::GradientsOf(problem.table, problem.params.objective, ScatteredMargins(problem));
   Outcome outcome;
   for (size_t output = 0; output < outputs.size(); ++output) {
     const reference::Rounded rounded = reference::Round(outputs[output]);
@@ -146,12 +169,12 @@ Outcome ActualGradients(const Trial& trial) {
   for (size_t output = 0; output < margins.size(); ++output) {
     workspace->SetMargins(output, trial.Shuffle(margins[output]));
   }
-  workspace->ComputeGradients(problem.params.loss);
+  ComputeGradients(problem.params.objective, trial.dataset(), margins.size(), *workspace);
   Outcome outcome;
   for (size_t output = 0; output < margins.size(); ++output) {
     const Grid grid = ChooseGrid(workspace->CountExponents(output)).grid;
-    AddGradients(output, trial.Unshuffle(workspace->ReadGradients(output)), grid,
-                 workspace->StartTree(output, grid), outcome);
+    AddGradients(output, trial.Unshuffle(GradientsIn(*workspace, output)), grid,
+                 workspace->StartTree(output, grid, {}), outcome);
   }
   return outcome;
 }
@@ -195,7 +218,9 @@ Outcome ExpectedSplits(const Problem& problem) {
   Outcome outcome;
   for (const SplitParams& params : SplitParamsToTry(problem)) {
     for (const std::vector<size_t>& rows : top.rows) {
-      AddSplit(reference::BestSplit(top.table, top.cuts, top.rounded, rows, params), outcome);
+      AddSplit(reference::BestSplit(top.table, top.cuts, top.rounded, rows, params,
+                                    {{}, problem.params.constraints.directions}),
+               outcome);
     }
   }
   return outcome;
@@ -205,13 +230,16 @@ Outcome ActualSplits(const Trial& trial) {
   const Top top(trial.problem());
   const SplitRoot root(trial, top);
   root.BuildHistograms();
+  const std::vector<uint32_t> ranks = trial.dataset().schema().Ranks(FeatureOrder::kPosition);
+  root.workspace->SetColumnPolicies(trial.problem().params.constraints.Policies(ranks));
   std::vector<SplitQuery> queries;
   for (HistogramId node = 0; node < kNodes; ++node) {
     queries.push_back({top.rounded.SumOver(top.rows[node]), node});
   }
   Outcome outcome;
   for (const SplitParams& params : SplitParamsToTry(trial.problem())) {
-    for (const Split& split : root.workspace->BestSplits(queries, params)) AddSplit(split, outcome);
+    for (const NodeSplit& split : root.workspace->BestSplits(queries, params))
+      AddSplit(split, outcome);
   }
   return outcome;
 }
@@ -221,10 +249,8 @@ Outcome ExpectedPartition(const Problem& problem) {
   const Top top(problem);
   Outcome outcome;
   for (size_t row = 0; row < top.table.rows(); ++row) {
-    const auto side = [&](size_t node) -> size_t {
-      return reference::GoesLeft(top.table, top.cuts, top.rules[node], row) ? 0 : 1;
-    };
-    const size_t leaf = 2 * side(0) + side(1 + side(0));
+    const size_t child = top.Side(0, row);
+    const size_t leaf = 2 * child + top.Side(1 + child, row);
     const bool counts = top.table.Weight(row) > 0;
     outcome.AddInteger("leaf", counts ? leaf : 0);
     outcome.AddFloat("margin", counts ? top.margins[0][row] + kLeafValues[leaf] : 0);
@@ -236,7 +262,7 @@ Outcome ActualPartition(const Trial& trial) {
   const Top top(trial.problem());
   const SplitRoot root(trial, top);
   const std::vector<RowIndex> left_rows = root.workspace->Partition(std::to_array<NodePartition>(
-      {{root.children[0], top.rules[1]}, {root.children[1], top.rules[2]}}));
+      {top.PartitionOf(1, root.children[0]), top.PartitionOf(2, root.children[1])}));
   std::vector<LeafRows> leaves;
   for (size_t child = 0; child < 2; ++child) {
     for (const Range side : Sides(root.children[child], left_rows[child])) {

@@ -6,6 +6,8 @@
 namespace reproboost {
 
 // Each output's gradients, its grid, and its sum on that grid.
+std::vector<GradientPair> GradientsIn(Workspace& workspace, size_t output);
+
 Outcome ExpectedGradients(const Problem& problem);
 Outcome ActualGradients(const Trial& trial);
 

@@ -39,6 +39,11 @@ enum cudaDeviceAttr {
   cudaDevAttrMultiProcessorCount,
   cudaDevAttrMaxSharedMemoryPerBlockOptin,
 };
+enum cudaMemoryType { cudaMemoryTypeUnregistered, cudaMemoryTypeDevice, cudaMemoryTypeManaged };
+struct cudaPointerAttributes {
+  cudaMemoryType type;
+  int device;
+};
 
 // Fresh memory holds garbage, and a copy must have its device side within one allocation.
 cudaError_t cudaMalloc(void** memory, size_t bytes);
@@ -46,6 +51,8 @@ cudaError_t cudaFree(void* memory);
 cudaError_t cudaMemcpy(void* to, const void* from, size_t bytes, cudaMemcpyKind kind);
 cudaError_t cudaMemcpyAsync(void* to, const void* from, size_t bytes, cudaMemcpyKind kind);
 cudaError_t cudaMemsetAsync(void* memory, int value, size_t bytes);
+cudaError_t cudaPointerGetAttributes(cudaPointerAttributes* attributes, const void* memory);
+inline cudaError_t cudaDeviceSynchronize() { return cudaSuccess; }
 cudaError_t cudaGetDeviceCount(int* count);
 cudaError_t cudaGetDevice(int* ordinal);
 cudaError_t cudaSetDevice(int ordinal);
@@ -84,6 +91,14 @@ T atomicAdd(T* address, T amount) {
   emulator::Yield();
   const T before = *address;
   *address = before + amount;
+  return before;
+}
+
+template <typename T>
+T atomicMax(T* address, T value) {
+  emulator::Yield();
+  const T before = *address;
+  *address = before > value ? before : value;
   return before;
 }
 

@@ -1,0 +1,57 @@
+#include "src/backend/cpu/cpu_predictor.h"
+
+#include <variant>
+
+#include "src/backend/cpu/host_margins.h"
+
+namespace reproboost::cpu {
+namespace {
+
+class CpuPredictor final : public HostMargins<Predictor> {
+ public:
+  CpuPredictor(const Dataset& dataset, size_t outputs, const Context& context)
+      : HostMargins(dataset, outputs, context) {
+    if (dataset.is_sparse()) {
+      sparse_ = ReadAllEntries(dataset, context);
+      view_ =
+          SparseValuesView{sparse_.offsets.data(), sparse_.columns.data(), sparse_.values.data()};
+      return;
+    }
+    dense_ = HostBuffer<float>(rows() * dataset.columns());
+    view_ = DenseValuesView{dense_.data(), rows()};
+    dataset.ForEachBatch(
+        [&](const BatchReader& reader) {
+          context.ParallelForChunks(reader.rows(), kChunkRows, [&](Range chunk, size_t /*worker*/) {
+            reader.ReadDense(chunk, {0, dataset.columns()}, &dense_[chunk.begin], rows());
+          });
+        },
+        WeightlessRows::kShow);
+  }
+
+  void AddTree(const FlatTree& tree) override {
+    float* totals = margins(tree.output);
+    context().ParallelForChunks({0, rows()}, kChunkRows, [&](Range chunk, size_t /*worker*/) {
+      std::visit(
+          [&](auto view) {
+            for (size_t row = chunk.begin; row < chunk.end; ++row) {
+              totals[row] += LeafValue(tree.nodes.data(), tree.codes.data(), view, row);
+            }
+          },
+          view_);
+    });
+  }
+
+ private:
+  HostBuffer<float> dense_;
+  SparseTile sparse_;
+  std::variant<DenseValuesView, SparseValuesView> view_;
+};
+
+}  // namespace
+
+std::unique_ptr<Predictor> MakePredictor(const Dataset& dataset, size_t outputs,
+                                         const Context& context) {
+  return std::make_unique<CpuPredictor>(dataset, outputs, context);
+}
+
+}  // namespace reproboost::cpu

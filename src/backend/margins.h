@@ -1,0 +1,23 @@
+#pragma once
+
+#include <cstddef>
+#include <span>
+#include <vector>
+
+#include "src/numeric/exact_sum.h"
+#include "src/objective/term.h"
+
+namespace reproboost {
+
+// A dataset's margins, labels and weights, kept wherever the back end keeps them.
+class Margins {
+ public:
+  virtual ~Margins() = default;
+
+  virtual size_t rows() const = 0;
+  virtual void SetMargins(size_t output, std::span<const float> margins) = 0;
+  virtual std::vector<float> ReadMargins(size_t output) = 0;
+  virtual ExactSum SumTerms(const Term& term) = 0;
+};
+
+}  // namespace reproboost

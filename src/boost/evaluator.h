@@ -1,0 +1,36 @@
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "src/boost/model_margins.h"
+#include "src/boost/trainer.h"
+
+namespace reproboost {
+
+// Follows a training on one dataset, at the cost of each new tree.
+class Evaluator {
+ public:
+  // Both must outlive it. The dataset may be the trainer's own.
+  Evaluator(Trainer& trainer, const Dataset& dataset);
+
+  // One for each of the parameters' metrics.
+  std::vector<double> Scores();
+  // Both go output after output. Predictions are those of XGBoost, so classes under multi:softmax.
+  std::vector<float> ReadMargins();
+  std::vector<float> Predictions();
+
+ private:
+  void CheckMetrics();
+  Margins& Current();
+  std::vector<float> Linked(bool as_class_index);
+  double Area(const Metric& metric, Curve curve, const std::vector<float>& predictions);
+
+  Trainer& trainer_;
+  const Dataset& dataset_;
+  std::optional<ModelMargins> own_margins_;  // Unless the trainer's serve.
+  bool is_checked_ = false;
+  bool warned_of_nan_ = false;
+};
+
+}  // namespace reproboost

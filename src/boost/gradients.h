@@ -1,0 +1,19 @@
+// The two ways in which a round's gradients reach a workspace.
+#pragma once
+
+#include <cstddef>
+#include <span>
+
+#include "src/backend/workspace.h"
+#include "src/objective/objective.h"
+
+namespace reproboost {
+
+void ComputeGradients(const Objective& objective, const RowData& data, size_t outputs,
+                      Workspace& workspace);
+
+// From a custom objective: a column of each for every output. As in XGBoost, it does the weighting.
+void TakeGradients(std::span<const ArrayView> g, std::span<const ArrayView> h, const RowData& data,
+                   size_t outputs, Workspace& workspace);
+
+}  // namespace reproboost

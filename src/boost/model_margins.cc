@@ -1,0 +1,61 @@
+#include "src/boost/model_margins.h"
+
+#include "src/runtime/error.h"
+
+namespace reproboost {
+
+StartingMargins::StartingMargins(const Model& model, const Objective& objective,
+                                 const RowData& data)
+    : data_(data) {
+  for (const float score : model.base_score) intercepts_.push_back(objective.MarginOf(score));
+  if (data.margin_columns() != 0 && data.margin_columns() != model.outputs()) {
+    Reject("base_margin has ", data.margin_columns(), " column(s), but the model has ",
+           model.outputs(), " output(s)");
+  }
+}
+
+void StartingMargins::WriteTo(Margins& margins) const {
+  for (size_t output = 0; output < intercepts_.size(); ++output) {
+    if (data_.margin_columns() != 0) {
+      margins.SetMargins(output, data_.BaseMargins(output));
+    } else {
+      margins.SetMargins(output, std::vector(data_.rows(), intercepts_[output]));
+    }
+  }
+}
+
+ModelMargins::ModelMargins(const Model& model, const Objective& objective, const Dataset& dataset,
+                           Backend& backend, const Context& context)
+    : model_(model), context_(context), recoder_(model.schema, dataset.schema()) {
+  const StartingMargins start(model, objective, dataset);
+  predictor_ = backend.Store(dataset, model.outputs());
+  start.WriteTo(*predictor_);
+}
+
+Margins& ModelMargins::Current() {
+  for (; trees_run_ < model_.trees.size(); ++trees_run_) {
+    context_.Poll();
+    predictor_->AddTree(Flatten(model_.trees[trees_run_]));
+  }
+  return *predictor_;
+}
+
+FlatTree ModelMargins::Flatten(const Tree& tree) const {
+  FlatTree flat{tree.output, {}, {}};
+  for (const TreeNode& node : tree.nodes) {
+    flat.nodes.push_back(
+        {node.left, node.right, node.feature, node.value, node.missing_left, false, {}});
+  }
+  for (const auto& [id, codes] : tree.right_categories) {
+    FlatNode& node = flat.nodes[id];
+    node.is_categorical = true;
+    node.right_codes.begin = flat.codes.size();
+    for (const CategoryCode code : recoder_.Recode(node.column, codes)) {
+      flat.codes.push_back(static_cast<float>(code));
+    }
+    node.right_codes.end = flat.codes.size();
+  }
+  return flat;
+}
+
+}  // namespace reproboost

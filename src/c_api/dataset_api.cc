@@ -1,0 +1,120 @@
+#include "src/c_api/dataset_api.h"
+
+#include <algorithm>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "src/boost/open_backend.h"
+#include "src/c_api/boundary.h"
+
+namespace reproboost::c_api {
+namespace {
+
+std::vector<int64_t> ToIntegers(const RbArray* array) {
+  const ArrayView view = ToArrayView(array, "categories");
+  if (!view.IsInteger()) Reject("categories must be integers or texts, and none may be missing");
+  std::vector<int64_t> integers(view.size);
+  view.CopyTo(0, std::span(integers));
+  if (view.type == ElementType::kUInt64 && !integers.empty() && std::ranges::min(integers) < 0) {
+    Reject("an integer category is 2^63 or more, which XGBoost cannot store");
+  }
+  return integers;
+}
+
+Dictionary ToDictionary(const RbCategories& categories) {
+  const std::vector<int64_t> values = ToIntegers(&categories.values);
+  if (categories.offsets == nullptr) {
+    return {{values.begin(), values.end()}, ToElementType(categories.values.type, "categories")};
+  }
+  const std::vector<int64_t> offsets = ToIntegers(categories.offsets);
+  if (offsets.empty() || offsets.front() < 0 || !std::ranges::is_sorted(offsets) ||
+      offsets.back() > std::ssize(values)) {
+    Reject("the offsets of column ", categories.column, "'s categories do not fit their bytes");
+  }
+  Dictionary dictionary;
+  for (size_t i = 0; i + 1 < offsets.size(); ++i) {
+    dictionary.values.emplace_back(
+        std::string(values.begin() + offsets[i], values.begin() + offsets[i + 1]));
+  }
+  return dictionary;
+}
+
+DatasetInputs ToInputs(const RbDatasetInfo& info, size_t columns) {
+  DatasetInputs inputs;
+  inputs.missing = info.missing;
+  inputs.rows.labels = ToArrayViews(info.labels, info.label_count, "labels");
+  inputs.rows.base_margins =
+      ToArrayViews(info.base_margins, info.base_margin_count, "base_margins");
+  if (info.weight != nullptr) inputs.rows.weights = ToArrayView(info.weight, "weight");
+  if (info.row_id != nullptr) inputs.rows.ids = ToArrayView(info.row_id, "row_id");
+  inputs.schema.names = ToTexts(info.feature_names, info.feature_name_count, "feature_names");
+  inputs.schema.types = ToTexts(info.feature_types, info.feature_type_count, "feature_types");
+  for (const RbCategories& listed :
+       RequiredSpan(info.categories, info.categories_count, "categories")) {
+    if (listed.column >= columns)
+      Reject("there are categories for column ", listed.column, ", of ", columns);
+    inputs.schema.dictionaries.resize(columns);
+    inputs.schema.dictionaries[listed.column] = ToDictionary(listed);
+  }
+  return inputs;
+}
+
+void Create(std::shared_ptr<const BatchSource> features, size_t columns, const RbDatasetInfo* info,
+            const RbHooks* hooks, RbDataset** out) {
+  RbDataset*& handle = Required(out, "out");
+  DatasetInputs inputs = info == nullptr ? DatasetInputs() : ToInputs(*info, columns);
+  inputs.features = std::move(features);
+  handle = new RbDataset{std::make_shared<Dataset>(std::move(inputs), ToContext({}, hooks))};
+}
+
+std::shared_ptr<const BatchSource> OneBatch(Batch batch) {
+  return std::make_shared<ResidentBatches>(std::vector<Batch>{std::move(batch)});
+}
+
+}  // namespace
+}  // namespace reproboost::c_api
+
+namespace rb = reproboost;
+namespace api = reproboost::c_api;
+
+RbStatus RbDatasetCreateDense(const RbArray* columns, size_t column_count, size_t row_count,
+                              const RbDatasetInfo* info, const RbHooks* hooks, RbDataset** out) {
+  return api::Guard([&] {
+    const rb::DenseBatch batch{row_count, api::ToArrayViews(columns, column_count, "columns")};
+    api::Create(api::OneBatch(batch), column_count, info, hooks, out);
+  });
+}
+
+RbStatus RbDatasetCreateCsr(const RbArray* offsets, const RbArray* indices, const RbArray* values,
+                            size_t column_count, const RbDatasetInfo* info, const RbHooks* hooks,
+                            RbDataset** out) {
+  return api::Guard([&] {
+    const rb::CsrBatch batch{column_count, api::ToArrayView(offsets, "offsets"),
+                             api::ToArrayView(indices, "indices"),
+                             api::ToArrayView(values, "values")};
+    api::Create(api::OneBatch(batch), column_count, info, hooks, out);
+  });
+}
+
+RbStatus RbDatasetCreateOnDevice(const RbDeviceMatrix* matrix, const RbDatasetInfo* info,
+                                 const RbHooks* hooks, RbDataset** out) {
+  return api::Guard([&] {
+    const auto [data, type, rows, columns, row_stride, column_stride] =
+        api::Required(matrix, "matrix");
+    api::Create(rb::BorrowFromDevice({data, api::ToElementType(type, "matrix"), rows, columns,
+                                      row_stride, column_stride}),
+                columns, info, hooks, out);
+  });
+}
+
+RbStatus RbDatasetGetField(const RbDataset* dataset, int32_t field, RbFloats* out) {
+  return api::Guard([&] {
+    const rb::RowData& data = *api::Required(dataset, "dataset").dataset;
+    if (field != RB_LABEL && field != RB_WEIGHT) rb::Reject("there is no field ", field);
+    const std::span<const float> values = field == RB_LABEL ? data.labels() : data.weights();
+    api::Required(out, "out") = {values.data(), values.size()};
+  });
+}
+
+void RbDatasetFree(RbDataset* dataset) { delete dataset; }

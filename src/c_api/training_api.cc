@@ -1,0 +1,163 @@
+#include <algorithm>
+#include <memory>
+#include <optional>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "src/boost/evaluator.h"
+#include "src/boost/open_backend.h"
+#include "src/boost/trainer.h"
+#include "src/c_api/boundary.h"
+#include "src/c_api/dataset_api.h"
+#include "src/data/row_hash.h"
+#include "src/model/read_model.h"
+#include "src/model/write_model.h"
+
+namespace rb = reproboost;
+using rb::c_api::Guard;
+using rb::c_api::Required;
+using rb::c_api::RequiredSpan;
+using rb::c_api::ToArrayViews;
+using rb::c_api::ToParamTexts;
+
+namespace {
+
+// A trainer and all that it refers to.
+struct Training {
+  Training(const RbDataset& data, const rb::Params& params, const RbHooks* hooks,
+           rb::GradientSource source, std::optional<rb::Model> earlier)
+      : dataset(data.dataset),
+        context(rb::c_api::ToContext(params, hooks)),
+        backend(rb::OpenBackend(params.device, context)),
+        trainer(params, *dataset, *backend, context, source, std::move(earlier)) {}
+
+  std::shared_ptr<const rb::Dataset> dataset;
+  rb::Context context;
+  std::unique_ptr<rb::Backend> backend;
+  rb::Trainer trainer;
+};
+
+}  // namespace
+
+struct RbTrainer {
+  std::shared_ptr<Training> training;
+
+  // What the latest call has lent out.
+  std::string saved_model = {};
+  rb::ParamTexts texts = {};
+  std::vector<RbParam> params = {};
+  std::vector<const char*> metric_names = {};
+};
+
+struct RbEvaluator {
+  std::shared_ptr<Training> training;
+  std::shared_ptr<const rb::Dataset> dataset;
+  rb::Evaluator evaluator;
+  std::vector<float> predictions = {};
+};
+
+namespace {
+
+rb::Trainer& TrainerOf(RbTrainer* handle) { return Required(handle, "trainer").training->trainer; }
+
+}  // namespace
+
+RbStatus RbTrainerCreate(const RbDataset* dataset, const RbParam* params, size_t param_count,
+                         const RbTrainerOptions* options, const RbHooks* hooks, RbTrainer** out) {
+  return Guard([&] {
+    RbTrainer*& handle = Required(out, "out");
+    const RbTrainerOptions given = options == nullptr ? RbTrainerOptions{} : *options;
+    std::optional<rb::Model> earlier;
+    if (given.model != nullptr) earlier = rb::ReadModel({given.model, given.model_size});
+    rb::ParamTexts inherited = earlier ? rb::ParamsOf(*earlier) : rb::ParamTexts();
+    for (auto& param : ToParamTexts(given.fallback_params, given.fallback_param_count)) {
+      inherited.push_back(std::move(param));
+    }
+    const rb::GradientSource source = given.has_custom_objective != 0
+                                          ? rb::GradientSource::kCaller
+                                          : rb::GradientSource::kObjective;
+    handle = new RbTrainer{std::make_shared<Training>(
+        Required(dataset, "dataset"), rb::ParseParams(ToParamTexts(params, param_count), inherited),
+        hooks, source, std::move(earlier))};
+  });
+}
+
+RbStatus RbTrainerBoostRound(RbTrainer* trainer) {
+  return Guard([&] { TrainerOf(trainer).BoostRound(); });
+}
+
+RbStatus RbTrainerBoostWithGradients(RbTrainer* trainer, const RbArray* gradients,
+                                     size_t gradient_count, const RbArray* hessians,
+                                     size_t hessian_count) {
+  return Guard([&] {
+    TrainerOf(trainer).BoostRound(ToArrayViews(gradients, gradient_count, "gradients"),
+                                  ToArrayViews(hessians, hessian_count, "hessians"));
+  });
+}
+
+RbStatus RbTrainerSetParams(RbTrainer* trainer, const RbParam* params, size_t param_count) {
+  return Guard([&] { TrainerOf(trainer).ChangeParams(ToParamTexts(params, param_count)); });
+}
+
+RbStatus RbTrainerGetState(RbTrainer* trainer, RbTrainerState* out) {
+  return Guard([&] {
+    const rb::Trainer& own = TrainerOf(trainer);
+    trainer->texts = own.params().ModelTexts();
+    trainer->params.clear();
+    trainer->metric_names.clear();
+    for (const auto& [name, text] : trainer->texts)
+      trainer->params.push_back({name.c_str(), text.c_str()});
+    for (const rb::Metric& metric : own.params().metrics)
+      trainer->metric_names.push_back(metric.name.c_str());
+    Required(out, "out") = {own.model().rounds(), trainer->params.data(), trainer->params.size(),
+                            trainer->metric_names.data(), trainer->metric_names.size()};
+  });
+}
+
+RbStatus RbTrainerSaveModel(RbTrainer* trainer, const char** bytes, size_t* size) {
+  return Guard([&] {
+    const rb::Model& model = TrainerOf(trainer).model();
+    trainer->saved_model = rb::WriteModel(model);
+    Required(bytes, "bytes") = trainer->saved_model.data();
+    Required(size, "size") = trainer->saved_model.size();
+  });
+}
+
+void RbTrainerFree(RbTrainer* trainer) { delete trainer; }
+
+RbStatus RbEvaluatorCreate(RbTrainer* trainer, const RbDataset* dataset, RbEvaluator** out) {
+  return Guard([&] {
+    RbEvaluator*& handle = Required(out, "out");
+    const std::shared_ptr<const rb::Dataset>& rows = Required(dataset, "dataset").dataset;
+    rb::Trainer& own = TrainerOf(trainer);
+    handle = new RbEvaluator{trainer->training, rows, {own, *rows}};
+  });
+}
+
+RbStatus RbEvaluatorScore(RbEvaluator* evaluator, double* scores, size_t count) {
+  return Guard([&] {
+    const std::vector<double> found = Required(evaluator, "evaluator").evaluator.Scores();
+    if (count != found.size())
+      rb::Reject("argument 'count' is ", count, ", but there are ", found.size(), " metrics");
+    std::ranges::copy(found, RequiredSpan(scores, count, "scores").begin());
+  });
+}
+
+RbStatus RbEvaluatorPredict(RbEvaluator* evaluator, int32_t as_margins, RbFloats* out) {
+  return Guard([&] {
+    RbEvaluator& own = Required(evaluator, "evaluator");
+    own.predictions = as_margins != 0 ? own.evaluator.ReadMargins() : own.evaluator.Predictions();
+    Required(out, "out") = {own.predictions.data(), own.predictions.size()};
+  });
+}
+
+RbStatus RbEvaluatorFingerprint(RbEvaluator* evaluator, uint64_t* out) {
+  return Guard([&] {
+    const RbEvaluator& own = Required(evaluator, "evaluator");
+    Required(out, "out") =
+        rb::Fingerprint(own.training->trainer.ContentsOf(*own.dataset), *own.dataset);
+  });
+}
+
+void RbEvaluatorFree(RbEvaluator* evaluator) { delete evaluator; }

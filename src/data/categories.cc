@@ -1,0 +1,23 @@
+#include "src/data/categories.h"
+
+#include <unordered_map>
+
+namespace reproboost {
+
+std::string Describe(const Category& category) {
+  const auto* text = std::get_if<std::string>(&category);
+  return text != nullptr ? Concat("'", *text, "'") : Concat(std::get<int64_t>(category));
+}
+
+std::vector<std::optional<CategoryCode>> FindCodes(std::span<const Category> wanted,
+                                                   std::span<const Category> listed) {
+  std::unordered_map<Category, CategoryCode> places(listed.size());
+  for (CategoryCode code = 0; code < listed.size(); ++code) places.emplace(listed[code], code);
+  std::vector<std::optional<CategoryCode>> codes(wanted.size());
+  for (size_t i = 0; i < wanted.size(); ++i) {
+    if (const auto found = places.find(wanted[i]); found != places.end()) codes[i] = found->second;
+  }
+  return codes;
+}
+
+}  // namespace reproboost

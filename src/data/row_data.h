@@ -1,0 +1,63 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "src/data/array_view.h"
+
+namespace reproboost {
+
+struct RowInputs {
+  std::vector<ArrayView> labels;  // One for each target.
+  std::optional<ArrayView> weights;
+  std::vector<ArrayView> base_margins;  // One for each output.
+  std::optional<ArrayView> ids;
+};
+
+// All that a table says about its rows but the features, checked and copied. Whatever was not
+// given is empty.
+class RowData {
+ public:
+  RowData(size_t rows, const RowInputs& inputs);
+
+  size_t rows() const { return rows_; }
+  size_t weighted_rows() const { return weighted_rows_; }  // Those whose weight is not zero.
+  size_t targets() const { return labels_.size() / rows_; }
+  size_t margin_columns() const { return base_margins_.size() / rows_; }
+
+  // All rows of target 0, then all rows of target 1, and so on. Likewise the base margins.
+  std::span<const float> labels() const { return labels_; }
+  std::span<const float> base_margins() const { return base_margins_; }
+  std::span<const float> Labels(size_t target) const {
+    return labels().subspan(target * rows_, rows_);
+  }
+  std::span<const float> BaseMargins(size_t output) const {
+    return base_margins().subspan(output * rows_, rows_);
+  }
+
+  std::span<const float> weights() const { return weights_; }
+  float Weight(size_t row) const { return weights_.empty() ? 1 : weights_[row]; }
+  double total_weight() const { return total_weight_; }
+  // The weights in one limb, as the cuts count them.
+  std::span<const uint32_t> weight_units() const { return weight_units_; }
+
+  std::span<const uint64_t> ids() const { return ids_; }
+
+ private:
+  void ReadWeights(const ArrayView& weights);
+  void ReadIds(const ArrayView& ids);
+
+  size_t rows_;
+  size_t weighted_rows_;
+  double total_weight_;
+  std::vector<float> labels_;
+  std::vector<float> base_margins_;
+  std::vector<float> weights_;
+  std::vector<uint32_t> weight_units_;
+  std::vector<uint64_t> ids_;
+};
+
+}  // namespace reproboost

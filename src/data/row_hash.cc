@@ -1,0 +1,152 @@
+#include "src/data/row_hash.h"
+
+#include <algorithm>
+#include <array>
+#include <bit>
+
+namespace reproboost {
+namespace {
+
+constexpr size_t kTileRows = 1024;
+
+// Ranks beyond any column's.
+constexpr uint32_t kFirstLabelRank = 0x80000000U;
+constexpr uint32_t kFirstMarginRank = 0xC0000000U;
+constexpr uint32_t kWeightRank = 0xFFFFFFFFU;
+
+class CellMaker {
+ public:
+  CellMaker(const Schema& schema, std::span<const uint32_t> ranks)
+      : ranks_(ranks), is_categorical_(schema.columns), identities_(schema.columns) {
+    for (size_t column = 0; column < schema.columns; ++column) {
+      is_categorical_[column] = schema.IsCategorical(column) ? 1 : 0;
+      for (const Category& category : schema.DictionaryOf(column).values) {
+        const auto* text = std::get_if<std::string>(&category);
+        identities_[column].push_back(text != nullptr ? HashText(*text)
+                                                      : std::get<int64_t>(category));
+      }
+    }
+  }
+
+  uint64_t operator()(size_t column, float value) const {
+    if (is_categorical_[column] == 0) return NumberCell(ranks_[column], value);
+    const auto code = static_cast<CategoryCode>(value);
+    const std::vector<uint64_t>& by_code = identities_[column];
+    return CategoryCell(ranks_[column], by_code.empty() ? code : by_code[code]);
+  }
+
+ private:
+  std::span<const uint32_t> ranks_;
+  std::vector<uint8_t> is_categorical_;
+  std::vector<std::vector<uint64_t>> identities_;
+};
+
+void HashDense(const BatchReader& reader, Range rows, const CellMaker& cell_of, SetHash* hashes) {
+  std::array<float, kTileRows> values;
+  for (size_t column = 0; column < reader.columns(); ++column) {
+    reader.ReadDense(rows, {column, column + 1}, values.data(), kTileRows);
+    for (size_t i = 0; i < rows.size(); ++i) {
+      if (!IsNan(values[i])) hashes[i].Add(cell_of(column, values[i]));
+    }
+  }
+}
+
+void HashSparse(const BatchReader& reader, Range rows, const CellMaker& cell_of, SetHash* hashes) {
+  SparseTile tile;
+  reader.ReadSparse(rows, {0, reader.columns()}, tile);
+  for (size_t i = 0; i < rows.size(); ++i) {
+    for (size_t entry = tile.offsets[i]; entry < tile.offsets[i + 1]; ++entry) {
+      hashes[i].Add(cell_of(tile.columns[entry], tile.values[entry]));
+    }
+  }
+}
+
+// Counts how often each content has been met, in a table with open addressing.
+class Occurrences {
+ public:
+  Occurrences(std::span<const SetHash> contents, size_t rows)
+      : contents_(contents), slots_(std::bit_ceil(rows + rows / 2 + 1)) {}
+
+  uint32_t Next(RowIndex row) {
+    const size_t mask = slots_.size() - 1;
+    size_t place = contents_[row].low & mask;
+    while (slots_[place].count != 0 && contents_[slots_[place].row] != contents_[row]) {
+      place = (place + 1) & mask;
+    }
+    slots_[place].row = row;
+    return slots_[place].count++;
+  }
+
+ private:
+  struct Slot {
+    RowIndex row;
+    uint32_t count;
+  };
+
+  std::span<const SetHash> contents_;
+  std::vector<Slot> slots_;
+};
+
+}  // namespace
+
+std::vector<SetHash> HashFeatures(const Dataset& dataset, std::span<const uint32_t> ranks,
+                                  const Context& context) {
+  const CellMaker cell_of(dataset.schema(), ranks);
+  std::vector<SetHash> hashes(dataset.rows());
+  dataset.ForEachBatch([&](const BatchReader& reader) {
+    context.ParallelForChunks(reader.rows(), kTileRows, [&](Range rows, size_t /*worker*/) {
+      (reader.is_dense() ? HashDense : HashSparse)(reader, rows, cell_of, &hashes[rows.begin]);
+    });
+  });
+  return hashes;
+}
+
+std::vector<SetHash> WithRowData(std::vector<SetHash> hashes, const RowData& data,
+                                 const Context& context) {
+  const size_t targets = data.targets();
+  const size_t outputs = data.margin_columns();
+  context.ParallelForChunks({0, data.rows()}, 16 * kTileRows, [&](Range rows, size_t /*worker*/) {
+    for (size_t row = rows.begin; row < rows.end; ++row) {
+      hashes[row].Add(NumberCell(kWeightRank, data.Weight(row)));
+      for (uint32_t target = 0; target < targets; ++target) {
+        hashes[row].Add(NumberCell(kFirstLabelRank + target, data.Labels(target)[row]));
+      }
+      for (uint32_t output = 0; output < outputs; ++output) {
+        hashes[row].Add(NumberCell(kFirstMarginRank + output, data.BaseMargins(output)[row]));
+      }
+    }
+  });
+  return hashes;
+}
+
+// Identical rows fall into one shard, so threads need not share a table.
+std::vector<uint64_t> KeysFromContent(std::span<const SetHash> contents, const Context& context) {
+  std::vector<std::vector<RowIndex>> shards(std::bit_ceil(CeilDiv(contents.size(), 1 << 16)));
+  for (size_t row = 0; row < contents.size(); ++row) {
+    shards[contents[row].high & (shards.size() - 1)].push_back(static_cast<RowIndex>(row));
+  }
+  std::vector<uint64_t> keys(contents.size());
+  context.ParallelFor(shards.size(), [&](size_t shard, size_t /*worker*/) {
+    Occurrences occurrences(contents, shards[shard].size());
+    for (const RowIndex row : shards[shard]) {
+      keys[row] = Extend(contents[row].Folded(), occurrences.Next(row));
+    }
+  });
+  return keys;
+}
+
+std::vector<uint64_t> KeysFromIds(std::span<const uint64_t> ids) {
+  std::vector<uint64_t> keys(ids.size());
+  std::ranges::transform(ids, keys.begin(), [](uint64_t id) { return Mix(id); });
+  return keys;
+}
+
+uint64_t Fingerprint(std::span<const SetHash> contents, const RowData& data) {
+  SetHash table{};
+  for (size_t row = 0; row < contents.size(); ++row) {
+    if (data.Weight(row) > 0) table.Add(contents[row].Folded());
+  }
+  return table.Folded();
+}
+
+}  // namespace reproboost

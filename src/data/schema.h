@@ -1,0 +1,32 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "src/data/categories.h"
+
+namespace reproboost {
+
+// What gives a column its *rank*, which breaks ties and keys sampling.
+enum class FeatureOrder { kPosition, kName };
+
+// The columns of a table or a model. Each list is empty, or has an entry for every column.
+struct Schema {
+  size_t columns = 0;
+  std::vector<std::string> names = {};
+  std::vector<std::string> types = {};  // As in XGBoost: "c" is categorical.
+  std::vector<Dictionary> dictionaries = {};
+
+  bool IsCategorical(size_t column) const { return !types.empty() && types[column] == "c"; }
+  const Dictionary& DictionaryOf(size_t column) const;
+  // For messages: by name if there are names, else by position.
+  std::string Describe(size_t column) const;
+  std::vector<uint32_t> Ranks(FeatureOrder order) const;
+
+  // Throws unless the lists fit one another and XGBoost would take them.
+  void Check() const;
+};
+
+}  // namespace reproboost

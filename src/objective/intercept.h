@@ -1,0 +1,13 @@
+#pragma once
+
+#include <vector>
+
+#include "src/data/row_data.h"
+#include "src/objective/objective.h"
+
+namespace reproboost {
+
+// One for each output, as the model file stores them: XGBoost 3.4's estimates, from exact sums.
+std::vector<float> FitBaseScore(const Objective& objective, const RowData& data);
+
+}  // namespace reproboost

@@ -1,0 +1,87 @@
+// From margins to predictions, as XGBoost's metrics see them. For host and device.
+#pragma once
+
+#include <cstddef>
+
+#include "src/numeric/elementary.h"
+
+namespace reproboost {
+
+enum class Link {
+  kIdentity,
+  kSigmoid,
+  kExp,
+  kStep,
+  kSoftmax,
+  kSorted,  // A row's outputs in ascending order, so that its quantiles cannot cross.
+};
+
+// With XGBoost's bound, under which exp stays finite.
+RB_HOST_DEVICE float Sigmoid(float margin) {
+  return 1 / (Exp(margin < -88.7F ? 88.7F : -margin) + 1);
+}
+
+class RowPredictions {
+ public:
+  // The row's margins are `stride` apart.
+  RB_HOST_DEVICE RowPredictions(Link link, const float* margins, size_t stride, size_t outputs)
+      : link_(link), margins_(margins), stride_(stride), outputs_(outputs) {
+    if (link != Link::kSoftmax) return;
+    largest_ = Margin(0);
+    for (size_t k = 1; k < outputs; ++k) largest_ = AtLeast(Margin(k), largest_);
+    double total = 0;
+    for (size_t k = 0; k < outputs; ++k) total += Exp(Margin(k) - largest_);
+    total_ = static_cast<float>(total);
+  }
+
+  RB_HOST_DEVICE float operator[](size_t output) const {
+    const float margin = Margin(output);
+    switch (link_) {
+        // clang-format off
+      case Link::kIdentity: return margin;
+      case Link::kSigmoid: return Sigmoid(margin);
+      case Link::kExp: return Exp(margin);
+      case Link::kStep: return margin > 0 ? 1 : 0;
+      case Link::kSoftmax: return Exp(margin - largest_) / total_;
+      case Link::kSorted: return Smallest(output);
+        // clang-format on
+    }
+    return margin;
+  }
+
+  // The first output with the highest prediction.
+  RB_HOST_DEVICE size_t Likeliest() const {
+    size_t best = 0;
+    float highest = (*this)[0];
+    for (size_t k = 1; k < outputs_; ++k) {
+      const float prediction = (*this)[k];
+      if (prediction > highest) best = k;
+      highest = AtLeast(prediction, highest);
+    }
+    return best;
+  }
+
+ private:
+  RB_HOST_DEVICE float Margin(size_t output) const { return margins_[output * stride_]; }
+
+  // The margin that has `place` others before it.
+  RB_HOST_DEVICE float Smallest(size_t place) const {
+    for (size_t k = 0; k < outputs_; ++k) {
+      size_t before = 0;
+      for (size_t j = 0; j < outputs_; ++j) {
+        before += Margin(j) < Margin(k) || (Margin(j) == Margin(k) && j < k) ? 1 : 0;
+      }
+      if (before == place) return Margin(k);
+    }
+    return Margin(place);
+  }
+
+  Link link_;
+  const float* margins_;
+  size_t stride_;
+  size_t outputs_;
+  float largest_ = 0;
+  float total_ = 1;
+};
+
+}  // namespace reproboost

@@ -1,0 +1,163 @@
+"""XGBoost's scikit-learn estimators, with a ``fit`` that trains through reproboost."""
+
+import inspect
+import operator
+from collections.abc import Callable, Sequence
+from typing import Any
+
+import numpy as np
+import xgboost
+
+from reproboost._dataset import Dataset
+from reproboost._objectives import takes_the_round
+from reproboost._training import train
+
+
+def fit(
+    self: Any,
+    X: Any,  # noqa: N803
+    y: Any,
+    *,
+    sample_weight: Any = None,
+    base_margin: Any = None,
+    eval_set: Sequence[tuple[Any, Any]] | None = None,
+    verbose: bool | int | None = True,
+    xgb_model: Any = None,
+    sample_weight_eval_set: Sequence[Any] | None = None,
+    base_margin_eval_set: Sequence[Any] | None = None,
+    feature_weights: Any = None,
+    row_id: Any = None,
+) -> Any:
+    """As in XGBoost. For ``row_id``, see ``reproboost.Dataset``."""
+    if feature_weights is not None or self.feature_weights is not None:
+        raise ValueError("reproboost does not support feature_weights")
+    if y is None:
+        raise ValueError("fit requires y to be passed, but the target y is None")
+    training = (X, y, sample_weight, base_margin)
+    dtrain = _dataset(self, *training, row_id)
+    evals = [
+        (dtrain if all(map(operator.is_, parts, training)) else _dataset(self, *parts), name)
+        for name, parts in _eval_parts(eval_set, sample_weight_eval_set, base_margin_eval_set)
+    ]
+    params = self.get_xgb_params() | self._objective_params(dtrain)
+    params["eval_metric"], custom_metric = _metrics(self.eval_metric)
+    history: dict[str, Any] = {}
+    self._Booster = train(
+        params,
+        dtrain,
+        self.get_num_boosting_rounds(),
+        evals=evals,
+        obj=_as_objective(self.objective) if callable(self.objective) else None,
+        early_stopping_rounds=self.early_stopping_rounds,
+        evals_result=history,
+        verbose_eval=verbose,
+        xgb_model=xgb_model.get_booster() if isinstance(xgb_model, xgboost.XGBModel) else xgb_model,
+        callbacks=self.callbacks,
+        custom_metric=custom_metric,
+    )
+    if not callable(self.objective):
+        self.objective = params["objective"]  # XGBoost's predictions go by it.
+    if history:
+        self.evals_result_ = history
+    return self
+
+
+class XGBRegressor(xgboost.XGBRegressor):
+    """``xgboost.XGBRegressor``, trained reproducibly."""
+
+    __module__ = "reproboost"  # Where pickles find it.
+    fit = fit
+
+    def _objective_params(self, dtrain: Dataset) -> dict[str, Any]:
+        return {}
+
+
+class XGBClassifier(xgboost.XGBClassifier):
+    """``xgboost.XGBClassifier``, trained reproducibly."""
+
+    __module__ = "reproboost"
+    fit = fit
+
+    def _objective_params(self, dtrain: Dataset) -> dict[str, Any]:
+        classes = np.unique(dtrain.get_label())
+        if not np.array_equal(classes, np.arange(classes.size)):
+            raise ValueError(
+                f"Invalid classes in y: they must be 0 to {classes.size - 1}, but are {classes}"
+            )
+        self.n_classes_ = classes.size
+        if classes.size <= 2:
+            return {"objective": "binary:logistic"} if callable(self.objective) else {}
+        objective = "multi:softmax" if self.objective == "multi:softmax" else "multi:softprob"
+        return {"objective": objective, "num_class": classes.size}
+
+
+def _dataset(
+    estimator: xgboost.XGBModel, x: Any, y: Any, weight: Any, margin: Any, row_id: Any = None
+) -> Dataset:
+    dataset = Dataset(
+        x,
+        y,
+        weight=weight,
+        base_margin=margin,
+        row_id=row_id,
+        missing=estimator.missing,
+        feature_types=estimator.feature_types,
+    )
+    if dataset._features.categories and not estimator.enable_categorical:
+        raise ValueError("the data has categorical columns; set enable_categorical=True")
+    return dataset
+
+
+def _eval_parts(
+    eval_set: Sequence[tuple[Any, Any]] | None,
+    weights: Sequence[Any] | None,
+    margins: Sequence[Any] | None,
+) -> list[tuple[str, tuple[Any, Any, Any, Any]]]:
+    sets = eval_set or []
+    for name, extras in (("sample_weight_eval_set", weights), ("base_margin_eval_set", margins)):
+        if extras is not None and len(extras) != len(sets):
+            raise ValueError(f"{name} has {len(extras)} entries, but eval_set has {len(sets)}")
+    return [
+        (
+            f"validation_{i}",
+            (
+                x,
+                y,
+                None if weights is None else weights[i],
+                None if margins is None else margins[i],
+            ),
+        )
+        for i, (x, y) in enumerate(sets)
+    ]
+
+
+def _metrics(eval_metric: Any) -> tuple[list[str], Callable[..., Any] | None]:
+    """The names among them, and the functions as one custom metric."""
+    listed = [eval_metric] if isinstance(eval_metric, str) or callable(eval_metric) else eval_metric
+    functions = [metric for metric in listed or [] if callable(metric)]
+
+    def score(predictions: Any, data: Dataset) -> list[tuple[str, float]]:
+        label, extras = data.get_label(), _weight_argument(data)
+        return [
+            (function.__name__, function(label, predictions, **extras)) for function in functions
+        ]
+
+    return [metric for metric in listed or [] if not callable(metric)], score if functions else None
+
+
+def _as_objective(function: Callable[..., Any]) -> Callable[..., Any]:
+    if takes_the_round(function):
+        return function
+
+    def derivatives(margins: Any, data: Dataset) -> Any:
+        extras = _weight_argument(data)
+        if extras and "sample_weight" not in inspect.signature(function).parameters:
+            raise ValueError("there are weights, but the objective has no sample_weight parameter")
+        return function(data.get_label(), margins, **extras)
+
+    return derivatives
+
+
+def _weight_argument(data: Dataset) -> dict[str, Any]:
+    weight = data.get_weight()
+    return {"sample_weight": weight} if weight.size else {}

@@ -1,0 +1,92 @@
+"""``evals`` and ``custom_metric``."""
+
+import re
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from reproboost._dmatrix import Data, as_dataset
+from reproboost._trainer import Evaluator, Trainer
+
+
+def checked_evals(evals: Sequence[tuple[Data, str]] | None) -> list[tuple[Data, str]]:
+    pairs = list(evals or [])
+    for pair in pairs:
+        if not (isinstance(pair, tuple | list) and len(pair) == 2 and isinstance(pair[0], Data)):
+            raise TypeError("evals must be a list of (Dataset or DMatrix, name) pairs")
+        # XGBoost's callbacks take scores apart at these.
+        if not isinstance(pair[1], str) or re.search(r"[-:\s]", pair[1]):
+            raise ValueError(
+                f"an evaluation set's name must be text without '-', ':' or spaces, not {pair[1]!r}"
+            )
+    if len({name for _, name in pairs}) != len(pairs):
+        raise ValueError("two evaluation sets have the same name; rename one")
+    return pairs
+
+
+class Evaluation:
+    def __init__(
+        self,
+        trainer: Trainer,
+        dtrain: Data,
+        evals: list[tuple[Data, str]],
+        custom_metric: Callable[..., Any] | None,
+        *,
+        metric_takes_margins: bool,
+    ) -> None:
+        self._trainer, self._custom_metric = trainer, custom_metric
+        self._metric_takes_margins = metric_takes_margins
+        self._training: Evaluator | None = None
+        self._sets = [
+            (name, data, self.training if data is dtrain else self._evaluator(data, name))
+            for data, name in evals
+        ]
+        self._scored: tuple[int, list[tuple[str, str, float]]] | None = None
+
+    @property
+    def training(self) -> Evaluator:
+        if self._training is None:
+            self._training = Evaluator(self._trainer, self._trainer.dataset)
+        return self._training
+
+    def text(self) -> str:
+        """As in Booster.eval_set."""
+        return "".join(f"\t{name}-{metric}:{score!r}" for name, metric, score in self._scores())
+
+    def last_score(self) -> tuple[str, float]:
+        return self._scores()[-1][1:]
+
+    def setting(self) -> str:
+        """Identifies the parameters, the training rows and those of the last set."""
+        fingerprints = self.training.fingerprint(), self._sets[-1][2].fingerprint()
+        return f"{self._trainer.model_params()} {fingerprints}"
+
+    def _evaluator(self, data: Data, name: str) -> Evaluator:
+        try:
+            dataset = as_dataset(data, self._trainer.dataset._features.shape[1])
+            return Evaluator(self._trainer, dataset)
+        except ValueError as error:
+            raise type(error)(f"evaluation set {name!r}: {error}") from error
+
+    def _scores(self) -> list[tuple[str, str, float]]:
+        if self._scored is None or self._scored[0] != self._trainer.rounds:
+            scores = [
+                (name, metric, score)
+                for name, data, evaluator in self._sets
+                for metric, score in self._builtin(name, evaluator) + self._custom(data, evaluator)
+            ]
+            self._scored = self._trainer.rounds, scores
+        return self._scored[1]
+
+    def _builtin(self, name: str, evaluator: Evaluator) -> list[tuple[str, float]]:
+        try:
+            return evaluator.scores()
+        except ValueError as error:
+            raise type(error)(f"evaluation set {name!r}: {error}") from error
+
+    def _custom(self, data: Data, evaluator: Evaluator) -> list[tuple[str, float]]:
+        if self._custom_metric is None:
+            return []
+        found = self._custom_metric(evaluator.predict(as_margins=self._metric_takes_margins), data)
+        # To six decimals, as XGBoost logs them and so stops on them.
+        pairs = found if isinstance(found, list) else [found]
+        return [(metric, float(f"{float(score):f}")) for metric, score in pairs]

@@ -1,0 +1,84 @@
+"""The Booster that callbacks see while a model trains."""
+
+import ctypes
+from collections.abc import Callable
+from typing import Any
+
+import xgboost
+
+from reproboost._booster_config import params_to_remember
+from reproboost._params import Params
+from reproboost._trainer import Trainer
+
+
+class LiveBooster(xgboost.Booster):
+    """Loads the model into XGBoost only when its handle is used: doing so each round is quadratic.
+
+    What stock callbacks ask for each round is answered without it.
+    """
+
+    def __init__(
+        self, trainer: Trainer, params: Params, evals: object, evaluate: Callable[[], str]
+    ) -> None:
+        self._trainer: Trainer | None = trainer
+        self._params, self._evals, self._evaluate = params, evals, evaluate
+        self._loaded: xgboost.Booster | None = None
+        self._attributes: dict[str, Any] = {}  # None deletes one.
+        self._attributes |= self.current().attributes()
+
+    def current(self) -> xgboost.Booster:
+        """As a plain Booster."""
+        if self._loaded is None:
+            if self._trainer is None:
+                raise ValueError("the training that made this booster has failed")
+            self._loaded = xgboost.Booster(model_file=self._trainer.save_model())
+            self._loaded.set_param(params_to_remember(self._trainer.model_params(), self._params))
+            self._loaded.set_attr(**self._attributes)
+        return self._loaded
+
+    def note_new_round(self) -> None:
+        self._loaded = None
+
+    def detach(self) -> None:
+        """Before the trainer is freed, as a callback may keep this booster."""
+        self._trainer = None
+
+    @property
+    def handle(self) -> ctypes.c_void_p | None:  # type: ignore[override]
+        return self.current().handle
+
+    def num_boosted_rounds(self) -> int:
+        return super().num_boosted_rounds() if self._trainer is None else self._trainer.rounds
+
+    def attr(self, key: str) -> str | None:
+        if self._trainer is None:
+            return super().attr(key)
+        value = self._attributes.get(key)
+        return None if value is None else str(value)
+
+    def set_attr(self, **kwargs: Any) -> None:
+        self._attributes |= kwargs
+        if self._loaded is not None:
+            self._loaded.set_attr(**kwargs)
+
+    def set_param(self, params: Any, value: Any = None) -> None:
+        if self._trainer is None:
+            super().set_param(params, value)
+            return
+        self._trainer.set_params({params: value} if isinstance(params, str) else params)
+        self._loaded = None
+
+    def eval_set(self, evals: Any, iteration: int = 0, *args: Any, **kwargs: Any) -> str:
+        if evals is self._evals and self._trainer is not None:
+            return f"[{iteration}]{self._evaluate()}"
+        return super().eval_set(evals, iteration, *args, **kwargs)
+
+    def __getstate__(self) -> dict[str, Any]:
+        return self.current().__getstate__()
+
+    def __reduce_ex__(self, protocol: Any) -> tuple[Any, ...]:
+        # Unpickles as a plain Booster, with nothing of ours installed.
+        return object.__new__, (xgboost.Booster,), self.__getstate__()
+
+    def __del__(self) -> None:
+        """The handle belongs to the loaded Booster."""

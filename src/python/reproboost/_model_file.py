@@ -1,0 +1,47 @@
+"""Models as the library reads them: UBJSON."""
+
+import os
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+import xgboost
+from xgboost.core import XGBoostError
+
+ModelSource = xgboost.Booster | str | os.PathLike[str] | bytearray
+
+_INVALID = "not a valid XGBoost model"
+
+
+def ubjson_of(model: ModelSource) -> bytes:
+    if isinstance(model, xgboost.Booster):
+        return bytes(model.save_raw("ubj"))
+    if isinstance(model, bytearray):
+        return _as_ubjson(bytes(model))
+    if not isinstance(model, str | os.PathLike):
+        raise TypeError(f"expected a Booster or a model file's path, not {type(model).__name__}")
+    return _as_ubjson(Path(model).expanduser().read_bytes())
+
+
+@contextmanager
+def naming_the_file(model: ModelSource | None) -> Iterator[None]:
+    """Puts the model's path, if it has one, before an error that says it is not valid."""
+    try:
+        yield
+    except XGBoostError as error:
+        if isinstance(model, str | os.PathLike) and str(error).startswith(_INVALID):
+            raise XGBoostError(f"{os.fspath(model)}: {error}") from error
+        raise
+
+
+def _as_ubjson(contents: bytes) -> bytes:
+    # XGBoost is not shown UBJSON: on a truncated file, its reader can run until memory is gone.
+    if re.match(rb"\{\s*[A-Za-z]", contents):
+        return contents
+    if not contents.strip():
+        raise XGBoostError(f"{_INVALID}: the file is empty")
+    try:
+        return bytes(xgboost.Booster(model_file=bytearray(contents)).save_raw("ubj"))
+    except (XGBoostError, UnicodeDecodeError) as error:
+        raise XGBoostError(f"{_INVALID}: incomplete, or not its JSON") from error

@@ -1,0 +1,112 @@
+#include "src/runtime/settings.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "src/runtime/number_text.h"
+
+namespace reproboost {
+namespace {
+
+std::string MainName(const std::string& name) {
+  static const std::map<std::string, std::string> aliases = {
+      {"learning_rate", "eta"}, {"min_split_loss", "gamma"}, {"reg_lambda", "lambda"},
+      {"reg_alpha", "alpha"},   {"n_jobs", "nthread"},       {"random_state", "seed"}};
+  const auto alias = aliases.find(name);
+  return alias == aliases.end() ? name : alias->second;
+}
+
+std::optional<double> NumberOrFlag(std::string_view text) {
+  if (text == "True" || text == "true") return 1;
+  if (text == "False" || text == "false") return 0;
+  return ParseNumber<double>(text);
+}
+
+}  // namespace
+
+void Setting::Refuse(const std::string& instead) const {
+  Fail(ErrorKind::kUnsupported, "parameter '", name, "' is '", text,
+       "', which reproboost does not support; ", instead);
+}
+
+float Setting::NonNegative() const {
+  const std::optional<float> value = ParseNumber<float>(text);
+  if (!value || !std::isfinite(*value) || *value < 0) Require("a finite float32, 0 or more");
+  return *value + 0.0F;
+}
+
+float Setting::Fraction() const {
+  const float value = ParseNumber<float>(text).value_or(0);
+  if (!(value > 0 && value <= 1)) Require("above 0 and at most 1");
+  return value;
+}
+
+// Tuning libraries often hand over whole numbers as 6.0.
+int64_t Setting::Integer(int64_t lowest, int64_t highest) const {
+  const std::string_view digits(text.data(), text.size() - (text.ends_with(".0") ? 2 : 0));
+  const std::optional<int64_t> value = ParseNumber<int64_t>(digits);
+  if (!value || *value < lowest || *value > highest) {
+    Require("a whole number from ", lowest, " to ", highest);
+  }
+  return *value;
+}
+
+std::vector<float> Setting::Floats() const {
+  std::optional<std::vector<float>> values = ParseFloats(text);
+  if (!values || !std::ranges::all_of(*values, [](float value) { return std::isfinite(value); })) {
+    Require("a finite float32, or a list of them");
+  }
+  for (float& value : *values) value += 0.0F;  // -0 becomes +0.
+  return *values;
+}
+
+bool Setting::Flag() const {
+  if (!Means("0") && !Means("1")) Require("true or false");
+  return Means("1");
+}
+
+bool Setting::Means(std::string_view other) const {
+  return text == other || (NumberOrFlag(text) && NumberOrFlag(text) == NumberOrFlag(other));
+}
+
+Settings::Settings(const ParamTexts& texts) {
+  for (const auto& [name, text] : texts) {
+    std::vector<Setting>& given = entries_[MainName(name)].settings;
+    if (!given.empty() && name != "eval_metric" && !given.front().Means(text)) {
+      Reject("one parameter is given twice, as ", given.front().name, "=", given.front().text,
+             " and as ", name, "=", text, "; keep one");
+    }
+    given.push_back({name, text});
+  }
+}
+
+void Settings::AddDefault(const std::string& name, const std::string& text) {
+  entries_.try_emplace(MainName(name), Entry{{{name, text}}, true});
+}
+
+std::optional<Setting> Settings::Take(const std::string& name) {
+  const std::vector<Setting> all = TakeAll(name);
+  return all.empty() ? std::nullopt : std::optional(all.front());
+}
+
+std::vector<Setting> Settings::TakeAll(const std::string& name) {
+  const auto entry = entries_.find(name);
+  if (entry == entries_.end()) return {};
+  entry->second.is_taken = true;
+  return entry->second.settings;
+}
+
+std::optional<Setting> Settings::FirstUntaken() const {
+  for (const auto& [name, entry] : entries_) {
+    if (!entry.is_taken) return entry.settings.front();
+  }
+  return std::nullopt;
+}
+
+std::string Listed(std::span<const std::string_view> names) {
+  std::string text;
+  for (const std::string_view name : names) text.append(text.empty() ? "" : ", ").append(name);
+  return text;
+}
+
+}  // namespace reproboost

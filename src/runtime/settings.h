@@ -1,0 +1,63 @@
+// Parameters as texts, which each layer parses for itself.
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include "src/runtime/error.h"
+
+namespace reproboost {
+
+using ParamTexts = std::vector<std::pair<std::string, std::string>>;
+
+// A parameter as the caller spelt it.
+struct Setting {
+  std::string name;
+  std::string text;
+
+  template <typename... Parts>
+  [[noreturn]] void Require(const Parts&... parts) const {
+    Reject("parameter '", name, "' is '", text, "', but must be ", parts...);
+  }
+  [[noreturn]] void Refuse(const std::string& instead) const;
+
+  float NonNegative() const;
+  float Fraction() const;  // Above 0, up to 1.
+  int64_t Integer(int64_t lowest, int64_t highest) const;
+  std::vector<float> Floats() const;  // At least one.
+  bool Flag() const;
+  bool Means(std::string_view other) const;
+};
+
+// Remembers which settings were asked for, so that any other can be an error.
+class Settings {
+ public:
+  // Aliases are filed under XGBoost's main name. Only eval_metric may be given more than once.
+  explicit Settings(const ParamTexts& texts);
+
+  // Applies unless the parameter is given. Nobody need ask for it.
+  void AddDefault(const std::string& name, const std::string& text);
+
+  std::optional<Setting> Take(const std::string& name);
+  std::vector<Setting> TakeAll(const std::string& name);
+  std::optional<Setting> FirstUntaken() const;
+
+ private:
+  struct Entry {
+    std::vector<Setting> settings;
+    bool is_taken = false;
+  };
+
+  std::map<std::string, Entry> entries_;
+};
+
+// Between commas.
+std::string Listed(std::span<const std::string_view> names);
+
+}  // namespace reproboost

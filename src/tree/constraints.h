@@ -1,0 +1,35 @@
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "src/runtime/bit_set.h"
+#include "src/runtime/settings.h"
+#include "src/tree/split.h"
+
+namespace reproboost {
+
+// XGBoost's monotone_constraints and interaction_constraints. Both go by a column's position.
+struct Constraints {
+  std::vector<float> directions;  // Columns beyond its end are free.
+  std::optional<std::vector<std::vector<uint32_t>>> interaction_groups;
+
+  static Constraints Parse(Settings& settings);
+  ParamTexts Texts() const;  // Of those that are set.
+
+  // Throws if a constraint names a column beyond these.
+  std::vector<ColumnPolicy> Policies(std::span<const uint32_t> ranks) const;
+
+  // The columns that may follow these on a path from the root. Empty if all may.
+  BitSet AllowedAfter(std::span<const uint32_t> path, size_t columns) const;
+};
+
+// The children's bounds after a split into these weights.
+std::array<WeightBounds, 2> SplitBounds(WeightBounds parent, float direction, float left,
+                                        float right);
+
+}  // namespace reproboost

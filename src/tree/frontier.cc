@@ -1,0 +1,38 @@
+#include "src/tree/frontier.h"
+
+#include <algorithm>
+#include <iterator>
+#include <utility>
+
+namespace reproboost {
+namespace {
+
+bool ComesLater(const OpenNode& a, const OpenNode& b) {
+  const float a_gain = a.split.candidate.gain;
+  const float b_gain = b.split.candidate.gain;
+  return a_gain != b_gain ? a_gain < b_gain : a.id > b.id;
+}
+
+}  // namespace
+
+void Frontier::Add(OpenNode node) {
+  nodes_.push_back(std::move(node));
+  if (params_.policy == GrowPolicy::kLossguide) std::ranges::push_heap(nodes_, ComesLater);
+}
+
+std::vector<OpenNode> Frontier::TakeNext(size_t leaves) {
+  if (nodes_.empty() || !params_.MayAddLeafTo(leaves)) return {};
+  auto first = nodes_.begin();
+  auto last = nodes_.end();
+  if (params_.policy == GrowPolicy::kLossguide) {
+    std::ranges::pop_heap(nodes_, ComesLater);
+    first = last - 1;
+  } else if (params_.max_leaves != 0) {
+    last = first + static_cast<ptrdiff_t>(std::min(nodes_.size(), params_.max_leaves - leaves));
+  }
+  std::vector<OpenNode> taken(std::make_move_iterator(first), std::make_move_iterator(last));
+  nodes_.erase(first, last);
+  return taken;
+}
+
+}  // namespace reproboost

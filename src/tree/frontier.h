@@ -1,0 +1,27 @@
+#pragma once
+
+#include <cstddef>
+#include <vector>
+
+#include "src/tree/open_node.h"
+#include "src/tree/tree_params.h"
+
+namespace reproboost {
+
+// The nodes that have a worthwhile split, and the order in which the grow policy takes them.
+class Frontier {
+ public:
+  explicit Frontier(const TreeParams& params) : params_(params) {}
+
+  // In ascending order of id.
+  void Add(OpenNode node);
+  // Those to split now in a tree with this many leaves: a level, the best one, or none.
+  std::vector<OpenNode> TakeNext(size_t leaves);
+  const std::vector<OpenNode>& waiting() const { return nodes_; }
+
+ private:
+  const TreeParams& params_;
+  std::vector<OpenNode> nodes_;  // A heap under lossguide.
+};
+
+}  // namespace reproboost

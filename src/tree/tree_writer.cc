@@ -1,0 +1,84 @@
+#include "src/tree/tree_writer.h"
+
+#include <cfloat>
+#include <cmath>
+
+#include "src/runtime/error.h"
+#include "src/tree/constraints.h"
+
+namespace reproboost {
+
+TreeWriter::TreeWriter(const Cuts& cuts, std::span<const ColumnPolicy> policies,
+                       const SplitParams& params, const Grid& grid)
+    : cuts_(cuts), policies_(policies), params_(params), grid_(grid) {}
+
+OpenNode TreeWriter::AddRoot(size_t rows, GradientSum sum) {
+  return AddNode(kNoNode, 0, {0, rows}, sum, {});
+}
+
+std::array<OpenNode, 2> TreeWriter::MakeSplit(const OpenNode& open, size_t left_rows) {
+  const SplitRule rule = open.split.candidate.rule;
+  const Range all = open.positions;
+  const size_t middle = all.begin + left_rows;
+  const GradientSum left_sum = open.split.left;
+  std::array children = {
+      AddNode(open.id, open.depth + 1, {all.begin, middle}, left_sum, open.bounds),
+      AddNode(open.id, open.depth + 1, {middle, all.end}, open.sum - left_sum, open.bounds)};
+  const auto bounds =
+      SplitBounds(open.bounds, policies_[rule.column].direction,
+                  tree_.nodes[children[0].id].base_weight, tree_.nodes[children[1].id].base_weight);
+  children[0].bounds = bounds[0];
+  children[1].bounds = bounds[1];
+
+  TreeNode& node = tree_.nodes[open.id];
+  node.left = children[0].id;
+  node.right = children[1].id;
+  node.feature = rule.column;
+  node.missing_left = rule.missing_left;
+  node.gain = open.split.candidate.gain;
+  const std::span<const float> cuts = cuts_.Of(rule.column);
+  if (!cuts_.is_categorical[rule.column]) {
+    node.value = rule.boundary == 0 ? -FLT_MAX : cuts[rule.boundary - 1];
+    return children;
+  }
+  node.value = kNoThreshold;
+  std::vector<CategoryCode>& right = tree_.right_categories[open.id];
+  for (size_t bin = 0; bin < cuts.size(); ++bin) {
+    if (HasBit(open.split.right_codes.data(), bin)) {
+      right.push_back(static_cast<CategoryCode>(cuts[bin]));
+    }
+  }
+  return children;
+}
+
+LeafRows TreeWriter::MakeLeaf(const OpenNode& open, float eta) {
+  TreeNode& node = tree_.nodes[open.id];
+  node.value = node.base_weight * eta;
+  if (!std::isfinite(node.value)) {
+    Reject("a leaf's value overflows float32; scale the labels down, lower eta, or set lambda ",
+           "or max_delta_step");
+  }
+  // XGBoost scales this on every leaf but a lone root.
+  if (node.parent != kNoNode) node.base_weight = node.value;
+  return {open.positions, node.value};
+}
+
+std::vector<uint32_t> TreeWriter::PathTo(int32_t id) const {
+  std::vector<uint32_t> path;
+  for (id = tree_.nodes[id].parent; id != kNoNode; id = tree_.nodes[id].parent) {
+    path.push_back(tree_.nodes[id].feature);
+  }
+  return path;
+}
+
+OpenNode TreeWriter::AddNode(int32_t parent, size_t depth, Range positions, GradientSum sum,
+                             WeightBounds bounds) {
+  const RealSum real = grid_.ToReal(sum);
+  TreeNode& node = tree_.nodes.emplace_back();
+  node.parent = parent;
+  node.hessian = static_cast<float>(real.h);
+  node.base_weight = bounds.Clip(params_.Weight(real));
+  return {static_cast<int32_t>(tree_.nodes.size() - 1), depth, positions, sum, bounds};
+}
+
+}  // namespace reproboost

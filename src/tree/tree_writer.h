@@ -1,0 +1,42 @@
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "src/model/model.h"
+#include "src/sketch/cuts.h"
+#include "src/tree/open_node.h"
+
+namespace reproboost {
+
+// Turns integer sums and bins into the floats and category codes of a model's tree.
+class TreeWriter {
+ public:
+  // The references must outlive the writer.
+  TreeWriter(const Cuts& cuts, std::span<const ColumnPolicy> policies, const SplitParams& params,
+             const Grid& grid);
+
+  OpenNode AddRoot(size_t rows, GradientSum sum);
+  std::array<OpenNode, 2> MakeSplit(const OpenNode& open, size_t left_rows);
+  LeafRows MakeLeaf(const OpenNode& open, float eta);
+
+  // The columns that the node's ancestors split on.
+  std::vector<uint32_t> PathTo(int32_t id) const;
+  size_t leaves() const { return (tree_.nodes.size() + 1) / 2; }
+  Tree TakeTree() { return std::move(tree_); }
+
+ private:
+  OpenNode AddNode(int32_t parent, size_t depth, Range positions, GradientSum sum,
+                   WeightBounds bounds);
+
+  const Cuts& cuts_;
+  std::span<const ColumnPolicy> policies_;
+  const SplitParams& params_;
+  Grid grid_;
+  Tree tree_;
+};
+
+}  // namespace reproboost

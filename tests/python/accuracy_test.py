@@ -1,0 +1,69 @@
+import functools
+
+import numpy as np
+import pytest
+import scipy.special
+import xgboost
+from real_tables import load
+from sklearn import metrics
+from tables import dmatrix
+
+import reproboost as rb
+
+ROUNDS = 100
+FOLDS = 5
+ERRORS = {
+    "reg:squarederror": metrics.root_mean_squared_error,
+    "reg:squaredlogerror": metrics.root_mean_squared_log_error,
+    "reg:pseudohubererror": lambda y, p: np.mean(scipy.special.pseudo_huber(1.0, y - p)),
+    "reg:absoluteerror": metrics.mean_absolute_error,
+    "reg:quantileerror": functools.partial(metrics.mean_pinball_loss, alpha=0.9),
+    "reg:gamma": metrics.mean_gamma_deviance,
+    "reg:tweedie": functools.partial(metrics.mean_tweedie_deviance, power=1.5),
+    "count:poisson": metrics.mean_poisson_deviance,
+    "reg:logistic": metrics.root_mean_squared_error,
+    "binary:logistic": metrics.log_loss,
+    "binary:logitraw": lambda y, p: metrics.log_loss(y, scipy.special.expit(p)),
+    "binary:hinge": metrics.zero_one_loss,
+    "multi:softprob": lambda y, p: -np.mean(np.log(p[np.arange(len(y)), y.astype(int)])),
+    "multi:softmax": metrics.zero_one_loss,
+}
+REAL = ["reg:squarederror", "reg:pseudohubererror", "reg:absoluteerror", "reg:quantileerror"]
+FITTING = {
+    "housing": [*REAL, "reg:squaredlogerror", "reg:gamma", "reg:tweedie"],
+    "flights": REAL,
+    "carriers": ["multi:softprob", "multi:softmax"],
+    "adult": ["binary:logistic", "binary:logitraw", "binary:hinge", "reg:logistic"],
+    "claim counts": ["count:poisson"],
+    "claim amounts": ["reg:tweedie"],
+}
+# Dollars and minutes, brought near the scale that the Huber loss assumes.
+UNITS = {"housing": 100_000, "flights": 60}
+
+
+@pytest.mark.parametrize(
+    ("table", "objective"), [(table, name) for table, names in FITTING.items() for name in names]
+)
+def test_held_out_error_is_at_most_two_percent_worse_than_stocks(table, objective):
+    x, y = load(table)
+    y = y / UNITS.get(table, 1)
+    params = {"objective": objective, "eta": 0.1, "nthread": 1}
+    if objective == "reg:quantileerror":
+        params["quantile_alpha"] = 0.9
+    if table == "carriers":
+        params |= {"num_class": int(y.max()) + 1, "max_depth": 3}
+    margin = np.log(x["expo"].to_numpy()) if "expo" in x else None
+
+    def matrix(rows):
+        return dmatrix(x[rows], y[rows], base_margin=None if margin is None else margin[rows])
+
+    folds = np.random.default_rng(0).permutation(len(y)) % FOLDS
+    errors = {rb.train: [], xgboost.train: []}
+    for fold in range(FOLDS):
+        training, held_out = matrix(folds != fold), matrix(folds == fold)
+        for train, found in errors.items():
+            predicted = train(params, training, ROUNDS).predict(held_out).astype(float)
+            found.append(ERRORS[objective](y[folds == fold], predicted))
+    ours, stock = (np.mean(found) for found in errors.values())
+    print(f"\n{table}, {objective}: {ours:.5g}, stock {stock:.5g}, ratio {ours / stock:.3f}")
+    assert ours <= 1.02 * stock

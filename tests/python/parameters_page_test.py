@@ -1,0 +1,102 @@
+"""Holds docs/parameters.md to the engine, and to what XGBoost has."""
+
+import json
+import re
+from pathlib import Path
+
+import numpy as np
+import pytest
+import xgboost
+
+import reproboost as rb
+
+PAGE = Path("docs/parameters.md").read_text()
+SECTIONS = dict(re.findall(r"^## (.+)\n((?:.*\n)*?)(?=^## |\Z)", PAGE, re.MULTILINE))
+X = np.array([[row * 7 % 300, row % 11] for row in range(900)])
+DATA = rb.Dataset(X, np.arange(900) % 7 > 2, feature_types=["q", "c"])
+NEEDS = {
+    "reg:quantileerror": {"quantile_alpha": 0.5},
+    "reg:expectileerror": {"expectile_alpha": 0.5},
+    "multi:softprob": {"num_class": 2},
+    "multi:softmax": {"num_class": 2},
+    "huber_slope": {"objective": "reg:pseudohubererror"},
+    "tweedie_variance_power": {"objective": "reg:tweedie"},
+}
+
+
+def rows_of(section):
+    lines = re.findall(r"^\| `.*", SECTIONS[section], re.MULTILINE)
+    return [[cell.strip(" `") for cell in line.split("|")[1:-1]] for line in lines]
+
+
+def refused_in(section):
+    return re.findall(r"`([^`]+)`", SECTIONS[section].split("Refused:")[1])
+
+
+def refusal(params):
+    with pytest.raises(ValueError, match="parameter") as caught:
+        rb.train(params, DATA)
+    return str(caught.value)
+
+
+@pytest.mark.parametrize("row", rows_of("Supported parameters"), ids=lambda row: row[0])
+def test_defaults_and_aliases_are_the_engines(row):
+    name, alias, default, _ = row
+    needs = NEEDS.get(name, {})
+    assert f"'{name}' is '?'" in refusal({**needs, name: "?"})
+    if default:
+        given = {**needs, name: default, alias or name: default}
+        assert rb.digest(rb.train(given, DATA)) == rb.digest(rb.train(needs, DATA))
+
+
+def test_refused_parameters_are_refused_by_name_but_for_the_value_listed():
+    neutral = dict(rows_of("Refused parameters"))
+    for name in [*neutral, *refused_in("Refused parameters")]:
+        assert f"'{name}' is '0.5', which reproboost does not support" in refusal({name: 0.5})
+    assert rb.digest(rb.train(neutral, DATA)) == rb.digest(rb.train({}, DATA))
+
+
+def test_every_parameter_in_xgboosts_configurations_is_listed():
+    def names_in(config):
+        for key, value in config.items():
+            if isinstance(value, dict):
+                yield from value if key.endswith("_param") else names_in(value)
+            elif key == "updater":
+                yield from (name for updater in value for name in names_in(updater))
+
+    listed = set(re.findall(r"`(\w+)`", PAGE)) | {"num_trees", "rng_state", "updater_seq"}
+    for objective in [row[0] for row in rows_of("Objectives")] + refused_in("Objectives"):
+        params = {
+            "objective": objective,
+            "num_feature": 1,
+            "verbosity": 0,
+            **NEEDS.get(objective, {}),
+        }
+        with xgboost.config_context():
+            config = json.loads(xgboost.Booster(params).save_config())
+        assert set(names_in(config)) <= listed
+
+
+def test_the_objectives_are_the_engines_and_xgboosts():
+    supported = {row[0]: row[2] for row in rows_of("Objectives")}
+    assert set(refusal({"objective": "?"}).split("one of ")[1].split(", ")) == set(supported)
+    for name in refused_in("Objectives"):
+        assert "does not support" in refusal({"objective": name})
+    with pytest.raises(ValueError, match="Unknown objective") as caught:
+        xgboost.train({"objective": "?"}, xgboost.DMatrix(X, X[:, 0]))
+    known = re.findall(r"Objective candidate: (\S+)", str(caught.value))
+    assert sorted(known) == sorted([*supported, *refused_in("Objectives")])
+
+    data = rb.Dataset(X, np.ones(len(X)))
+    for name, metric in supported.items():
+        history = {}
+        params = {"objective": name, **NEEDS.get(name, {})}
+        rb.train(params, data, 1, evals=[(data, "t")], evals_result=history)
+        assert list(history["t"]) == [metric]
+
+
+def test_the_metrics_are_the_engines():
+    supported = re.findall(r"`([a-z-]+)[@`]", SECTIONS["Metrics"].split("Refused:")[0])
+    assert set(refusal({"eval_metric": "?"}).split("one of ")[1].split(", ")) == set(supported)
+    for name in refused_in("Metrics"):
+        assert "does not support" in refusal({"eval_metric": name})
