@@ -1,6 +1,7 @@
 package(default_visibility = [
     "//:tests_and_tools",
     "//src/c_api:__pkg__",
+    "//src/updater:__pkg__",
 ])
 
 cc_library(
@@ -109,6 +110,18 @@ cc_library(
 )
 
 cc_library(
+    name = "tree_builder",
+    srcs = ["tree_builder.cc"],
+    hdrs = ["tree_builder.h"],
+    deps = [
+        ":params",
+        "//src/backend",
+        "//src/data:row_hash",
+        "//src/tree:grower",
+    ],
+)
+
+cc_library(
     name = "trainer",
     srcs = ["trainer.cc"],
     hdrs = ["trainer.h"],
@@ -118,10 +131,9 @@ cc_library(
         ":params",
         ":recoder",
         ":starting_model",
+        ":tree_builder",
         "//src/backend",
-        "//src/data:row_hash",
         "//src/model",
         "//src/runtime:error",
-        "//src/tree:grower",
     ],
 )

@@ -46,6 +46,9 @@ void RejectRest(Settings& settings, const Objective& objective) {
   constexpr std::array kOfOtherObjectives = {"scale_pos_weight", "huber_slope", "quantile_alpha",
                                              "tweedie_variance_power"};
   while (const std::optional<Setting> left = settings.FirstUntaken()) {
+    if (left->name == "use_label_encoder" || left->name == "silent") {
+      Reject("parameter '", left->name, "' is obsolete, and XGBoost ignores it; remove it");
+    }
     if (std::ranges::count(kOfOtherObjectives, left->name) == 0) {
       Reject("unknown parameter '", left->name, "'; check its spelling");
     }
@@ -110,7 +113,7 @@ Params ParseParams(const ParamTexts& texts, const ParamTexts& inherited) {
   if (const auto score = settings.Take("base_score")) params.base_score = score->Floats();
   if (const auto device = settings.Take("device")) params.device = ParseDevice(*device);
   if (const auto threads = settings.Take("nthread")) {
-    params.threads = static_cast<int>(threads->Integer(-1, kMaxThreads));
+    params.threads = static_cast<int>(threads->Integer(-kMaxThreads, kMaxThreads));
   }
   if (const auto verbosity = settings.Take("verbosity")) {
     params.warnings = verbosity->Integer(0, 3) > 0;

@@ -1,17 +1,15 @@
 #pragma once
 
-#include <cstdint>
-#include <memory>
 #include <optional>
 #include <span>
-#include <vector>
 
 #include "src/backend/backend.h"
+#include "src/boost/model_margins.h"
 #include "src/boost/params.h"
 #include "src/boost/recoder.h"
 #include "src/boost/starting_model.h"
+#include "src/boost/tree_builder.h"
 #include "src/model/model.h"
-#include "src/tree/grower.h"
 
 namespace reproboost {
 
@@ -40,8 +38,7 @@ class Trainer {
   // Of the training rows. Those of weight zero have arbitrary ones.
   Margins& margins();
 
-  // Of each row of this or another dataset with the same columns.
-  std::vector<SetHash> ContentsOf(const Dataset& dataset) const;
+  const TreeBuilder& builder() const { return builder_; }
 
  private:
   void Require(GradientSource source) const;
@@ -53,12 +50,9 @@ class Trainer {
   const Context& context_;
   GradientSource source_;
   Model model_;
-  std::vector<uint32_t> ranks_;
+  StartingMargins start_;  // Before the builder, so that a bad one fails at once.
   Recoder recoder_;
-  Cuts cuts_;
-  std::unique_ptr<Workspace> workspace_;
-  std::unique_ptr<Grower> grower_;
-  bool has_row_keys_ = false;
+  TreeBuilder builder_;
   bool failed_ = false;
 };
 

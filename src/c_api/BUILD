@@ -3,7 +3,17 @@ package(default_visibility = [
     "//src/python/reproboost:__pkg__",
 ])
 
-exports_files(["exports.lds"])
+exports_files([
+    "exports.lds",
+    "reproboost.h",
+])
+
+# For programs that link the shared library, and include <reproboost.h>.
+cc_library(
+    name = "header",
+    hdrs = ["reproboost.h"],
+    strip_include_prefix = "/src/c_api",
+)
 
 cc_library(
     name = "c_api",
@@ -25,6 +35,7 @@ cc_library(
         "//src/model:read_model",
         "//src/model:write_model",
         "//src/runtime:float_environment",
+        "//src/updater:loader",
     ],
     alwayslink = True,
 )

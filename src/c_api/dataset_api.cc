@@ -1,6 +1,7 @@
 #include "src/c_api/dataset_api.h"
 
 #include <algorithm>
+#include <mutex>
 #include <string>
 #include <utility>
 #include <vector>
@@ -68,6 +69,40 @@ void Create(std::shared_ptr<const BatchSource> features, size_t columns, const R
   handle = new RbDataset{std::make_shared<Dataset>(std::move(inputs), ToContext({}, hooks))};
 }
 
+Batch ToCsr(const RbArray* offsets, const RbArray* indices, const RbArray* values, size_t columns) {
+  return CsrBatch{columns, ToArrayView(offsets, "offsets"), ToArrayView(indices, "indices"),
+                  ToArrayView(values, "values")};
+}
+
+class CallbackBatches final : public BatchSource {
+ public:
+  CallbackBatches(RbNextBatch next, void* user, size_t columns)
+      : next_(next), user_(user), columns_(columns) {
+    if (next == nullptr) Reject("argument 'next' is null");
+  }
+
+  // The caller's source has one position, so passes from several threads take turns.
+  void ForEach(const std::function<void(const Batch&)>& visit) const override {
+    const std::scoped_lock lock(mutex_);
+    for (size_t index = 0;; ++index) {
+      RbBatch batch{};
+      const int status = next_(user_, index, &batch);
+      if (status == 0) return;
+      if (status != 1) Reject("batch ", index, " could not be read");
+      const RbArray* arrays = &Required(batch.arrays, "batch.arrays");
+      visit(batch.is_csr != 0
+                ? ToCsr(arrays, arrays + 1, arrays + 2, columns_)
+                : DenseBatch{batch.row_count, ToArrayViews(arrays, columns_, "batch.arrays")});
+    }
+  }
+
+ private:
+  RbNextBatch next_;
+  void* user_;
+  size_t columns_;
+  mutable std::mutex mutex_;
+};
+
 std::shared_ptr<const BatchSource> OneBatch(Batch batch) {
   return std::make_shared<ResidentBatches>(std::vector<Batch>{std::move(batch)});
 }
@@ -90,10 +125,8 @@ RbStatus RbDatasetCreateCsr(const RbArray* offsets, const RbArray* indices, cons
                             size_t column_count, const RbDatasetInfo* info, const RbHooks* hooks,
                             RbDataset** out) {
   return api::Guard([&] {
-    const rb::CsrBatch batch{column_count, api::ToArrayView(offsets, "offsets"),
-                             api::ToArrayView(indices, "indices"),
-                             api::ToArrayView(values, "values")};
-    api::Create(api::OneBatch(batch), column_count, info, hooks, out);
+    api::Create(api::OneBatch(api::ToCsr(offsets, indices, values, column_count)), column_count,
+                info, hooks, out);
   });
 }
 
@@ -105,6 +138,15 @@ RbStatus RbDatasetCreateOnDevice(const RbDeviceMatrix* matrix, const RbDatasetIn
     api::Create(rb::BorrowFromDevice({data, api::ToElementType(type, "matrix"), rows, columns,
                                       row_stride, column_stride}),
                 columns, info, hooks, out);
+  });
+}
+
+RbStatus RbDatasetCreateFromBatches(RbNextBatch next, void* user, size_t column_count,
+                                    const RbDatasetInfo* info, const RbHooks* hooks,
+                                    RbDataset** out) {
+  return api::Guard([&] {
+    api::Create(std::make_shared<api::CallbackBatches>(next, user, column_count), column_count,
+                info, hooks, out);
   });
 }
 

@@ -1,4 +1,4 @@
-// The functions that need no training: cuts, sums and digests.
+// The functions that need no training: cuts, sums, digests and loading the updater.
 #include "src/c_api/reproboost.h"
 
 #include <algorithm>
@@ -9,6 +9,7 @@
 #include "src/c_api/dataset_api.h"
 #include "src/model/digest.h"
 #include "src/model/read_model.h"
+#include "src/updater/loader.h"
 
 namespace rb = reproboost;
 using rb::c_api::Guard;
@@ -37,12 +38,14 @@ RbStatus RbCutsCreate(const RbDataset* dataset, const RbParam* params, size_t pa
 RbStatus RbCutsGet(const RbCuts* cuts, RbCutsView* out) {
   return Guard([&] {
     const rb::Cuts& own = Required(cuts, "cuts").cuts;
-    Required(out, "out") = {own.columns(), own.ptrs.data(), own.values.data(),
-                            own.min_values.data(), own.row_stride};
+    Required(out, "out") = {own.columns(),         own.ptrs.data(),       own.values.data(),
+                            own.min_values.data(), own.max_values.data(), own.row_stride};
   });
 }
 
 void RbCutsFree(RbCuts* cuts) { delete cuts; }
+
+RbStatus RbLoadUpdater() { return Guard(rb::LoadUpdater); }
 
 RbStatus RbExactSum(const RbArray* values, const char* device, const RbHooks* hooks, double* out) {
   return Guard([&] {

@@ -1,8 +1,16 @@
-/* The C interface of reproboost.
+/* The C interface of reproboost. Link with libreproboost.so.
+ *
+ * A training takes these steps; examples/train.cc shows them:
+ *
+ *   RbDatasetCreateDense    checks the rows
+ *   RbTrainerCreate         finds the cuts and bins the table
+ *   RbTrainerBoostRound     once for each round
+ *   RbTrainerSaveModel      gives a model that XGBoost loads
  *
  * A function that can fail returns a status; RbLastError then gives the reason. No C++ exception
  * leaves any of them, and none depends on or changes the caller's floating-point settings. Texts
- * are UTF-8. A dataset may be shared between threads; other handles serve one thread at a time.
+ * are UTF-8. Handles may be freed in any order, and freeing null does nothing. A dataset may be
+ * shared between threads; other handles serve one thread at a time.
  */
 #ifndef REPROBOOST_H_
 #define REPROBOOST_H_
@@ -117,6 +125,22 @@ RB_API RbStatus RbDatasetCreateCsr(const RbArray* offsets, const RbArray* indice
 RB_API RbStatus RbDatasetCreateOnDevice(const RbDeviceMatrix* matrix, const RbDatasetInfo* info,
                                         const RbHooks* hooks, RbDataset** out);
 
+/* Some rows: an array for each column, or else CSR's offsets, indices and values. */
+typedef struct {
+  const RbArray* arrays;
+  size_t row_count;
+  int32_t is_csr;
+} RbBatch;
+
+/* Asked for batch 0, 1, 2, ... in each of several passes, which must all give the same rows. It
+ * returns 1 with a batch that lasts until its next call, 0 at the end, or -1 on a failure. */
+typedef int (*RbNextBatch)(void* user, size_t index, RbBatch* out);
+
+/* `info` covers the rows of all batches. `user` must last for as long as the dataset is used. */
+RB_API RbStatus RbDatasetCreateFromBatches(RbNextBatch next, void* user, size_t column_count,
+                                           const RbDatasetInfo* info, const RbHooks* hooks,
+                                           RbDataset** out);
+
 /* Floats that belong to a handle: all rows of one column, then all rows of the next. */
 typedef struct {
   const float* data;
@@ -194,7 +218,8 @@ typedef struct {
   size_t column_count;
   const uint64_t* ptrs; /* Column j has the cuts from values[ptrs[j]] up to values[ptrs[j + 1]]. */
   const float* values;
-  const float* min_values;
+  const float* min_values; /* Both extremes are 0 for a column with no values. */
+  const float* max_values;
   size_t row_stride; /* The most values that any row has. */
 } RbCutsView;
 
@@ -203,6 +228,13 @@ RB_API RbStatus RbCutsCreate(const RbDataset* dataset, const RbParam* params, si
                              const RbHooks* hooks, RbCuts** out);
 RB_API RbStatus RbCutsGet(const RbCuts* cuts, RbCutsView* out);
 RB_API void RbCutsFree(RbCuts* cuts);
+
+/* ---- XGBoost's own training loop ---- */
+
+/* Registers the tree updaters grow_reproboost and grow_reproboost_cuda with the libxgboost that the
+ * process has loaded. Gives RB_UNSUPPORTED if that cannot take them. Linking or opening
+ * libreproboost_updater.so does the same. */
+RB_API RbStatus RbLoadUpdater(void);
 
 /* ---- Sums and digests ---- */
 

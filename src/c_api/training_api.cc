@@ -156,7 +156,7 @@ RbStatus RbEvaluatorFingerprint(RbEvaluator* evaluator, uint64_t* out) {
   return Guard([&] {
     const RbEvaluator& own = Required(evaluator, "evaluator");
     Required(out, "out") =
-        rb::Fingerprint(own.training->trainer.ContentsOf(*own.dataset), *own.dataset);
+        rb::Fingerprint(own.training->trainer.builder().ContentsOf(*own.dataset), *own.dataset);
   });
 }
 

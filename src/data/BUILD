@@ -76,21 +76,6 @@ cc_library(
 )
 
 cc_library(
-    name = "dataset",
-    srcs = ["dataset.cc"],
-    hdrs = ["dataset.h"],
-    deps = [
-        ":batch",
-        ":batch_reader",
-        ":row_data",
-        ":schema",
-        "//src/numeric:float_bits",
-        "//src/runtime:context",
-        "//src/runtime:error",
-    ],
-)
-
-cc_library(
     name = "row_hash",
     srcs = ["row_hash.cc"],
     hdrs = ["row_hash.h"],
@@ -98,5 +83,20 @@ cc_library(
         ":dataset",
         "//src/numeric:float_bits",
         "//src/numeric:hash",
+    ],
+)
+
+cc_library(
+    name = "dataset",
+    srcs = ["dataset.cc"],
+    hdrs = ["dataset.h"],
+    deps = [
+        ":batch",
+        ":batch_reader",
+        ":canonical",
+        ":row_data",
+        ":schema",
+        "//src/runtime:context",
+        "//src/runtime:error",
     ],
 )

@@ -178,7 +178,7 @@ float BatchReader::CheckedValue(float raw, size_t row, size_t column) const {
 float BatchReader::CheckedCode(float raw, size_t row, size_t column) const {
   const bool has_dictionary = !rules_.recodings.empty() && !rules_.recodings[column].empty();
   const size_t codes = has_dictionary ? rules_.recodings[column].size() : kMaxCategories;
-  const float code = Canonical(raw, has_dictionary ? MissingValue() : rules_.missing);
+  const float code = Canonical(raw, rules_.missing);
   if (!IsCodeOrMissing(code, codes)) {
     Reject(Cell(row, column), ": ", FloatText(code),
            " is not a category code; use whole numbers from 0 to ", codes - 1,

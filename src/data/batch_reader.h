@@ -30,7 +30,7 @@ struct SparseTile {
 };
 
 struct ReadRules {
-  float missing;  // Missing as well as NaN, except among codes that have a dictionary.
+  float missing;  // Missing as well as NaN.
   // Of the whole table, or empty. Every value in a row of weight zero reads as missing, which keeps
   // such rows out of all counts.
   std::span<const float> weights;

@@ -6,7 +6,7 @@
 #include <optional>
 #include <utility>
 
-#include "src/numeric/float_bits.h"
+#include "src/data/canonical.h"
 #include "src/runtime/error.h"
 
 namespace reproboost {
@@ -105,7 +105,13 @@ void Dataset::ForEachBatch(const std::function<void(const BatchReader&)>& visit,
 }
 
 void Dataset::SortDictionaries() {
-  for (Dictionary& dictionary : schema_.dictionaries) {
+  for (size_t column = 0; column < schema_.dictionaries.size(); ++column) {
+    Dictionary& dictionary = schema_.dictionaries[column];
+    // XGBoost would predict as if whichever category has that code in a frame were missing.
+    if (!IsNan(missing_) && IsCodeOrMissing(missing_, dictionary.values.size())) {
+      Reject("missing=", missing_, " is also the code of a category in ", schema_.Describe(column),
+             "; replace that value with NaN in the numeric columns instead");
+    }
     const std::vector<Category> as_given = dictionary.values;
     std::ranges::sort(dictionary.values);
     std::vector<float>& recoding = recodings_.emplace_back();

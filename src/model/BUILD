@@ -3,6 +3,7 @@ package(default_visibility = [
     "//src/boost:__pkg__",
     "//src/c_api:__pkg__",
     "//src/tree:__pkg__",
+    "//src/updater:__pkg__",
 ])
 
 cc_library(

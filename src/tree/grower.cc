@@ -21,16 +21,16 @@ BitSet Intersection(BitSet a, const BitSet& b) {
 }  // namespace
 
 Grower::Grower(Workspace& workspace, const Cuts& cuts, const Constraints& constraints,
-               std::vector<ColumnPolicy> policies, const Context& context)
+               std::span<const ColumnPolicy> policies, const Context& context)
     : workspace_(workspace),
       cuts_(cuts),
       constraints_(constraints),
-      policies_(std::move(policies)),
+      policies_(policies),
       context_(context) {
   workspace.SetColumnPolicies(policies_);
 }
 
-Tree Grower::Grow(size_t output, const TreeParams& params, TreeKey key) {
+GrownTree Grower::Grow(size_t output, const TreeParams& params, TreeKey key) {
   const Grid grid = ChooseTreeGrid(output);
   Sampler sampler(params, policies_, key);
   TreeWriter writer(cuts_, policies_, params.split, grid);
@@ -39,7 +39,11 @@ Tree Grower::Grow(size_t output, const TreeParams& params, TreeKey key) {
                         constraints_.AllowedAfter(writer.PathTo(node.id), policies_.size()));
   });
   Frontier frontier(params);
-  std::vector<LeafRows> leaves;
+  GrownTree grown;
+  const auto close = [&](const OpenNode& node) {
+    grown.leaves.push_back(writer.MakeLeaf(node, params.eta));
+    grown.leaf_ids.push_back(node.id);
+  };
 
   std::vector fresh = {
       writer.AddRoot(workspace_.rows(), workspace_.StartTree(output, grid, sampler.Rows()))};
@@ -47,8 +51,7 @@ Tree Grower::Grow(size_t output, const TreeParams& params, TreeKey key) {
   while (true) {
     context_.Poll();
     for (OpenNode& node : fresh) {
-      node.WillSplit() ? frontier.Add(std::move(node))
-                       : leaves.push_back(writer.MakeLeaf(node, params.eta));
+      node.WillSplit() ? frontier.Add(std::move(node)) : close(node);
     }
     const std::vector<OpenNode> parents = frontier.TakeNext(writer.leaves());
     if (parents.empty()) break;
@@ -68,13 +71,10 @@ Tree Grower::Grow(size_t output, const TreeParams& params, TreeKey key) {
       finder.FindForChildren(parents, fresh);
     }
   }
-  for (const OpenNode& node : frontier.waiting())
-    leaves.push_back(writer.MakeLeaf(node, params.eta));
-  workspace_.AddLeaves(output, leaves);
-
-  Tree tree = writer.TakeTree();
-  tree.output = static_cast<uint32_t>(output);
-  return tree;
+  for (const OpenNode& node : frontier.waiting()) close(node);
+  grown.tree = writer.TakeTree();
+  grown.tree.output = static_cast<uint32_t>(output);
+  return grown;
 }
 
 Grid Grower::ChooseTreeGrid(size_t output) {

@@ -1,6 +1,8 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
+#include <span>
 #include <vector>
 
 #include "src/backend/workspace.h"
@@ -13,16 +15,21 @@
 
 namespace reproboost {
 
+struct GrownTree {
+  Tree tree;                     // Its categories are in the codes of the cuts.
+  std::vector<LeafRows> leaves;  // Where they lie in the workspace, until the next tree.
+  std::vector<int32_t> leaf_ids;
+};
+
 // Grows trees from the gradients in a workspace, on any back end.
 class Grower {
  public:
   // The references must outlive the grower.
   Grower(Workspace& workspace, const Cuts& cuts, const Constraints& constraints,
-         std::vector<ColumnPolicy> policies, const Context& context);
+         std::span<const ColumnPolicy> policies, const Context& context);
 
-  // Also adds the tree's leaves to the output's margins. Sampling rows needs their keys to be in
-  // the workspace. Categories are in the codes of the cuts.
-  Tree Grow(size_t output, const TreeParams& params, TreeKey key = {});
+  // Sampling rows needs their keys to be in the workspace.
+  GrownTree Grow(size_t output, const TreeParams& params, TreeKey key = {});
 
  private:
   Grid ChooseTreeGrid(size_t output);
@@ -31,7 +38,7 @@ class Grower {
   Workspace& workspace_;
   const Cuts& cuts_;
   const Constraints& constraints_;
-  std::vector<ColumnPolicy> policies_;
+  std::span<const ColumnPolicy> policies_;
   const Context& context_;
   bool warned_of_cap_ = false;
 };

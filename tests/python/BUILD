@@ -24,6 +24,9 @@ load("//tools/bazel:pytest.bzl", "pytest_test")
         "training_test",
         "sampling_test",
         "categories_test",
+        "updater_test",
+        "quantile_dmatrix_test",
+        "batches_test",
         "accuracy_test",
         "growth_test",
         "objectives_test",
@@ -40,11 +43,14 @@ load("//tools/bazel:pytest.bzl", "pytest_test")
     name = name,
     src = name + ".py",
     data = [
+        "conftest.py",
+        "tables.py",
         "//:docs",
         "//src/python/reproboost",
     ],
     tags = ["python"],
 ) for name in [
     "docs_test",
+    "ways_page_test",
     "parameters_page_test",
 ]]

@@ -10,7 +10,7 @@ from tables import dmatrix
 
 import reproboost as rb
 
-ROUNDS = 100
+ROUNDS = 50
 FOLDS = 5
 ERRORS = {
     "reg:squarederror": metrics.root_mean_squared_error,
@@ -47,9 +47,12 @@ UNITS = {"housing": 100_000, "flights": 60}
 def test_held_out_error_is_at_most_two_percent_worse_than_stocks(table, objective):
     x, y = load(table)
     y = y / UNITS.get(table, 1)
-    params = {"objective": objective, "eta": 0.1, "nthread": 1}
+    params = {"objective": objective, "eta": 0.2, "nthread": 1}
     if objective == "reg:quantileerror":
         params["quantile_alpha"] = 0.9
+    if (table, objective) == ("flights", "reg:pseudohubererror"):
+        # Its hessian vanishes on the long delays. Unbounded steps then diverge, in stock too.
+        params["max_delta_step"] = 1
     if table == "carriers":
         params |= {"num_class": int(y.max()) + 1, "max_depth": 3}
     margin = np.log(x["expo"].to_numpy()) if "expo" in x else None

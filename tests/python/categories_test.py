@@ -75,9 +75,12 @@ def test_codes_in_an_array_are_their_own_categories():
     )
 
 
-def test_a_missing_value_of_zero_does_not_hit_the_first_category():
+def test_a_missing_value_that_is_also_a_code_is_refused():
     frame, y = mixed_frame()
-    digests = {rb.digest(rb.train({}, rb.Dataset(frame, y, missing=m))) for m in (None, 0)}
+    for data in (lambda: rb.Dataset(frame, y, missing=0), lambda: dmatrix(frame, y, missing=0)):
+        with pytest.raises(ValueError, match="missing=0 is also the code of a category in column"):
+            rb.train({}, data())
+    digests = {rb.digest(rb.train({}, rb.Dataset(frame, y, missing=m))) for m in (None, -1, 99)}
     assert len(digests) == 1
 
 

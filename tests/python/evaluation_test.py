@@ -188,3 +188,15 @@ def test_progress_shows_a_bar_with_the_scores(capfd):
     assert "7/7" in printed.err
     assert "test-rmse=" in printed.err
     assert printed.out.splitlines()[-1].startswith("[6]\ttrain-rmse:")
+
+
+def test_a_callback_that_reweights_the_rows_is_an_error():
+    dtrain, _ = matrices()
+
+    class Reweighting(xgboost.callback.TrainingCallback):
+        def after_iteration(self, model, epoch, evals_log):
+            dtrain.set_weight(np.arange(dtrain.num_row()))
+            return False
+
+    with pytest.raises(ValueError, match="weights of dtrain cannot change"):
+        rb.train({}, dtrain, callbacks=[Reweighting()])

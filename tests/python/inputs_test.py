@@ -149,3 +149,10 @@ def test_host_memory_posing_as_a_gpus_is_refused(why_no_gpu):
 
     with pytest.raises(ValueError, match="no usable GPU" if why_no_gpu else "but is not"):
         rb.Dataset(Posing())
+
+
+@pytest.mark.parametrize("dtype", ["category", object])
+def test_labels_count_by_their_values_in_any_series(dtype):
+    x, y = generate()
+    y = np.round(y).astype(int) * 10
+    assert digest(x, pd.Series(y).astype(dtype)) == digest(x, y)

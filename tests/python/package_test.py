@@ -6,6 +6,7 @@ from pathlib import Path
 import reproboost as rb
 
 LIBRARY = Path(rb.__file__).with_name("libreproboost.so")
+HEADER = LIBRARY.with_name("reproboost.h")
 
 
 def test_the_library_needs_no_driver_and_nothing_from_the_environment():
@@ -20,11 +21,24 @@ def test_the_library_needs_no_driver_and_nothing_from_the_environment():
     assert "PATH" not in dynamic
 
 
-def test_the_library_exports_only_its_c_api_and_holds_no_emulator():
-    symbols = subprocess.check_output(["nm", "-D", "--defined-only", "-j", LIBRARY], text=True)
-    assert "RbTrainerCreate" in symbols.split()
-    assert [name for name in symbols.split() if not name.startswith("Rb")] == []
+def exported_by(name):
+    command = ["nm", "-D", "--defined-only", "-j", LIBRARY.with_name(name)]
+    return set(subprocess.check_output(command, text=True).split())
+
+
+def test_the_libraries_export_just_the_header_and_hold_no_emulator():
+    declared = re.findall(r"RB_API [^(]*?(Rb\w+)\(", HEADER.read_text())
+    assert "RbTrainerCreate" in declared
+    assert exported_by(LIBRARY.name) == set(declared)
+    assert (
+        exported_by("libreproboost_updater.so") == exported_by("libreproboost_plugin.so") == set()
+    )
     assert b"emulat" not in LIBRARY.read_bytes().replace(b"emulation", b"")
+
+
+def test_the_header_is_plain_c():
+    flags = ["-std=c99", "-pedantic", "-Wall", "-Wextra", "-Werror", "-fsyntax-only", "-xc"]
+    subprocess.run(["g++", *flags, HEADER], check=True)
 
 
 def test_demo_shows_one_model_where_stock_has_several(why_no_gpu):

@@ -20,7 +20,7 @@ def carried(booster, way, folder):
     if way == "booster":
         return booster
     if way == "bytes":
-        return booster.save_raw()
+        return bytes(booster.save_raw())
     booster.save_model(folder / way)
     return folder / way
 
@@ -164,3 +164,29 @@ def test_a_truncated_file_is_named(name, tmp_path):
     path.write_bytes(path.read_bytes()[:62])
     with pytest.raises(ValueError, match=f"{name}: not a valid XGBoost model"):
         rb.train({}, data, xgb_model=str(path))
+
+
+@pytest.mark.parametrize("passed_again", [False, True])
+def test_constraints_metrics_and_early_stopping_survive_a_resume_on_other_column_order(
+    passed_again,
+):
+    (frame, y), (held_out, held_out_y) = mixed_frame(), mixed_frame(500, seed=1)
+    params = {
+        "feature_order": "name",
+        "eta": 0.75,
+        "base_score": 0.5,
+        "eval_metric": ["rmse", "mae"],
+        "monotone_constraints": {"x": 1},
+        "interaction_constraints": [["x", "city"], ["b", "m", "zip"]],
+    }
+
+    def train(params, columns, rounds, model=None):
+        evals = [(rb.Dataset(held_out[columns], held_out_y), "t")]
+        options = {"evals": evals, "early_stopping_rounds": 6, "verbose_eval": False}
+        return rb.train(params, rb.Dataset(frame[columns], y), rounds, xgb_model=model, **options)
+
+    whole = train(params, frame.columns[::-1], 200)
+    start = train(params, frame.columns, whole.best_iteration + 3)
+    resumed = train(params if passed_again else {}, frame.columns[::-1], 200, start)
+    assert resumed.save_raw() == whole.save_raw()
+    assert "eval-mae:" in resumed.eval(dmatrix(frame[frame.columns[::-1]], y))

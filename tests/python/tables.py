@@ -90,3 +90,23 @@ def rmse(booster, x, y):
     return float(
         np.sqrt(np.mean((booster.inplace_predict(x) - np.asarray(y)) ** 2, dtype=np.float64))
     )
+
+
+class InBatches(xgboost.DataIter):
+    """Gives its keywords `count` slices at a time."""
+
+    def __init__(self, count, **per_row):
+        super().__init__()
+        self.rows = np.array_split(np.arange(per_row["data"].shape[0]), count)
+        self.per_row, self.index = per_row, 0
+
+    def reset(self):
+        self.index = 0
+
+    def next(self, input_data):
+        if self.index == len(self.rows):
+            return False
+        rows = self.rows[self.index]
+        input_data(**{name: getattr(v, "iloc", v)[rows] for name, v in self.per_row.items()})
+        self.index += 1
+        return True

@@ -35,6 +35,14 @@ std::span<const T> FromArrayInterface(const char* text) {
           json["shape"][0].get<size_t>()};
 }
 
+std::vector<float> RowByRow(const Table& table) {
+  std::vector<float> cells;
+  for (size_t row = 0; row < table.rows(); ++row) {
+    for (const std::vector<float>& column : table.columns) cells.push_back(column[row]);
+  }
+  return cells;
+}
+
 // Hands XGBoost one batch.
 struct Feeder {
   DMatrixHandle proxy = nullptr;
@@ -78,11 +86,18 @@ Matrix Matrix::FromLibsvm(const std::string& path) {
   return Matrix(handle);
 }
 
+Matrix Matrix::Raw(const Table& table) {
+  DMatrixHandle handle = nullptr;
+  Check(XGDMatrixCreateFromMat(RowByRow(table).data(), table.rows(), table.columns.size(), kMissing,
+                               &handle));
+  Matrix matrix(handle);
+  Check(XGDMatrixSetInfoFromInterface(handle, "label",
+                                      ArrayInterface(table.labels, {table.rows()}).c_str()));
+  return matrix;
+}
+
 Matrix Matrix::Quantile(const Table& table, size_t max_bin, void* reference) {
-  std::vector<float> cells;
-  for (size_t row = 0; row < table.rows(); ++row) {
-    for (const std::vector<float>& column : table.columns) cells.push_back(column[row]);
-  }
+  const std::vector<float> cells = RowByRow(table);
   Feeder feeder;
   feeder.types = table.FeatureTypes();
   feeder.cells = ArrayInterface(cells, {table.rows(), table.columns.size()});
@@ -166,11 +181,24 @@ void Booster::Boost(int round, const std::vector<std::vector<GradientPair>>& gra
                               ArrayInterface(g, shape).c_str(), ArrayInterface(h, shape).c_str()));
 }
 
-std::vector<Tree> Booster::Trees() const {
+void Booster::Update(int round) {
+  Check(XGBoosterUpdateOneIter(handle_.get(), round, matrix_.handle()));
+}
+
+std::string Booster::Bytes() const {
   bst_ulong size = 0;
   const char* bytes = nullptr;
   Check(XGBoosterSaveModelToBuffer(handle_.get(), R"({"format": "ubj"})", &size, &bytes));
-  return ReadModel({bytes, size}).trees;
+  return {bytes, size};
+}
+
+std::vector<Tree> Booster::Trees() const { return ReadModel(Bytes()).trees; }
+
+std::vector<float> Booster::Predictions() const {
+  bst_ulong size = 0;
+  const float* values = nullptr;
+  Check(XGBoosterPredict(handle_.get(), matrix_.handle(), 0, 0, 0, &size, &values));
+  return {values, values + size};
 }
 
 }  // namespace reproboost::stock

@@ -21,6 +21,8 @@ std::string Version();
 class Matrix {
  public:
   static Matrix FromLibsvm(const std::string& path);
+  // A DMatrix with the labels.
+  static Matrix Raw(const Table& table);
   // A QuantileDMatrix on stock's own cuts, or on ours.
   static Matrix Sketched(const Table& table, size_t max_bin);
   static Matrix OnCuts(const Table& table, const Cuts& cuts, size_t max_bin);
@@ -51,7 +53,12 @@ class Booster {
 
   // `gradients` holds each output's, by row.
   void Boost(int round, const std::vector<std::vector<GradientPair>>& gradients);
+  // With its own objective.
+  void Update(int round);
+
+  std::string Bytes() const;
   std::vector<Tree> Trees() const;
+  std::vector<float> Predictions() const;
 
  private:
   Matrix matrix_;

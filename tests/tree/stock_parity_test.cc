@@ -3,7 +3,7 @@
 #include <cfloat>
 
 #include "src/boost/gradients.h"
-#include "src/tree/grower.h"
+#include "src/boost/tree_builder.h"
 #include "tests/support/backend_test.h"
 #include "tests/support/reference/reference.h"
 #include "tests/support/stages/table_stages.h"
@@ -30,13 +30,11 @@ class StockParity : public BackendTest {
     const Params params = ParseParams(texts);
     const size_t outputs = params.objective.Outputs(1);
     const Dataset dataset = MakeDataset(table, context_);
-    const Cuts cuts = ComputeCuts(dataset, params.max_bin, *backend_);
-    const auto workspace = backend_->Bin(dataset, cuts, outputs);
-    const std::vector<uint32_t> ranks = dataset.schema().Ranks(FeatureOrder::kPosition);
-    Grower grower(*workspace, cuts, params.constraints, params.constraints.Policies(ranks),
-                  context_);
+    TreeBuilder builder(params, dataset, outputs, *backend_, context_);
+    const Cuts& cuts = builder.cuts();
+    Workspace& workspace = builder.workspace();
     for (size_t output = 0; output < outputs; ++output) {
-      workspace->SetMargins(output, std::vector<float>(table.rows()));
+      workspace.SetMargins(output, std::vector<float>(table.rows()));
     }
 
     const auto matrix = stock::Matrix::OnCuts(table, cuts, params.max_bin);
@@ -51,11 +49,13 @@ class StockParity : public BackendTest {
 
     Model ours;
     for (int round = 0; round < 4; ++round) {
-      ComputeGradients(params.objective, dataset, outputs, *workspace);
+      ComputeGradients(params.objective, dataset, outputs, workspace);
       std::vector<reference::Gradients> gradients;
       for (size_t output = 0; output < outputs; ++output) {
-        gradients.push_back(OnTheGrid(GradientsIn(*workspace, output)));
-        ours.trees.push_back(grower.Grow(output, params.tree));
+        gradients.push_back(OnTheGrid(GradientsIn(workspace, output)));
+        const GrownTree grown = builder.Grow(output, params.tree, {});
+        workspace.AddLeaves(output, grown.leaves);
+        ours.trees.push_back(grown.tree);
       }
       booster.Boost(round, gradients);
     }

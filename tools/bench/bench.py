@@ -47,6 +47,20 @@ def time_reproboost(params: dict[str, Any], table: Table, rounds: int) -> Timing
     return Timing(run(0)[0], *run(rounds))
 
 
+def time_updater(params: dict[str, Any], table: Table, rounds: int) -> Timing:
+    rb.load_updater()
+    name = "grow_reproboost" if params["device"] == "cpu" else "grow_reproboost_cuda"
+
+    def run(count: int) -> tuple[float, xgboost.Booster]:
+        start = time.perf_counter()
+        matrix = xgboost.DMatrix(*table, nthread=params["nthread"])
+        booster = xgboost.train({**params, "updater": name, "verbosity": 0}, matrix, count)
+        return time.perf_counter() - start, booster
+
+    # It prepares in its first round, so that round counts as preparation.
+    return Timing(run(1)[0], *run(rounds))
+
+
 def time_xgboost(params: dict[str, Any], table: Table, rounds: int) -> Timing:
     start = time.perf_counter()
     matrix = xgboost.QuantileDMatrix(*table, nthread=params["nthread"])
@@ -79,8 +93,9 @@ def compare(options: argparse.Namespace, threads: int) -> None:
         table = cupy.asarray(table[0]), cupy.asarray(table[1])
     params = {"objective": "binary:logistic", "max_depth": 6, "nthread": threads}
     stock_device = options.device if xgboost.build_info()["USE_CUDA"] else "cpu"
+    time_ours = time_updater if options.updater else time_reproboost
     runs: list[Callable[[Table, int], Timing]] = [
-        lambda data, count: time_reproboost({**params, "device": options.device}, data, count),
+        lambda data, count: time_ours({**params, "device": options.device}, data, count),
         lambda data, count: time_xgboost({**params, "device": stock_device}, data, count),
     ]
     for run in runs:
@@ -90,7 +105,9 @@ def compare(options: argparse.Namespace, threads: int) -> None:
     )
 
     print(f"\n{rows:,} x 32, logistic, depth 6, {rounds} rounds, {threads} thread(s)")
-    print(f"  from {'CuPy' if options.on_device else 'NumPy'} arrays")
+    print(
+        f"  through {'the updater' if options.updater else 'train'}, from {'CuPy' if options.on_device else 'NumPy'} arrays"
+    )
     peer = f"XGBoost {xgboost.__version__} on {stock_device}"
     print(f"  {'median (range)':<18} {'reproboost on ' + options.device:<30} {peer:<30} speed-up")
     parts: dict[str, Callable[[Timing], float]] = {
@@ -118,6 +135,7 @@ def main() -> int:
     parser.add_argument("--threads", type=int, nargs="+", default=sorted({1, cores}))
     parser.add_argument("--device", default="cpu")
     parser.add_argument("--on-device", action="store_true", help="start from CuPy arrays")
+    parser.add_argument("--updater", action="store_true", help="time xgboost.train with ours")
     parser.add_argument("--child", type=int, help=argparse.SUPPRESS)
     options = parser.parse_args()
     if options.child:

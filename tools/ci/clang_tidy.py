@@ -35,7 +35,7 @@ def main(patterns: list[str]) -> int:
     with tempfile.TemporaryDirectory() as name:
         # Bazel prunes its own execution root to what the latest build needed.
         folder = Path(name)
-        for entry in ("src", "tests", "tools", "bazel-out"):
+        for entry in ("examples", "src", "tests", "tools", "bazel-out"):
             (folder / entry).symlink_to(ROOT / entry)
         (folder / "external").symlink_to(output_base / "external")
         database = [

@@ -1,12 +1,43 @@
-cc_binary(
-    name = "libreproboost.so",
-    additional_linker_inputs = ["//src/c_api:exports.lds"],
-    linkopts = [
-        "-Wl,--version-script=$(location //src/c_api:exports.lds)",
-        "-Wl,--no-undefined",
-    ],
-    linkshared = True,
-    deps = ["//src/c_api"],
+[
+    cc_binary(
+        name = name,
+        additional_linker_inputs = ["//src/c_api:exports.lds"],
+        linkopts = [
+            "-Wl,--version-script=$(location //src/c_api:exports.lds)",
+            "-Wl,--no-undefined",
+            "-Wl,-soname," + name,
+        ],
+        linkshared = True,
+        deps = [contents],
+    )
+    for name, contents in {
+        "libreproboost.so": "//src/c_api",
+        # The updaters themselves. Either of the others opens this once it has checked XGBoost.
+        "libreproboost_plugin.so": "//src/updater",
+        "libreproboost_updater.so": "//src/updater:load_at_startup",
+    }.items()
+]
+
+cc_library(
+    name = "shared_library",
+    srcs = [":libreproboost.so"],
+    data = [":libreproboost_plugin.so"],
+    visibility = ["//visibility:public"],
+    deps = ["//src/c_api:header"],
+)
+
+cc_library(
+    name = "shared_updater",
+    srcs = [":libreproboost_updater.so"],
+    data = [":libreproboost_plugin.so"],
+    visibility = ["//visibility:public"],
+)
+
+genrule(
+    name = "header",
+    srcs = ["//src/c_api:reproboost.h"],
+    outs = ["reproboost.h"],
+    cmd = "cp $< $@",
 )
 
 # The package as it is installed: these files in one folder.
@@ -16,6 +47,7 @@ filegroup(
         "__init__.py",
         "__main__.py",
         "_arrays.py",
+        "_batches.py",
         "_booster_config.py",
         "_cuts.py",
         "_dataset.py",
@@ -36,10 +68,16 @@ filegroup(
         "_params.py",
         "_per_row.py",
         "_progress.py",
+        "_quantile_dmatrix.py",
+        "_row_info.py",
         "_trainer.py",
         "_training.py",
+        "_updater.py",
         "py.typed",
+        ":header",
         ":libreproboost.so",
+        ":libreproboost_plugin.so",
+        ":libreproboost_updater.so",
     ],
     visibility = ["//:tests_and_tools"],
 )

@@ -5,6 +5,18 @@ from reproboost._dataset import Dataset
 from reproboost._digest import digest
 from reproboost._estimators import XGBClassifier, XGBRegressor
 from reproboost._exact_sum import exact_sum
+from reproboost._quantile_dmatrix import QuantileDMatrix
 from reproboost._training import train
+from reproboost._updater import load_updater
 
-__all__ = ["Dataset", "XGBClassifier", "XGBRegressor", "cuts", "digest", "exact_sum", "train"]
+__all__ = [
+    "Dataset",
+    "QuantileDMatrix",
+    "XGBClassifier",
+    "XGBRegressor",
+    "cuts",
+    "digest",
+    "exact_sum",
+    "load_updater",
+    "train",
+]

@@ -6,22 +6,41 @@ from typing import Any
 
 import xgboost
 
-from reproboost._params import Params, pairs_of
+from reproboost._params import Params, pairs_of, texts_of, with_constraints_by_name
+
+_OF_METRICS = ("disable_default_eval_metric", "huber_slope", "quantile_alpha")
 
 
-def remembered_params(booster: xgboost.Booster) -> dict[str, str]:
+def remembered_params(booster: xgboost.Booster) -> dict[str, Any]:
     """Those that are not XGBoost's defaults. As in XGBoost, a resume falls back on them."""
-    return {name: text for name, text in _config(booster).items() if text != _defaults().get(name)}
+    changed = {
+        name: text for name, text in _config(booster).items() if text != _defaults().get(name)
+    }
+    return with_constraints_by_name(changed, booster.feature_names or ())
 
 
-def params_to_remember(model_params: dict[str, str], given: Params) -> dict[str, Any]:
-    """Besides the trees' own, what makes predictions run where the training did."""
-    params: dict[str, Any] = {k: text for k, text in model_params.items() if k in _defaults()}
+def with_remembered_metrics(params: Params, booster: xgboost.Booster) -> list[tuple[str, Any]]:
+    pairs = pairs_of(params)
+    if {"eval_metric", "disable_default_eval_metric"} & dict(pairs).keys():
+        return pairs
+    metrics = json.loads(booster.save_config())["learner"]["metrics"]
+    return [*pairs, ("eval_metric", [metric["name"] for metric in metrics])]
+
+
+def params_to_remember(model_params: dict[str, str], given: Params) -> list[tuple[str, Any]]:
+    """Besides the trees' own, the metrics, and what makes predictions run where the training did."""
+    params: list[tuple[str, Any]] = [
+        item for item in model_params.items() if item[0] in _defaults()
+    ]
     for name, value in pairs_of(given):
         if name in ("nthread", "n_jobs"):
-            params["nthread"] = int(float(value))
-        elif name == "device" and xgboost.build_info()["USE_CUDA"]:
-            params["device"] = value
+            params.append(("nthread", int(float(value))))
+        elif name == "eval_metric":
+            params += [(name, metric) for metric in texts_of(name, value)]
+        elif (name == "device" and xgboost.build_info()["USE_CUDA"]) or (
+            name in _OF_METRICS and name not in model_params
+        ):
+            params.append((name, value))
     return params
 
 

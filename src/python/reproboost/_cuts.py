@@ -9,7 +9,7 @@ from reproboost._dataset import Dataset
 from reproboost._dmatrix import as_dataset
 from reproboost._hooks import Caller
 from reproboost._library import CutsView, library, owned_handle
-from reproboost._params import encode_params
+from reproboost._params import Params, encode_params
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,16 +38,21 @@ def cuts(data: Any, max_bin: int = 256, *, weight: Any = None, device: str = "cp
         dataset = as_dataset(data)
     else:
         raise ValueError(f"pass weight to the {type(data).__name__}, not to cuts")
-    params = encode_params({"max_bin": max_bin, "device": device})
+    return find_cuts(dataset, {"max_bin": max_bin, "device": device})[0]
 
+
+def find_cuts(dataset: Dataset, settings: Params) -> tuple[Cuts, NDArray[np.float32]]:
+    """And each column's maximum."""
+    params = encode_params(settings)
     with Caller() as polled, owned_handle("Cuts") as handle:
         library.RbCutsCreate(dataset._handle, params, len(params), polled, handle)
         view = CutsView()
         library.RbCutsGet(handle, view)
         ptrs = np.ctypeslib.as_array(view.ptrs, (view.column_count + 1,)).astype(np.int64)
-        return Cuts(
+        found = Cuts(
             ptrs,
             np.ctypeslib.as_array(view.values, (ptrs[-1],)).copy(),
             np.ctypeslib.as_array(view.min_values, (view.column_count,)).copy(),
             view.row_stride,
         )
+        return found, np.ctypeslib.as_array(view.max_values, (view.column_count,)).copy()

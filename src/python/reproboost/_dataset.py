@@ -1,18 +1,18 @@
 import ctypes
-import math
-import numbers
 import weakref
 from collections.abc import Sequence
 from typing import Any, NoReturn
 
 import numpy as np
+import xgboost
 from numpy.typing import NDArray
 
 from reproboost._arrays import views_of
+from reproboost._batches import Batches
 from reproboost._features import features_of
 from reproboost._hooks import Caller
-from reproboost._library import LABEL, WEIGHT, Categories, DatasetInfo, Floats, c_text, library
-from reproboost._per_row import one_per_row, per_row_columns
+from reproboost._library import LABEL, WEIGHT, Floats, library
+from reproboost._row_info import RowInfo, dataset_info
 
 
 class Dataset:
@@ -21,8 +21,8 @@ class Dataset:
     The features are borrowed, not copied: leave them unchanged while the dataset is in use.
 
     Args:
-        data: A NumPy or CuPy array, a pandas, pyarrow or Polars table, or a SciPy sparse matrix.
-            Numbers become float32.
+        data: A NumPy or CuPy array, a pandas, pyarrow or Polars table, a SciPy sparse matrix, or
+            an ``xgboost.DataIter`` of those. Numbers become float32.
         label: One value per row, or a column for each target.
         weight: One value per row, zero or more. Rows of weight zero count as absent.
         base_margin: Where each row's margins start, in place of the intercept.
@@ -45,38 +45,33 @@ class Dataset:
         feature_names: Sequence[str] | None = None,
         feature_types: Sequence[str] | None = None,
     ) -> None:
-        if not isinstance(missing, numbers.Real | None):
-            raise TypeError(f"missing must be a number, not {missing!r}")
-        self._features = features = features_of(data)
-        rows, columns = features.shape
-        labels = [] if label is None else per_row_columns(label, "label")
-        weights = [] if weight is None else [one_per_row(weight, "weight")]
-        margins = [] if base_margin is None else per_row_columns(base_margin, "base_margin", rows)
-        ids = [] if row_id is None else [one_per_row(row_id, "row_id")]
-        names = _texts(features.names if feature_names is None else feature_names, "feature_names")
-        types = _texts(features.types if feature_types is None else feature_types, "feature_types")
-        self._names = [(name or b"").decode() for name in names]
-        categories = [listed.view(column) for column, listed in features.categories.items()]
-        info = DatasetInfo(
-            *(views_of(labels), len(labels)),
-            views_of(weights) if weights else None,
-            *(views_of(margins), len(margins)),
-            views_of(ids) if ids else None,
-            math.nan if missing is None else missing,
-            *(names, len(names), types, len(types)),
-            *((Categories * len(categories))(*categories), len(categories)),
-        )
+        batches = Batches(data) if isinstance(data, xgboost.DataIter) else data
+        if isinstance(batches, Batches):
+            if any(given is not None for given in (label, weight, base_margin, row_id)):
+                raise ValueError(
+                    "with an iterator, pass labels and other per-row values in its batches"
+                )
+            features, per_row = batches.features, batches.rows
+        else:
+            features = features_of(data)
+            per_row = RowInfo.of(features.shape[0], label, weight, base_margin, row_id)
+        self._features = features = features.described(feature_names, feature_types)
+        self._names = features.names or []
+        self._next_batch = batches.callback() if isinstance(batches, Batches) else None
 
         self._handle = ctypes.c_void_p()
         weakref.finalize(self, library.RbDatasetFree, self._handle)
-        views = views_of(features.arrays)
+        (rows, columns), views = features.shape, views_of(features.arrays)
         with Caller() as hooks:
-            if features.on_device is not None:
-                library.RbDatasetCreateOnDevice(features.on_device, info, hooks, self._handle)
+            rest = (dataset_info(features, per_row, missing), hooks, self._handle)
+            if self._next_batch is not None:
+                library.RbDatasetCreateFromBatches(self._next_batch, None, columns, *rest)
+            elif features.on_device is not None:
+                library.RbDatasetCreateOnDevice(features.on_device, *rest)
             elif features.is_csr:
-                library.RbDatasetCreateCsr(*views, columns, info, hooks, self._handle)
+                library.RbDatasetCreateCsr(*views, columns, *rest)
             else:
-                library.RbDatasetCreateDense(views, columns, rows, info, hooks, self._handle)
+                library.RbDatasetCreateDense(views, columns, rows, *rest)
 
     def num_row(self) -> int:
         return self._features.shape[0]
@@ -96,10 +91,3 @@ class Dataset:
 
     def __reduce__(self) -> NoReturn:
         raise TypeError("a Dataset cannot be pickled or copied; pass its arrays instead")
-
-
-def _texts(texts: Sequence[str] | None, what: str) -> "ctypes.Array[ctypes.c_char_p]":
-    items = [] if texts is None else list(texts)
-    if isinstance(texts, str | set | frozenset) or not all(isinstance(item, str) for item in items):
-        raise TypeError(f"{what} must be a list of strings, one per column")
-    return (ctypes.c_char_p * len(items))(*map(c_text, items))

@@ -1,5 +1,6 @@
 import dataclasses
 
+import numpy as np
 import xgboost
 
 from reproboost._dataset import Dataset
@@ -25,9 +26,22 @@ def as_dataset(data: Data, fewest_columns: int = 0) -> Dataset:
         label.reshape(rows, -1) if label.size else None,
         weight=weight if weight.size else None,
         base_margin=margin if margin.size else None,
+        missing=getattr(data, "missing", None),
         feature_names=data.feature_names,
         feature_types=data.feature_types,
     )
+
+
+def require_unchanged(data: Data, dataset: Dataset) -> None:
+    """XGBoost would follow a change to a DMatrix, of which we hold a copy."""
+    if data is dataset:
+        return
+    for now, before in (
+        (data.get_label(), dataset.get_label()),
+        (data.get_weight(), dataset.get_weight()),
+    ):
+        if not np.array_equal(now.ravel(), before.ravel()):
+            raise ValueError("the labels or weights of dtrain cannot change during a training")
 
 
 def _refuse_what_is_lacking(matrix: xgboost.DMatrix) -> None:

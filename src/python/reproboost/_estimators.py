@@ -57,8 +57,8 @@ def fit(
     )
     if not callable(self.objective):
         self.objective = params["objective"]  # XGBoost's predictions go by it.
-    if history:
-        self.evals_result_ = history
+    if evals:
+        self.evals_result_ = {name: {} for _, name in evals} | history
     return self
 
 

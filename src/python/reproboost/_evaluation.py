@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 from reproboost._dmatrix import Data, as_dataset
+from reproboost._params import with_constraints_by_name
 from reproboost._trainer import Evaluator, Trainer
 
 
@@ -58,7 +59,11 @@ class Evaluation:
     def setting(self) -> str:
         """Identifies the parameters, the training rows and those of the last set."""
         fingerprints = self.training.fingerprint(), self._sets[-1][2].fingerprint()
-        return f"{self._trainer.model_params()} {fingerprints}"
+        params = with_constraints_by_name(
+            self._trainer.model_params(), self._trainer.dataset._names
+        )
+        params.pop("base_score", None)  # A resume keeps the model's, whether it is given or not.
+        return f"{params} {fingerprints}"
 
     def _evaluator(self, data: Data, name: str) -> Evaluator:
         try:

@@ -1,6 +1,7 @@
 """The containers that features may come in."""
 
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
@@ -23,6 +24,14 @@ class Features:
     on_device: DeviceMatrix | None = None
     owner: Any = None  # Of the memory on the GPU.
 
+    def described(self, names: Sequence[str] | None, types: Sequence[str] | None) -> "Features":
+        """With these in place of their own, where they are given."""
+        return replace(
+            self,
+            names=self.names if names is None else _texts(names, "feature_names"),
+            types=self.types if types is None else _texts(types, "feature_types"),
+        )
+
 
 def features_of(data: Any) -> Features:
     if isinstance(data, Features):
@@ -42,6 +51,13 @@ def features_of(data: Any) -> Features:
         f"data is a {type(data).__module__}.{type(data).__qualname__}, which is not supported; "
         "pass a NumPy or CuPy array, a pandas, pyarrow or Polars table, or a SciPy sparse matrix"
     )
+
+
+def _texts(texts: Sequence[str], what: str) -> list[str]:
+    is_list = isinstance(texts, Iterable) and not isinstance(texts, str | set | frozenset)
+    if not is_list or not all(isinstance(item, str) for item in texts):
+        raise TypeError(f"{what} must be a list of strings, one per column")
+    return list(texts)
 
 
 def _checked(shape: tuple[int, ...]) -> tuple[int, int]:
@@ -71,7 +87,11 @@ def _from_columns(columns: list[Column]) -> Features:
         [column.numbers for column in columns],
         names=[column.name for column in columns],
         types=[column.feature_type for column in columns],
-        categories={i: column.categories for i, column in enumerate(columns) if column.categories},
+        categories={
+            i: column.categories
+            for i, column in enumerate(columns)
+            if column.categories is not None
+        },
     )
 
 

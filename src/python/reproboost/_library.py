@@ -1,6 +1,7 @@
 """The C API (src/c_api/reproboost.h) as ctypes sees it."""
 
 import ctypes
+import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
 from ctypes import POINTER, c_char_p, c_double, c_float, c_int, c_int32, c_size_t, c_void_p
@@ -70,6 +71,13 @@ class DeviceMatrix(ctypes.Structure):
     )
 
 
+class Batch(ctypes.Structure):
+    _fields_ = (("arrays", POINTER(Array)), ("row_count", c_size_t), ("is_csr", c_int32))
+
+
+NextBatch = ctypes.CFUNCTYPE(c_int, c_void_p, c_size_t, POINTER(Batch))
+
+
 class Floats(ctypes.Structure):
     _fields_ = (("data", POINTER(c_float)), ("size", c_size_t))
 
@@ -107,6 +115,7 @@ class CutsView(ctypes.Structure):
         ("ptrs", POINTER(ctypes.c_uint64)),
         ("values", POINTER(c_float)),
         ("min_values", POINTER(c_float)),
+        ("max_values", POINTER(c_float)),
         ("row_stride", c_size_t),
     )
 
@@ -123,11 +132,21 @@ _EXCEPTIONS: dict[int, type[BaseException]] = {
 }
 
 
+_kept = threading.local()
+
+
+def keep_for_caller(error: BaseException) -> None:
+    """From a callback that fails, where ctypes would swallow it. The library's call then raises it."""
+    _kept.error = error
+
+
 def _load() -> ctypes.CDLL:
     loaded = ctypes.CDLL(str(Path(__file__).with_name("libreproboost.so")))
 
     def check(status: int, *_: object) -> None:
         if status != 0:
+            if (kept := vars(_kept).pop("error", None)) is not None:
+                raise kept
             message = loaded.RbLastError().decode(errors="replace")
             raise _EXCEPTIONS.get(status, XGBoostError)(message)
 
@@ -138,6 +157,7 @@ def _load() -> ctypes.CDLL:
         "RbDatasetCreateDense": (array, c_size_t, c_size_t, *new_dataset),
         "RbDatasetCreateCsr": (array, array, array, c_size_t, *new_dataset),
         "RbDatasetCreateOnDevice": (POINTER(DeviceMatrix), *new_dataset),
+        "RbDatasetCreateFromBatches": (NextBatch, c_void_p, c_size_t, *new_dataset),
         "RbDatasetGetField": (handle, c_int32, POINTER(Floats)),
         "RbTrainerCreate": (*params, POINTER(TrainerOptions), hooks, POINTER(handle)),
         "RbTrainerBoostRound": (handle,),
@@ -151,6 +171,7 @@ def _load() -> ctypes.CDLL:
         "RbEvaluatorFingerprint": (handle, POINTER(ctypes.c_uint64)),
         "RbCutsCreate": (*params, hooks, POINTER(handle)),
         "RbCutsGet": (handle, POINTER(CutsView)),
+        "RbLoadUpdater": (),
         "RbExactSum": (array, c_char_p, hooks, POINTER(c_double)),
         "RbModelDigest": (c_char_p, c_size_t, c_char_p),
     }

@@ -9,7 +9,7 @@ from pathlib import Path
 import xgboost
 from xgboost.core import XGBoostError
 
-ModelSource = xgboost.Booster | str | os.PathLike[str] | bytearray
+ModelSource = xgboost.Booster | str | os.PathLike[str] | bytes | bytearray
 
 _INVALID = "not a valid XGBoost model"
 
@@ -17,7 +17,7 @@ _INVALID = "not a valid XGBoost model"
 def ubjson_of(model: ModelSource) -> bytes:
     if isinstance(model, xgboost.Booster):
         return bytes(model.save_raw("ubj"))
-    if isinstance(model, bytearray):
+    if isinstance(model, bytes | bytearray):
         return _as_ubjson(bytes(model))
     if not isinstance(model, str | os.PathLike):
         raise TypeError(f"expected a Booster or a model file's path, not {type(model).__name__}")

@@ -1,6 +1,9 @@
 """Parameters travel as text, as they do in XGBoost. The library parses and checks them."""
 
 import ctypes
+import functools
+import json
+import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
@@ -23,16 +26,31 @@ def encode_params(params: Params, feature_names: Sequence[str] = ()) -> "ctypes.
     encoded = [
         Param(c_text(name), c_text(text))
         for name, value in pairs_of(params)
-        for text in _texts_of(name, value, feature_names)
+        for text in texts_of(name, value, feature_names)
     ]
     return (Param * len(encoded))(*encoded)
 
 
-def _texts_of(name: str, value: Any, feature_names: Sequence[str]) -> Iterator[str]:
+def with_constraints_by_name(texts: Mapping[str, str], names: Sequence[str]) -> dict[str, Any]:
+    """Resolved parameters in a form that holds for any order of the columns, if they have names."""
+    params: dict[str, Any] = dict(texts)
+    if names and (directions := re.findall(r"-?\d+", texts.get("monotone_constraints", ""))):
+        named = zip(names, map(int, directions), strict=False)
+        params["monotone_constraints"] = {name: sign for name, sign in sorted(named) if sign}
+    if names and (groups := texts.get("interaction_constraints")):
+        params["interaction_constraints"] = [
+            sorted(names[i] for i in group) for group in json.loads(groups)
+        ]
+    return params
+
+
+def texts_of(name: str, value: Any, feature_names: Sequence[str] = ()) -> Iterator[str]:
+    positions = functools.cache(lambda: {feature: i for i, feature in enumerate(feature_names)})
+
     def position(feature: Any) -> Any:
-        if isinstance(feature, str) and feature not in feature_names:
+        if isinstance(feature, str) and feature not in positions():
             raise ValueError(f"{name} names the feature {feature!r}, which the data lacks")
-        return feature_names.index(feature) if isinstance(feature, str) else feature
+        return positions()[feature] if isinstance(feature, str) else feature
 
     if name == "eval_metric" and isinstance(value, list | tuple):
         yield from map(str, value)

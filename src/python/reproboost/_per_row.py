@@ -2,7 +2,9 @@
 
 from typing import Any
 
-from reproboost._arrays import Numbers, numbers_of
+import numpy as np
+
+from reproboost._arrays import Numbers, is_from, numbers_of
 from reproboost._frames import columns_of
 
 
@@ -16,6 +18,8 @@ def per_row_columns(values: Any, what: str, flattened_rows: int = 0) -> list[Num
             if column.categories is not None:
                 raise ValueError(f"{what} {column.name!r} is categorical; encode it as numbers")
         return [column.numbers for column in columns]
+    if is_from("pandas", values, "Series") and values.dtype.name in ("category", "object"):
+        values = np.asarray(values)  # The values, not their codes.
     numbers = numbers_of(values, what)
     shape = numbers.values.shape
     if len(shape) not in (1, 2):

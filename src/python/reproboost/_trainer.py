@@ -30,7 +30,7 @@ class Trainer:
     ) -> None:
         self.lifetime, self.dataset, self.caller = lifetime, dataset, Caller()
         self.handle = lifetime.enter_context(owned_handle("Trainer"))
-        given, fallback = encode_params(params, dataset._names), encode_params(fallback_params)
+        given, fallback = (encode_params(p, dataset._names) for p in (params, fallback_params))
         options = TrainerOptions(
             model, len(model or b""), fallback, len(fallback), has_custom_objective
         )

@@ -6,8 +6,8 @@ from typing import Any
 import xgboost
 from xgboost.callback import CallbackContainer, EvaluationMonitor, TrainingCallback
 
-from reproboost._booster_config import remembered_params
-from reproboost._dmatrix import Data, as_dataset
+from reproboost._booster_config import remembered_params, with_remembered_metrics
+from reproboost._dmatrix import Data, as_dataset, require_unchanged
 from reproboost._early_stopping import EarlyStop
 from reproboost._evaluation import Evaluation, checked_evals
 from reproboost._live_booster import LiveBooster
@@ -41,6 +41,8 @@ def train(
     """
     params, sets = pairs_of(params), checked_evals(evals)
     _check_arguments(num_boost_round, early_stopping_rounds, bool(sets), obj, custom_metric)
+    if isinstance(xgb_model, xgboost.Booster):
+        params = with_remembered_metrics(params, xgb_model)
     with ExitStack() as lifetime:
         trainer = _start(lifetime, params, dtrain, xgb_model, has_custom_objective=obj is not None)
         evaluation = Evaluation(
@@ -66,6 +68,8 @@ def train(
                 *arguments
             ):
                 break
+            if callbacks:
+                require_unchanged(dtrain, trainer.dataset)
             if obj is None:
                 trainer.boost()
             else:

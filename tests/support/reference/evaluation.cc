@@ -2,15 +2,19 @@
 
 namespace reproboost::reference {
 
+int32_t LeafOf(const Table& table, const Tree& tree, size_t row) {
+  int32_t id = 0;
+  while (!tree.nodes[id].is_leaf()) {
+    id = Decision(tree, id).GoesLeft(table, row) ? tree.nodes[id].left : tree.nodes[id].right;
+  }
+  return id;
+}
+
 Margins Predict(const Table& table, const Objective& objective, const Model& model) {
   Margins margins = StartingMargins(table, objective, model.base_score);
   for (const Tree& tree : model.trees) {
     for (size_t row = 0; row < table.rows(); ++row) {
-      int32_t id = 0;
-      while (!tree.nodes[id].is_leaf()) {
-        id = Decision(tree, id).GoesLeft(table, row) ? tree.nodes[id].left : tree.nodes[id].right;
-      }
-      margins[tree.output][row] += tree.nodes[id].value;
+      margins[tree.output][row] += tree.nodes[LeafOf(table, tree, row)].value;
     }
   }
   return margins;

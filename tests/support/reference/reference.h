@@ -77,6 +77,7 @@ struct Draws {
 };
 
 Model Train(const Table& table, const Params& params, size_t rounds);
+int32_t LeafOf(const Table& table, const Tree& tree, size_t row);
 Margins Predict(const Table& table, const Objective& objective, const Model& model);
 // Not for the area under a curve.
 double Score(const Table& table, const Objective& objective, const Metric& metric,

@@ -1,0 +1,32 @@
+#include "src/boost/tree_builder.h"
+
+#include "src/data/row_hash.h"
+
+namespace reproboost {
+
+TreeBuilder::TreeBuilder(const Params& params, const Dataset& dataset, size_t outputs,
+                         Backend& backend, const Context& context)
+    : dataset_(dataset),
+      backend_(backend),
+      context_(context),
+      constraints_(params.constraints),
+      ranks_(dataset.schema().Ranks(params.feature_order)),
+      policies_(constraints_.Policies(ranks_)),
+      cuts_(ComputeCuts(dataset, params.max_bin, backend)),
+      workspace_(backend.Bin(dataset, cuts_, outputs)),
+      grower_(*workspace_, cuts_, constraints_, policies_, context) {}
+
+GrownTree TreeBuilder::Grow(size_t output, const TreeParams& params, TreeKey key) {
+  if (params.subsample < 1 && !has_row_keys_) {
+    workspace_->SetRowKeys(dataset_.ids().empty() ? KeysFromContent(ContentsOf(dataset_), context_)
+                                                  : KeysFromIds(dataset_.ids()));
+    has_row_keys_ = true;
+  }
+  return grower_.Grow(output, params, key);
+}
+
+std::vector<SetHash> TreeBuilder::ContentsOf(const Dataset& dataset) const {
+  return WithRowData(backend_.HashFeatures(dataset, ranks_), dataset, context_);
+}
+
+}  // namespace reproboost
