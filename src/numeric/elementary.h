@@ -82,7 +82,7 @@ RB_HOST_DEVICE float LogGamma(float x) {
   if (x == 1 || x == 2) return 0;
   double z = x;
   double skipped = 1;
-  for (; z < 16; ++z) skipped *= z;
+  while (z < 16) skipped *= z++;
   const double w = 1 / (z * z);
   const double series = (1.0 / 12 - w * (1.0 / 360 - w * (1.0 / 1260 - w * (1.0 / 1680)))) / z;
   constexpr double kHalfLogTwoPi = 0.91893853320467274178;

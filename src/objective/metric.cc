@@ -50,7 +50,8 @@ Metric ParseMetric(const Setting& setting, Settings& settings) {
   const float number =
       has_number ? ParseNumber<float>(setting.text.substr(at + 1)).value_or(NAN) : 0.5F;
   if (metric.term == kMistake && !std::isfinite(number)) setting.Require("error or error@NUMBER");
-  if (metric.term == kTweedie && !(number >= 1 && number < 2)) {
+  const bool is_tweedie_power = number >= 1 && number < 2;
+  if (metric.term == kTweedie && !is_tweedie_power) {
     setting.Require("tweedie-nloglik@POWER, with a power of at least 1 and below 2");
   }
   if (number != 0.5F) metric.name = Concat(name, "@", number);

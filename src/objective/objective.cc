@@ -47,8 +47,7 @@ Objective MultiClass(Settings& settings) {
 
 Objective PoissonCounts(Settings& settings) {
   // The trees have this parameter too, and take this default with it.
-  settings.AddDefault("max_delta_step", "0.7");
-  const float step = settings.Take("max_delta_step").value().NonNegative();
+  const float step = settings.TakeOr("max_delta_step", "0.7").NonNegative();
   return {{},
           Poisson{step},
           kExp,
@@ -204,8 +203,8 @@ float Objective::MarginOf(float base_score) const {
 Objective ParseObjective(Settings& settings) {
   const auto classes = settings.Take("num_class");
   const bool has_classes = classes && !classes->Means("0") && !classes->Means("1");
-  settings.AddDefault("objective", has_classes ? "multi:softmax" : "reg:squarederror");
-  const Setting name = settings.Take("objective").value();
+  const Setting name =
+      settings.TakeOr("objective", has_classes ? "multi:softmax" : "reg:squarederror");
   const auto* recipe = std::ranges::find(kRecipes, name.text, &Recipe::name);
   if (recipe == kRecipes.end()) name.Require("one of ", Listed(ObjectiveNames()));
   Objective objective = recipe->make(settings);

@@ -37,7 +37,8 @@ float Setting::NonNegative() const {
 
 float Setting::Fraction() const {
   const float value = ParseNumber<float>(text).value_or(0);
-  if (!(value > 0 && value <= 1)) Require("above 0 and at most 1");
+  const bool is_fraction = value > 0 && value <= 1;
+  if (!is_fraction) Require("above 0 and at most 1");
   return value;
 }
 
@@ -82,6 +83,11 @@ Settings::Settings(const ParamTexts& texts) {
 
 void Settings::AddDefault(const std::string& name, const std::string& text) {
   entries_.try_emplace(MainName(name), Entry{{{name, text}}, true});
+}
+
+Setting Settings::TakeOr(const std::string& name, const std::string& default_text) {
+  AddDefault(name, default_text);
+  return TakeAll(name).front();
 }
 
 std::optional<Setting> Settings::Take(const std::string& name) {

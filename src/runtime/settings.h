@@ -45,6 +45,8 @@ class Settings {
   void AddDefault(const std::string& name, const std::string& text);
 
   std::optional<Setting> Take(const std::string& name);
+  // The default also applies to whoever takes the parameter later.
+  Setting TakeOr(const std::string& name, const std::string& default_text);
   std::vector<Setting> TakeAll(const std::string& name);
   std::optional<Setting> FirstUntaken() const;
 

@@ -28,7 +28,11 @@ std::vector<float> ParseDirections(const Setting& setting) {
 std::vector<std::vector<uint32_t>> ParseGroups(const Setting& setting) {
   const std::string text = WithoutSpaces(setting.text);
   size_t place = 0;
-  const auto skip = [&](char c) { return place < text.size() && text[place] == c && ++place > 0; };
+  const auto skip = [&](char c) {
+    const bool is_next = place < text.size() && text[place] == c;
+    if (is_next) ++place;
+    return is_next;
+  };
   const auto require = [&](bool is_met) {
     if (!is_met) setting.Require("lists of column numbers, such as [[0,1],[2,3,4]]");
   };

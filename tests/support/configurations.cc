@@ -8,6 +8,7 @@
 namespace reproboost {
 
 // Golden digests pin these. To cover something new, add a line and leave the others as they are.
+// NOLINTNEXTLINE(readability-function-size): it is one table.
 std::span<const Configuration> Configurations() {
   using enum ValueType;
   using enum Distribution;

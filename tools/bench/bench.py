@@ -105,9 +105,8 @@ def compare(options: argparse.Namespace, threads: int) -> None:
     )
 
     print(f"\n{rows:,} x 32, logistic, depth 6, {rounds} rounds, {threads} thread(s)")
-    print(
-        f"  through {'the updater' if options.updater else 'train'}, from {'CuPy' if options.on_device else 'NumPy'} arrays"
-    )
+    way = "the updater" if options.updater else "train"
+    print(f"  through {way}, from {'CuPy' if options.on_device else 'NumPy'} arrays")
     peer = f"XGBoost {xgboost.__version__} on {stock_device}"
     print(f"  {'median (range)':<18} {'reproboost on ' + options.device:<30} {peer:<30} speed-up")
     parts: dict[str, Callable[[Timing], float]] = {

@@ -12,6 +12,7 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
 GCC_ONLY_FLAGS = {"-fno-canonical-system-headers", "-Wno-free-nonheap-object"}
+XGBOOST_INTERNALS_FLAG = "-DDMLC_LOG_CUSTOMIZE=1"
 
 
 def bazel(*arguments: str) -> str:
@@ -24,6 +25,8 @@ def compile_commands() -> dict[str, list[str]]:
     commands = {}
     for action in graph["actions"]:
         arguments = [flag for flag in action["arguments"] if flag not in GCC_ONLY_FLAGS]
+        if XGBOOST_INTERNALS_FLAG in arguments:
+            arguments += ["-include", "tools/ci/runtime_vector.h"]
         commands[arguments[arguments.index("-c") + 1]] = arguments
     return commands
 

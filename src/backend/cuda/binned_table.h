@@ -11,6 +11,7 @@ namespace reproboost::RB_CUDA_NAMESPACE {
 // Histograms read dense codes a word at a time.
 using CodeWord = uint32_t;
 template <typename Code>
+// NOLINTNEXTLINE(bugprone-sizeof-expression): a code can fill a word.
 inline constexpr unsigned kCodesPerWord = sizeof(CodeWord) / sizeof(Code);
 
 // The table's codes on the device. Dense ones lie row by row, in whole words.

@@ -24,7 +24,8 @@ __device__ inline unsigned Lane() { return threadIdx.x % kWarpSize; }
 template <typename T>
 __device__ T FromLane(T value, unsigned lane) {
   static_assert(sizeof(T) % sizeof(uint64_t) == 0);
-  uint64_t words[sizeof(T) / sizeof(uint64_t)];  // NOLINT(modernize-avoid-c-arrays)
+  // NOLINTNEXTLINE(modernize-avoid-c-arrays, bugprone-sizeof-expression)
+  uint64_t words[sizeof(T) / sizeof(uint64_t)];
   memcpy(words, &value, sizeof(T));
   for (uint64_t& word : words) word = __shfl_sync(kWholeWarp, word, static_cast<int>(lane));
   memcpy(&value, words, sizeof(T));

@@ -28,7 +28,7 @@ def with_remembered_metrics(params: Params, booster: xgboost.Booster) -> list[tu
 
 
 def params_to_remember(model_params: dict[str, str], given: Params) -> list[tuple[str, Any]]:
-    """Besides the trees' own, the metrics, and what makes predictions run where the training did."""
+    """The trees' own, the metrics, and what makes predictions run where the training did."""
     params: list[tuple[str, Any]] = [
         item for item in model_params.items() if item[0] in _defaults()
     ]

@@ -136,7 +136,7 @@ _kept = threading.local()
 
 
 def keep_for_caller(error: BaseException) -> None:
-    """From a callback that fails, where ctypes would swallow it. The library's call then raises it."""
+    """From a callback, where ctypes would swallow it. The library's failing call raises it."""
     _kept.error = error
 
 
