@@ -50,8 +50,8 @@ def test_held_out_error_is_at_most_two_percent_worse_than_stocks(table, objectiv
     params = {"objective": objective, "eta": 0.2, "nthread": 1}
     if objective == "reg:quantileerror":
         params["quantile_alpha"] = 0.9
-    if (table, objective) == ("flights", "reg:pseudohubererror"):
-        # Its hessian vanishes on the long delays. Unbounded steps then diverge, in stock too.
+    if objective == "reg:pseudohubererror":
+        # Its hessian vanishes on large residuals. Unbounded steps then diverge, in stock too.
         params["max_delta_step"] = 1
     if table == "carriers":
         params |= {"num_class": int(y.max()) + 1, "max_depth": 3}
