@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <functional>
 #include <utility>
 
 #include "src/runtime/error.h"
@@ -14,7 +15,7 @@ void RequireKnownCategories(const Schema& model, const Schema& data) {
   for (size_t column = 0; column < data.dictionaries.size(); ++column) {
     const std::vector<Category>& listed = data.dictionaries[column].values;
     const auto codes = FindCodes(listed, model.DictionaryOf(column).values);
-    const auto unknown = std::ranges::find(codes, std::optional<CategoryCode>());
+    const auto unknown = std::ranges::find_if(codes, std::logical_not<>());
     if (unknown == codes.end()) continue;
     Reject(data.Describe(column), " lists the category ", Describe(listed[unknown - codes.begin()]),
            ", which the training data does not; list it there too");
