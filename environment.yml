@@ -2,7 +2,8 @@
 # how to change it. Solved from: python=3.12 bazel=7.7.1 buildifier libxgboost=3.4.2=cpu*
 # py-xgboost=3.4.2=cpu* dmlc gtest gmock libhwy=1.4 cli11 nlohmann_json libboost-headers pandas
 # scipy pytest ruff mypy shellcheck clang-tools=22 clang-22 llvm-openmp _openmp_mutex=*=*gnu
-# hypothesis pyarrow-core polars tqdm
+# hypothesis pyarrow polars tqdm dask-core distributed matplotlib-base lightgbm
+# liblightgbm=*=cpu* benchmark
 channels:
   - conda-forge
   - nodefaults
@@ -29,6 +30,9 @@ dependencies:
   - azure-storage-common-cpp=12.14.0=hf596fc9_1
   - azure-storage-files-datalake-cpp=12.16.0=h1f05bef_1
   - bazel=7.7.1=hb33958a_1
+  - benchmark=1.9.5=hecca717_0
+  - brotli=1.2.1=h505cf86_0
+  - brotli-bin=1.2.1=h9908984_0
   - buildifier=8.5.1=ha8f183a_0
   - bzip2=1.0.8=hda65f42_10
   - c-ares=1.34.8=hebe6cf0_2
@@ -39,11 +43,17 @@ dependencies:
   - clang-format-22=22.1.0=default_h99862b1_0
   - clang-tools=22.1.0=default_h99862b1_0
   - cli11=2.7.2=h54a6638_1
+  - click=8.5.0=pyh5ded981_0
   - cloudpickle=3.1.2=pyhcf101f3_1
   - colorama=0.4.6=pyhd8ed1ab_1
   - compiler-rt22=22.1.5=hb700be7_1
   - compiler-rt22_linux-64=22.1.5=hffcefe0_1
+  - contourpy=1.4.0=py312h9be0db6_1
   - cpython=3.12.15=py312hd8ed1ab_2
+  - cycler=0.12.1=pyhcf101f3_2
+  - cytoolz=1.2.0=py312h1b36aeb_0
+  - dask-core=2026.8.0=pyhc364b38_0
+  - distributed=2026.8.0=pyhc364b38_0
   - dmlc=0.6.dev20251006040014=hecca717_0
   - exceptiongroup=1.3.1=pyhd8ed1ab_0
   - font-ttf-dejavu-sans-mono=2.37=hab24e00_0
@@ -53,6 +63,10 @@ dependencies:
   - fontconfig=2.18.3=h4db4eae_1
   - fonts-conda-ecosystem=1=0
   - fonts-conda-forge=1=hc364b38_1
+  - fonttools=4.67.0=py312hfd18d64_0
+  - freetype=2.14.3=ha770c72_2
+  - fribidi=1.0.17=h7cc23a3_0
+  - fsspec=2026.9.0=pyhd8ed1ab_0
   - gflags=2.3.1=h54a6638_0
   - giflib=6.1.3=hebe6cf0_2
   - glog=0.7.1=hb7133d2_1
@@ -62,17 +76,24 @@ dependencies:
   - hypothesis=6.170.1=py311hf77984d_0
   - icu=78.3=py310h44b86e0_2
   - ijar=7.7.1=hecca717_0
+  - importlib-metadata=9.0.1=pyhcf101f3_0
   - iniconfig=2.3.1=pyhd8ed1ab_0
+  - jinja2=3.1.6=pyhcf101f3_1
   - joblib=1.6.0=pyhcf101f3_0
   - keyutils=1.6.3=h7cc23a3_1
+  - kiwisolver=1.5.1=py312h9be0db6_3
   - krb5=1.22.2=hbc21106_2
   - lcms2=2.19.1=h9073bf1_3
   - ld_impl_linux-64=2.46.1=default_hbd61a6d_103
   - lerc=4.2.0=hdb68285_0
   - libabseil=20260107.1=cxx17_h7b12aa8_0
   - libarrow=24.0.0=h3e48024_9_cpu
+  - libarrow-acero=24.0.0=h635bf11_9_cpu
   - libarrow-compute=24.0.0=h53684a4_9_cpu
+  - libarrow-dataset=24.0.0=h635bf11_9_cpu
+  - libarrow-substrait=24.0.0=hb4dd7c2_9_cpu
   - libblas=3.11.0=11_h4a7cf45_openblas
+  - libboost=1.90.0=h1101c1b_3
   - libboost-headers=1.91.0=ha770c72_0
   - libbrotlicommon=1.2.1=h39a168f_0
   - libbrotlidec=1.2.1=ha411449_0
@@ -87,6 +108,7 @@ dependencies:
   - libdeflate=1.25=hd45a770_1
   - libedit=3.1.20260512=pl5321h373387f_0
   - libev=4.33=h280c20c_3
+  - libevent=2.1.12=h5348a74_2
   - libexpat=2.8.5=hd2095e1_0
   - libffi=3.7.0=h81df57d_1
   - libfreetype=2.14.3=ha770c72_2
@@ -105,6 +127,7 @@ dependencies:
   - libiconv=1.18=h0cb94f2_3
   - libjpeg-turbo=3.2.0=hb03c661_1
   - liblapack=3.11.0=11_h47877c9_openblas
+  - liblightgbm=4.7.0=cpu_hf025404_8
   - libllvm22=22.1.8=h474f4eb_3
   - libllvm23=23.1.3=h474f4eb_0
   - liblzma=5.8.3=hb03c661_1
@@ -113,15 +136,18 @@ dependencies:
   - libopenblas=0.3.34=pthreads_hf13c14d_2
   - libopentelemetry-cpp=1.27.0=h9692893_0
   - libopentelemetry-cpp-headers=1.27.0=ha770c72_0
+  - libparquet=24.0.0=h7376487_9_cpu
   - libpng=1.6.59=h922cc85_0
   - libprotobuf=6.33.5=h538a264_2
   - libpsl=0.23.1=hd9e3e90_1
   - libpython=3.12.15=ha57cdbe_2_cpython
+  - libraqm=0.11.0=h6406941_0
   - libre2-11=2025.11.05=h0dc7533_1
   - libsqlite=3.54.1=h13e7031_0
   - libssh2=1.11.1=h6154650_1
   - libstdcxx=16.2.0=h934c35e_7
   - libstdcxx-ng=16.2.0=hdf11a46_7
+  - libthrift=0.22.0=h7d032f7_2
   - libtiff=4.7.2=hcc2c06a_1
   - libutf8proc=2.11.3=hfe17d71_0
   - libuuid=2.42.4=hcfc3c73_0
@@ -132,21 +158,32 @@ dependencies:
   - libxml2=2.15.4=h7df9aa5_1
   - libxml2-16=2.15.4=hf3af7cc_1
   - libzlib=1.3.2=h25fd6f3_3
+  - lightgbm=4.7.0=cpu_py_h6f8b580_8
   - llvm-openmp=23.1.3=h7148c6a_1
+  - locket=1.0.0=pyhd8ed1ab_0
   - lz4-c=1.10.0=hee9eb32_2
+  - markupsafe=3.0.4=py312h8b7ec3f_1
+  - matplotlib-base=3.11.2=py312hfe9aac7_1
+  - msgpack-python=1.2.3=py312h9be0db6_0
+  - munkres=1.1.4=pyhd8ed1ab_1
   - mypy=1.20.0=py312h4c3975b_0
   - mypy_extensions=1.1.0=pyha770c72_0
   - narwhals=2.27.1=pyh5ded981_0
   - ncurses=6.6=hdb14827_1
   - nlohmann_json=3.12.0=h54a6638_2
   - numpy=2.5.4=py312he827f4e_0
+  - ocl-icd=2.3.4=hb03c661_1
+  - opencl-headers=2025.06.13=hecca717_0
   - openjdk=25.0.2=h1602c4f_26
+  - openjpeg=2.5.4=heb1ab33_2
   - openssl=3.6.5=h781a0a9_0
   - orc=2.3.0=h21090e2_0
   - packaging=26.3=pyhc364b38_0
   - pandas=3.0.6=np2py312h91ec553_0
+  - partd=1.4.2=pyhd8ed1ab_0
   - pathspec=1.1.1=pyhd8ed1ab_0
   - pcre2=10.47=h8b3dc9c_1
+  - pillow=12.3.0=py312h38079b3_4
   - pip=26.2.1=pyh8b19718_0
   - pixman=0.46.4=h54a6638_3
   - pluggy=1.7.0=pyh5ded981_0
@@ -156,14 +193,18 @@ dependencies:
   - psutil=7.2.2=py312h1b36aeb_3
   - pthread-stubs=0.4=h7cc23a3_1004
   - py-xgboost=3.4.2=cpu_pyh718b53a_0
+  - pyarrow=24.0.0=py312h7900ff3_0
   - pyarrow-core=24.0.0=py312h2054cf2_0_cpu
   - pygments=2.21.0=pyhcf101f3_0
+  - pyparsing=3.3.3=pyh5ded981_0
   - pytest=9.1.1=pyhc364b38_2
   - python=3.12.15=h5f976f7_2_cpython
   - python-dateutil=2.9.0.post0=pyhe01879c_2
   - python-gil=3.12.15=hd8ed1ab_2
   - python-librt=0.8.1=py312h5253ce2_0
   - python_abi=3.12=9_cp312
+  - pyyaml=6.0.3=py312h8a5da7c_1
+  - qhull=2020.2=h434a139_5
   - re2=2025.11.05=h5301d42_1
   - readline=8.3=hd6e31c0_1
   - ruff=0.16.9=hbcb56a7_0
@@ -176,12 +217,16 @@ dependencies:
   - six=1.17.0=pyhe01879c_1
   - snappy=1.2.2=h34e00bb_2
   - sortedcontainers=2.4.0=pyhd8ed1ab_1
+  - tblib=3.2.2=pyhcf101f3_0
   - threadpoolctl=3.7.0=pyhc455866_0
   - tk=8.6.13=noxft_h1df4ec4_4
   - tomli=2.5.0=pyh5ded981_0
+  - toolz=1.2.0=pyh5ded981_0
+  - tornado=6.5.10=py312h5cc1888_0
   - tqdm=4.70.1=pyhfa0c392_0
   - typing_extensions=4.16.0=pyhcf101f3_0
   - tzdata=2026c=h151e31d_0
+  - unicodedata2=18.0.0=py312h5cc1888_0
   - wheel=0.48.0=pyhd8ed1ab_0
   - xorg-libice=1.1.2=h280c20c_0
   - xorg-libsm=1.2.6=h0d788c3_1
@@ -195,5 +240,9 @@ dependencies:
   - xorg-libxrender=0.9.12=hb03c661_1
   - xorg-libxt=1.3.1=h7cc23a3_1
   - xorg-libxtst=1.2.6=h7cc23a3_0
+  - yaml=0.2.5=hebe6cf0_3
+  - zict=3.0.0=pyhd8ed1ab_1
+  - zipp=4.1.1=pyh5ded981_0
   - zlib=1.3.2=h25fd6f3_3
+  - zlib-ng=2.3.3=hce19668_1
   - zstd=1.5.7=hb78ec9c_7

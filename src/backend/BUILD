@@ -81,3 +81,14 @@ cc_library(
         "//src/sketch",
     ],
 )
+
+cc_library(
+    name = "value_entries",
+    srcs = ["value_entries.cc"],
+    hdrs = ["value_entries.h"],
+    deps = [
+        ":predictor",
+        "//src/data:dataset",
+        "//src/runtime:host_buffer",
+    ],
+)

@@ -12,24 +12,30 @@
 
 namespace reproboost {
 
-// Canonical values, column by column.
 struct DenseValuesView {
   const float* values;
-  size_t rows;
-
-  RB_HOST_DEVICE float At(size_t row, uint32_t column) const { return values[column * rows + row]; }
-};
-
-// As in a SparseTile.
-struct SparseValuesView {
-  const size_t* offsets;
-  const uint32_t* columns;
-  const float* values;
+  size_t row_stride;
+  size_t column_stride;
 
   RB_HOST_DEVICE float At(size_t row, uint32_t column) const {
-    const Range entries{offsets[row], offsets[row + 1]};
-    const size_t entry = PartitionPoint(entries, [&](size_t i) { return columns[i] < column; });
-    return entry < entries.end && columns[entry] == column ? values[entry] : MissingValue();
+    return values[row * row_stride + column * column_stride];
+  }
+};
+
+struct ValueEntry {
+  uint32_t column;
+  float value;
+};
+
+// The values that are present, with columns ascending in each row.
+struct SparseValuesView {
+  const size_t* offsets;
+  const ValueEntry* entries;
+
+  RB_HOST_DEVICE float At(size_t row, uint32_t column) const {
+    const Range own{offsets[row], offsets[row + 1]};
+    const size_t at = PartitionPoint(own, [&](size_t i) { return entries[i].column < column; });
+    return at < own.end && entries[at].column == column ? entries[at].value : MissingValue();
   }
 };
 
@@ -69,7 +75,8 @@ RB_HOST_DEVICE float LeafValue(const FlatNode* nodes, const float* codes, View v
 
 class Predictor : public Margins {
  public:
-  virtual void AddTree(const FlatTree& tree) = 0;
+  // In their order, in one pass over the rows.
+  virtual void AddTrees(std::span<const FlatTree> trees) = 0;
 };
 
 }  // namespace reproboost

@@ -89,10 +89,13 @@ class Workspace : public Margins {
   // Moves each node's left rows before its right rows, and returns how many went left.
   virtual std::vector<RowIndex> Partition(std::span<const NodePartition> nodes) = 0;
 
+  // For adding other workers' sums. Limb after limb.
+  virtual std::vector<LimbSum> ReadHistogram(HistogramId histogram) = 0;
+  virtual void SetHistogram(HistogramId histogram, std::span<const LimbSum> sums) = 0;
+
   // Copies to the host, which growing a tree never needs.
   virtual std::vector<BinIndex> ReadCodes(size_t column) = 0;
   virtual RowGradients ReadGradients(size_t output) = 0;
-  virtual std::vector<LimbSum> ReadHistogram(HistogramId histogram) = 0;  // Limb after limb.
   virtual std::vector<RowIndex> ReadRowOrder() = 0;
 };
 

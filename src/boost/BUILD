@@ -94,6 +94,7 @@ cc_library(
     deps = [
         ":model_margins",
         ":trainer",
+        "//src/numeric:joint_sums",
         "//src/runtime:error",
     ],
 )
@@ -104,6 +105,7 @@ cc_library(
     hdrs = ["gradients.h"],
     deps = [
         "//src/backend:workspace",
+        "//src/numeric:joint_sums",
         "//src/objective",
         "//src/runtime:error",
     ],
@@ -117,6 +119,7 @@ cc_library(
         ":params",
         "//src/backend",
         "//src/data:row_hash",
+        "//src/data:row_keys",
         "//src/tree:grower",
     ],
 )
@@ -134,6 +137,7 @@ cc_library(
         ":tree_builder",
         "//src/backend",
         "//src/model",
+        "//src/model:digest",
         "//src/runtime:error",
     ],
 )

@@ -5,6 +5,7 @@
 #include <functional>
 #include <utility>
 
+#include "src/numeric/joint_sums.h"
 #include "src/runtime/error.h"
 
 namespace reproboost {
@@ -27,6 +28,10 @@ void RequireKnownCategories(const Schema& model, const Schema& data) {
 Evaluator::Evaluator(Trainer& trainer, const Dataset& dataset)
     : trainer_(trainer), dataset_(dataset) {
   if (&dataset == &trainer.dataset() && dataset.weighted_rows() == dataset.rows()) return;
+  dataset.RequireRows();
+  if (&dataset.workers() != &trainer.dataset().workers()) {
+    Reject("the training data and the evaluation data must be joined with the same workers");
+  }
   const Model& model = trainer.model();
   RequireSameColumns(model.schema, dataset.schema());
   RequireKnownCategories(model.schema, dataset.schema());
@@ -34,7 +39,8 @@ Evaluator::Evaluator(Trainer& trainer, const Dataset& dataset)
                        trainer.context());
 }
 
-void Evaluator::CheckMetrics() {
+std::vector<std::vector<Term>> Evaluator::CheckedTerms() const {
+  std::vector<std::vector<Term>> terms;
   const Objective& objective = trainer_.params().objective;
   const size_t outputs = trainer_.model().outputs();
   for (const Metric& metric : trainer_.params().metrics) {
@@ -43,7 +49,7 @@ void Evaluator::CheckMetrics() {
       Reject("the metric ", metric.name, " needs ", targets, " label column(s), but the data has ",
              dataset_.targets());
     }
-    metric.Terms(objective, outputs);
+    terms.push_back(metric.Terms(objective, outputs));
     const auto is_share = [](float label) { return label >= 0 && label <= 1; };
     if (metric.curve && objective.classes == 0 &&
         !std::ranges::all_of(dataset_.labels(), is_share)) {
@@ -51,11 +57,11 @@ void Evaluator::CheckMetrics() {
     }
   }
   if (objective.classes > 0 && !trainer_.params().metrics.empty()) objective.CheckLabels(dataset_);
-  is_checked_ = true;
+  return terms;
 }
 
 std::vector<double> Evaluator::Scores() {
-  if (!is_checked_) CheckMetrics();
+  if (terms_.empty()) terms_ = CheckedTerms();
   std::vector<double> scores;
   std::vector<float> predictions;
   for (const Metric& metric : trainer_.params().metrics) {
@@ -64,12 +70,11 @@ std::vector<double> Evaluator::Scores() {
       scores.push_back(Area(metric, *metric.curve, predictions));
       continue;
     }
-    const std::vector<Term> terms =
-        metric.Terms(trainer_.params().objective, trainer_.model().outputs());
+    const std::vector<Term>& terms = terms_[scores.size()];
     ExactSum total;
     for (const Term& term : terms) total.Merge(Current().SumTerms(term).words());
     const double weight = dataset_.total_weight() * static_cast<double>(terms.size());
-    scores.push_back(metric.FromMean(total.Round() / weight));
+    scores.push_back(metric.FromMean(JointSum(dataset_.workers(), total).Round() / weight));
   }
   return scores;
 }

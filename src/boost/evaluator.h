@@ -21,7 +21,7 @@ class Evaluator {
   std::vector<float> Predictions();
 
  private:
-  void CheckMetrics();
+  std::vector<std::vector<Term>> CheckedTerms() const;
   Margins& Current();
   std::vector<float> Linked(bool as_class_index);
   double Area(const Metric& metric, Curve curve, const std::vector<float>& predictions);
@@ -29,7 +29,7 @@ class Evaluator {
   Trainer& trainer_;
   const Dataset& dataset_;
   std::optional<ModelMargins> own_margins_;  // Unless the trainer's serve.
-  bool is_checked_ = false;
+  std::vector<std::vector<Term>> terms_;     // By metric, from the first score on.
   bool warned_of_nan_ = false;
 };
 

@@ -3,6 +3,7 @@
 #include <cmath>
 #include <vector>
 
+#include "src/numeric/joint_sums.h"
 #include "src/runtime/error.h"
 
 namespace reproboost {
@@ -35,7 +36,8 @@ void ComputeGradients(const Objective& objective, const RowData& data, size_t ou
   for (size_t output = 0; output < (objective.classes > 0 ? 1 : outputs); ++output) {
     const size_t target = objective.TargetOf(output);
     const Term root{TermKind::kRootResidual, 0, Link::kIdentity, output, target};
-    const double roots = objective.IsSmoothed() ? workspace.SumTerms(root).Round() : 0;
+    const double roots =
+        objective.IsSmoothed() ? JointSum(data.workers(), workspace.SumTerms(root)).Round() : 0;
     workspace.ComputeGradients(objective.LossFor(output, roots / data.total_weight()), output,
                                target);
   }
@@ -43,6 +45,7 @@ void ComputeGradients(const Objective& objective, const RowData& data, size_t ou
 
 void TakeGradients(std::span<const ArrayView> g, std::span<const ArrayView> h, const RowData& data,
                    size_t outputs, Workspace& workspace) {
+  if (data.rows() == 0) return;
   if (g.size() != outputs || h.size() != outputs) {
     Reject("the custom objective gave ", g.size(), " column(s) of gradients and ", h.size(),
            " of hessians, but the model has ", outputs, " output(s)");

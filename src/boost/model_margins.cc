@@ -33,9 +33,15 @@ ModelMargins::ModelMargins(const Model& model, const Objective& objective, const
 }
 
 Margins& ModelMargins::Current() {
-  for (; trees_run_ < model_.trees.size(); ++trees_run_) {
+  // Enough that a table on disk is read seldom, and few enough to stay in a cache.
+  constexpr size_t kTreesAtOnce = 32;
+  while (trees_run_ < model_.trees.size()) {
     context_.Poll();
-    predictor_->AddTree(Flatten(model_.trees[trees_run_]));
+    std::vector<FlatTree> trees;
+    for (; trees_run_ < model_.trees.size() && trees.size() < kTreesAtOnce; ++trees_run_) {
+      trees.push_back(Flatten(model_.trees[trees_run_]));
+    }
+    predictor_->AddTrees(trees);
   }
   return *predictor_;
 }

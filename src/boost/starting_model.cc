@@ -14,6 +14,7 @@ namespace {
 
 // Returns the number of outputs. A caller's own objective may read the labels as it likes.
 size_t CheckLabels(const Params& params, const Dataset& dataset, GradientSource source) {
+  dataset.RequireRows();
   const size_t targets = params.targets.value_or(dataset.targets());
   const size_t outputs = params.objective.Outputs(targets);
   if (source == GradientSource::kCaller) return outputs;
@@ -66,16 +67,6 @@ void ReorderColumns(Model& model, const std::vector<std::string>& names) {
       if (!node.is_leaf()) node.feature = places.at(node.feature).value_or(0);
     }
   }
-}
-
-// New ones go last, so that the old trees' codes keep their meaning.
-void AddCategories(const Dictionary& from, Dictionary& to) {
-  const auto codes = FindCodes(from.values, to.values);
-  for (size_t code = 0; code < codes.size(); ++code) {
-    if (!codes[code]) to.values.push_back(from.values[code]);
-  }
-  // The type must hold them all.
-  if (from.integer_type != to.integer_type) to.integer_type = ElementType::kInt64;
 }
 
 std::string KindOf(const Schema& schema, size_t column) {
@@ -141,7 +132,7 @@ Model ResumedModel(Model model, const Params& params, const Dataset& dataset,
   if (!data.types.empty()) model.schema.types = data.types;
   for (size_t column = 0; column < data.dictionaries.size(); ++column) {
     if (data.dictionaries[column].empty()) continue;
-    AddCategories(data.dictionaries[column], model.schema.dictionaries[column]);
+    model.schema.dictionaries[column].Add(data.dictionaries[column]);
   }
   return model;
 }

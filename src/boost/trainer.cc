@@ -6,9 +6,35 @@
 #include <vector>
 
 #include "src/boost/gradients.h"
+#include "src/model/digest.h"
 #include "src/runtime/error.h"
+#include "src/runtime/number_text.h"
 
 namespace reproboost {
+namespace {
+
+Model StartingModel(const Params& params, const Dataset& dataset, GradientSource source,
+                    std::optional<Model> earlier) {
+  if (!dataset.workers().is_alone()) {
+    ParamTexts facts = params.ModelTexts();
+    std::string metrics;
+    for (const Metric& metric : params.metrics) {
+      metrics +=
+          Concat(metrics.empty() ? "" : " ", metric.name, "(", FloatsText(metric.parameters), ")");
+    }
+    facts.insert(facts.end(), {{"eval_metric", metrics},
+                               {"num_target", Concat(params.targets.value_or(dataset.targets()))},
+                               {"obj", source == GradientSource::kCaller ? "custom" : "none"},
+                               {"xgb_model", earlier ? Digest(*earlier) : "none"},
+                               {"the algorithm version", Concat(kAlgorithmVersion)}});
+    dataset.workers().RequireSame(facts);
+  }
+  return earlier ? ResumedModel(*std::move(earlier), params, dataset, source)
+                 : NewModel(params, dataset, source);
+}
+
+}  // namespace
+
 Trainer::Trainer(Params params, const Dataset& dataset, Backend& backend, const Context& context,
                  GradientSource source, std::optional<Model> earlier)
     : params_(std::move(params)),
@@ -16,8 +42,7 @@ Trainer::Trainer(Params params, const Dataset& dataset, Backend& backend, const 
       backend_(backend),
       context_(context),
       source_(source),
-      model_(earlier ? ResumedModel(*std::move(earlier), params_, dataset, source)
-                     : NewModel(params_, dataset, source)),
+      model_(StartingModel(params_, dataset, source, std::move(earlier))),
       start_(model_, params_.objective, dataset),
       recoder_(dataset.schema(), model_.schema),
       builder_(params_, dataset, model_.outputs(), backend, context) {
@@ -44,12 +69,16 @@ void Trainer::BoostRound(std::span<const ArrayView> g, std::span<const ArrayView
 }
 
 Margins& Trainer::margins() {
-  Require(source_);
+  RequireNoFailure();
   return builder_.workspace();
 }
 
-void Trainer::Require(GradientSource source) const {
+void Trainer::RequireNoFailure() const {
   if (failed_) Reject("an earlier round failed; start a new training");
+}
+
+void Trainer::Require(GradientSource source) const {
+  RequireNoFailure();
   if (source != source_) {
     Reject("the trainer was made ", source_ == GradientSource::kCaller ? "for" : "without",
            " a custom objective");
@@ -58,6 +87,7 @@ void Trainer::Require(GradientSource source) const {
 
 void Trainer::GrowRound() {
   failed_ = true;
+  dataset_.workers().RequireSame(params_.tree.Texts());
   TreeParams tree_params = params_.tree;
   tree_params.eta /= static_cast<float>(params_.parallel_trees);
   std::vector<Tree> trees;

@@ -41,6 +41,7 @@ class Trainer {
   const TreeBuilder& builder() const { return builder_; }
 
  private:
+  void RequireNoFailure() const;
   void Require(GradientSource source) const;
   void GrowRound();
 

@@ -1,6 +1,7 @@
 #include "src/boost/tree_builder.h"
 
 #include "src/data/row_hash.h"
+#include "src/data/row_keys.h"
 
 namespace reproboost {
 
@@ -14,12 +15,14 @@ TreeBuilder::TreeBuilder(const Params& params, const Dataset& dataset, size_t ou
       policies_(constraints_.Policies(ranks_)),
       cuts_(ComputeCuts(dataset, params.max_bin, backend)),
       workspace_(backend.Bin(dataset, cuts_, outputs)),
-      grower_(*workspace_, cuts_, constraints_, policies_, context) {}
+      grower_(*workspace_, dataset.workers(), cuts_, constraints_, policies_, context) {}
 
 GrownTree TreeBuilder::Grow(size_t output, const TreeParams& params, TreeKey key) {
   if (params.subsample < 1 && !has_row_keys_) {
-    workspace_->SetRowKeys(dataset_.ids().empty() ? KeysFromContent(ContentsOf(dataset_), context_)
-                                                  : KeysFromIds(dataset_.ids()));
+    workspace_->SetRowKeys(
+        dataset_.fields().ids != 0
+            ? KeysFromIds(dataset_.ids())
+            : KeysFromContent(ContentsOf(dataset_), dataset_.workers(), context_));
     has_row_keys_ = true;
   }
   return grower_.Grow(output, params, key);

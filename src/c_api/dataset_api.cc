@@ -1,13 +1,14 @@
 #include "src/c_api/dataset_api.h"
 
 #include <algorithm>
-#include <mutex>
+#include <filesystem>
 #include <string>
 #include <utility>
 #include <vector>
 
 #include "src/boost/open_backend.h"
 #include "src/c_api/boundary.h"
+#include "src/data/batch_stream.h"
 
 namespace reproboost::c_api {
 namespace {
@@ -66,7 +67,7 @@ void Create(std::shared_ptr<const BatchSource> features, size_t columns, const R
   RbDataset*& handle = Required(out, "out");
   DatasetInputs inputs = info == nullptr ? DatasetInputs() : ToInputs(*info, columns);
   inputs.features = std::move(features);
-  handle = new RbDataset{std::make_shared<Dataset>(std::move(inputs), ToContext({}, hooks))};
+  handle = new RbDataset({std::move(inputs), ToContext({}, hooks)});
 }
 
 Batch ToCsr(const RbArray* offsets, const RbArray* indices, const RbArray* values, size_t columns) {
@@ -74,34 +75,29 @@ Batch ToCsr(const RbArray* offsets, const RbArray* indices, const RbArray* value
                   ToArrayView(values, "values")};
 }
 
-class CallbackBatches final : public BatchSource {
- public:
-  CallbackBatches(RbNextBatch next, void* user, size_t columns)
-      : next_(next), user_(user), columns_(columns) {
-    if (next == nullptr) Reject("argument 'next' is null");
-  }
+StreamedBatch ToStreamedBatch(const RbBatch& batch) {
+  const size_t columns = batch.column_count;
+  const RbArray* arrays =
+      RequiredSpan(batch.arrays, batch.is_csr != 0 ? 3 : columns, "batch.arrays").data();
+  DatasetInputs inputs = batch.info == nullptr ? DatasetInputs() : ToInputs(*batch.info, columns);
+  return {batch.is_csr != 0
+              ? ToCsr(arrays, arrays + 1, arrays + 2, columns)
+              : DenseBatch{batch.row_count, ToArrayViews(arrays, columns, "batch.arrays")},
+          std::move(inputs.schema), std::move(inputs.rows)};
+}
 
-  // The caller's source has one position, so passes from several threads take turns.
-  void ForEach(const std::function<void(const Batch&)>& visit) const override {
-    const std::scoped_lock lock(mutex_);
+BatchStream ToStream(RbNextBatch next, void* user) {
+  if (next == nullptr) Reject("argument 'next' is null");
+  return [=](const std::function<void(StreamedBatch)>& visit) {
     for (size_t index = 0;; ++index) {
       RbBatch batch{};
-      const int status = next_(user_, index, &batch);
+      const int status = next(user, index, &batch);
       if (status == 0) return;
       if (status != 1) Reject("batch ", index, " could not be read");
-      const RbArray* arrays = &Required(batch.arrays, "batch.arrays");
-      visit(batch.is_csr != 0
-                ? ToCsr(arrays, arrays + 1, arrays + 2, columns_)
-                : DenseBatch{batch.row_count, ToArrayViews(arrays, columns_, "batch.arrays")});
+      visit(ToStreamedBatch(batch));
     }
-  }
-
- private:
-  RbNextBatch next_;
-  void* user_;
-  size_t columns_;
-  mutable std::mutex mutex_;
-};
+  };
+}
 
 std::shared_ptr<const BatchSource> OneBatch(Batch batch) {
   return std::make_shared<ResidentBatches>(std::vector<Batch>{std::move(batch)});
@@ -141,12 +137,24 @@ RbStatus RbDatasetCreateOnDevice(const RbDeviceMatrix* matrix, const RbDatasetIn
   });
 }
 
-RbStatus RbDatasetCreateFromBatches(RbNextBatch next, void* user, size_t column_count,
-                                    const RbDatasetInfo* info, const RbHooks* hooks,
+RbStatus RbDatasetCreateFromBatches(RbNextBatch next, void* user, double missing,
+                                    const char* cache_prefix, const RbHooks* hooks,
                                     RbDataset** out) {
   return api::Guard([&] {
-    api::Create(std::make_shared<api::CallbackBatches>(next, user, column_count), column_count,
-                info, hooks, out);
+    RbDataset*& handle = api::Required(out, "out");
+    rb::Storage storage;
+    // The working folder may change before a training.
+    if (cache_prefix != nullptr)
+      storage.cache_prefix = std::filesystem::current_path() / cache_prefix;
+    handle = new RbDataset(
+        rb::ReadStream(api::ToStream(next, user), missing, storage, api::ToContext({}, hooks)));
+  });
+}
+
+RbStatus RbDatasetGet(const RbDataset* dataset, RbDatasetView* out) {
+  return api::Guard([&] {
+    const auto& [names, own] = api::Required(dataset, "dataset");
+    api::Required(out, "out") = {own->rows(), own->columns(), names.data(), names.size()};
   });
 }
 

@@ -34,7 +34,9 @@ typedef enum {
   RB_OVERFLOW = 5,
   RB_INTERRUPTED = 6,
   RB_OUT_OF_MEMORY = 7,
-  RB_INTERNAL_ERROR = 8
+  RB_INTERNAL_ERROR = 8,
+  RB_STORAGE_FAILURE = 9,
+  RB_WORKER_FAILURE = 10 /* Another worker failed, or cannot be reached. */
 } RbStatus;
 
 /* The reason for this thread's latest failure. Valid until its next one. */
@@ -129,17 +131,31 @@ RB_API RbStatus RbDatasetCreateOnDevice(const RbDeviceMatrix* matrix, const RbDa
 typedef struct {
   const RbArray* arrays;
   size_t row_count;
+  size_t column_count;
   int32_t is_csr;
+  const RbDatasetInfo* info; /* Of these rows, or null. Each batch may list its own categories. */
 } RbBatch;
 
-/* Asked for batch 0, 1, 2, ... in each of several passes, which must all give the same rows. It
+/* Asked for batch 0, 1, 2, ... in each of several passes, which must all give the same batches. It
  * returns 1 with a batch that lasts until its next call, 0 at the end, or -1 on a failure. */
 typedef int (*RbNextBatch)(void* user, size_t index, RbBatch* out);
 
-/* `info` covers the rows of all batches. `user` must last for as long as the dataset is used. */
-RB_API RbStatus RbDatasetCreateFromBatches(RbNextBatch next, void* user, size_t column_count,
-                                           const RbDatasetInfo* info, const RbHooks* hooks,
+/* `missing` stands for that of every batch. With a `cache_prefix`, the table is copied to nameless
+ * files in that path's folder, and trainings keep their bins there. With null, `user` must last for
+ * as long as the dataset is used. */
+RB_API RbStatus RbDatasetCreateFromBatches(RbNextBatch next, void* user, double missing,
+                                           const char* cache_prefix, const RbHooks* hooks,
                                            RbDataset** out);
+
+/* Valid while the dataset is. */
+typedef struct {
+  size_t row_count;
+  size_t column_count;
+  const char* const* feature_names;
+  size_t feature_name_count;
+} RbDatasetView;
+
+RB_API RbStatus RbDatasetGet(const RbDataset* dataset, RbDatasetView* out);
 
 /* Floats that belong to a handle: all rows of one column, then all rows of the next. */
 typedef struct {
@@ -152,6 +168,31 @@ typedef enum { RB_LABEL = 0, RB_WEIGHT = 1 } RbField;
 /* An RbField, which is empty if it was not given. Valid while the dataset is. */
 RB_API RbStatus RbDatasetGetField(const RbDataset* dataset, int32_t field, RbFloats* out);
 RB_API void RbDatasetFree(RbDataset* dataset);
+
+/* ---- Workers ---- */
+
+/* The processes or threads that share a table. Each joins its share with the others', and all then
+ * make the same calls on the joined datasets, in the same order, and get the same results. */
+typedef struct RbWorkers RbWorkers;
+
+/* Inside XGBoost's communicator, the results of XGCommunicatorGetRank and
+ * XGCommunicatorGetWorldSize, and the functions XGCommunicatorAllreduce and XGBGetLastError. */
+typedef struct {
+  int rank;
+  int world_size;
+  int (*allreduce)(void* buffer, size_t count, int data_type, int op);
+  const char* (*last_error)(void);
+} RbCollective;
+
+RB_API RbStatus RbWorkersCreate(const RbCollective* collective, RbWorkers** out);
+/* The rows of `share`, which may have none, as part of the table of all workers. */
+RB_API RbStatus RbWorkersJoin(RbWorkers* workers, const RbDataset* share, RbDataset** out);
+/* Fails on all workers unless all give the same. Trainers do this for their own parameters. */
+RB_API RbStatus RbWorkersRequireSame(RbWorkers* workers, const RbParam* params, size_t param_count);
+/* Each worker's last call, also after a failure, whose text then becomes the error of whichever
+ * call the others are in. `failure` is null after a success. */
+RB_API RbStatus RbWorkersFinish(RbWorkers* workers, const char* failure);
+RB_API void RbWorkersFree(RbWorkers* workers);
 
 /* ---- Training ---- */
 

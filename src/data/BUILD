@@ -71,7 +71,9 @@ cc_library(
         ":array_view",
         "//src/numeric:exact_sum",
         "//src/numeric:fixed_point",
+        "//src/numeric:joint_sums",
         "//src/runtime:error",
+        "//src/runtime:workers",
     ],
 )
 
@@ -98,5 +100,81 @@ cc_library(
         ":schema",
         "//src/runtime:context",
         "//src/runtime:error",
+        "//src/runtime:storage",
+    ],
+)
+
+cc_library(
+    name = "batch_checksum",
+    srcs = ["batch_checksum.cc"],
+    hdrs = ["batch_checksum.h"],
+    deps = [
+        ":batch",
+        ":batch_reader",
+        ":row_data",
+        "//src/numeric:hash",
+    ],
+)
+
+cc_library(
+    name = "batch_stream",
+    srcs = ["batch_stream.cc"],
+    hdrs = ["batch_stream.h"],
+    deps = [
+        ":batch_checksum",
+        ":canonical",
+        ":dataset",
+        ":disk_batches",
+        ":parts",
+        "//src/runtime:error",
+        "//src/runtime:number_text",
+    ],
+)
+
+cc_library(
+    name = "disk_batches",
+    srcs = ["disk_batches.cc"],
+    hdrs = ["disk_batches.h"],
+    deps = [
+        ":batch",
+        ":batch_reader",
+        "//src/runtime:cache_file",
+        "//src/runtime:host_buffer",
+    ],
+)
+
+cc_library(
+    name = "join",
+    srcs = ["join.cc"],
+    hdrs = ["join.h"],
+    deps = [
+        ":dataset",
+        ":parts",
+        "//src/runtime:error",
+        "//src/runtime:number_text",
+        "//src/runtime:workers",
+    ],
+)
+
+cc_library(
+    name = "parts",
+    srcs = ["parts.cc"],
+    hdrs = ["parts.h"],
+    deps = [
+        ":row_data",
+        ":schema",
+        "//src/runtime:error",
+    ],
+)
+
+cc_library(
+    name = "row_keys",
+    srcs = ["row_keys.cc"],
+    hdrs = ["row_keys.h"],
+    deps = [
+        ":dataset",
+        "//src/numeric:hash",
+        "//src/runtime:context",
+        "//src/runtime:workers",
     ],
 )

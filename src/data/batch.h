@@ -52,6 +52,9 @@ class BatchSource {
   // if a value is bad, so that the host finds it and names it.
   virtual std::optional<Census> CountInPlace(const ReadRules& /*rules*/) const { return {}; }
 
+  // Whether a pass costs only as much as the columns that it reads.
+  virtual bool is_columnar() const { return false; }
+
   // Every pass yields the same rows in the same order. A batch need only last for its visit.
   virtual void ForEach(const std::function<void(const Batch&)>& visit) const = 0;
 };

@@ -55,15 +55,10 @@ BatchReader::BatchReader(const Batch& batch, size_t first_row, ReadRules rules)
 
 void BatchReader::ReadDense(Range rows, Range columns, float* out, size_t column_stride) const {
   if (const auto* dense = std::get_if<DenseBatch>(batch_)) {
-    // Few enough rows that, in C order, the next column finds them still in the cache.
-    constexpr size_t kStripRows = 256;
-    for (size_t index = 0; index < rows.ChunkCount(kStripRows); ++index) {
-      const Range strip = rows.Chunk(kStripRows, index);
-      for (size_t column = columns.begin; column < columns.end; ++column) {
-        ReadColumn(dense->columns[column], column, strip,
-                   out + (column - columns.begin) * column_stride + (strip.begin - rows.begin));
-      }
-    }
+    ForEachStrip(rows, columns, [&](Range strip, size_t column) {
+      ReadColumn(dense->columns[column], column, strip,
+                 out + (column - columns.begin) * column_stride + (strip.begin - rows.begin));
+    });
     return;
   }
   SparseTile tile;

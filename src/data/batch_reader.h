@@ -22,6 +22,19 @@ struct BatchShape {
 // Also checks that the batch's arrays fit one another.
 BatchShape ShapeOf(const Batch& batch);
 
+// Few enough rows that, in C order, the next column finds them still in the cache.
+inline constexpr size_t kStripRows = 256;
+
+// Calls visit(strip, column) in an order that suits dense batches of any layout.
+template <typename Visit>
+void ForEachStrip(Range rows, Range columns, Visit visit) {
+  for (size_t index = 0; index < rows.ChunkCount(kStripRows); ++index) {
+    for (size_t column = columns.begin; column < columns.end; ++column) {
+      visit(rows.Chunk(kStripRows, index), column);
+    }
+  }
+}
+
 // The values that are present, row by row, with columns ascending in each row.
 struct SparseTile {
   std::vector<size_t> offsets;  // One more than there are rows.

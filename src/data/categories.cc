@@ -4,6 +4,17 @@
 
 namespace reproboost {
 
+void Dictionary::Add(const Dictionary& more) {
+  if (empty()) integer_type = more.integer_type;
+  // The type must hold them all.
+  if (!more.empty() && more.integer_type != integer_type) integer_type = ElementType::kInt64;
+  if (more.values == values) return;
+  const auto codes = FindCodes(more.values, values);
+  for (size_t code = 0; code < codes.size(); ++code) {
+    if (!codes[code]) values.push_back(more.values[code]);
+  }
+}
+
 std::string Describe(const Category& category) {
   const auto* text = std::get_if<std::string>(&category);
   return text != nullptr ? Concat("'", *text, "'") : Concat(std::get<int64_t>(category));

@@ -28,6 +28,8 @@ struct Dictionary {
 
   bool empty() const { return values.empty(); }
   bool is_text() const { return !empty() && std::holds_alternative<std::string>(values.front()); }
+  // New ones go last, so that old codes keep their meaning.
+  void Add(const Dictionary& more);
   Category ValueOf(CategoryCode code) const { return empty() ? Category(code) : values.at(code); }
 };
 

@@ -31,9 +31,7 @@ BatchShape ShapeOfAll(const BatchSource& source) {
 }
 
 BatchShape Checked(BatchShape whole) {
-  if (whole.rows == 0) Reject("the data has no rows");
-  if (whole.columns == 0) Reject("the data has no columns");
-  if (whole.rows > kMaxRows) Reject("the data has ", whole.rows, " rows; the limit is ", kMaxRows);
+  if (whole.rows > 0 && whole.columns == 0) Reject("the data has no columns");
   if (whole.columns > kMaxColumns) {
     Reject("the data has ", whole.columns, " columns; the limit is ", kMaxColumns);
   }
@@ -71,20 +69,52 @@ void CountSparse(const BatchReader& reader, Range rows, SparseTile& tile, Census
 }  // namespace
 
 Dataset::Dataset(DatasetInputs inputs, const Context& context)
-    : Dataset(Checked(ShapeOfAll(*inputs.features)), inputs, context) {}
+    : Dataset(Checked(inputs.shape ? *inputs.shape : ShapeOfAll(*inputs.features)), inputs,
+              context) {}
 
 Dataset::Dataset(BatchShape shape, DatasetInputs& inputs, const Context& context)
-    : RowData(shape.rows, inputs.rows),
+    : RowData(shape.rows, inputs.rows, Workers::Alone()),
       features_(std::move(inputs.features)),
       missing_(static_cast<float>(inputs.missing)),
-      schema_(std::move(inputs.schema)) {
+      schema_(std::move(inputs.schema)),
+      storage_(std::move(inputs.storage)) {
   schema_.columns = shape.columns;
   schema_.Check();
+  RequireMissingIsNoCode();
   SortDictionaries();
+  if (rows() == 0) features_ = std::make_shared<ResidentBatches>(std::vector<Batch>());
   std::optional<Census> counted = features_->CountInPlace(Rules());
   census_ = counted ? *std::move(counted) : CountOnHost(context);
-  census_.rows = weighted_rows();
   census_.entries = std::reduce(census_.column_entries.begin(), census_.column_entries.end());
+}
+
+Dataset::Dataset(const Dataset& share, Schema whole, const RowFields& fields,
+                 std::shared_ptr<Workers> workers)
+    : RowData(share.rows(), share.AsInputs(fields), std::move(workers)),
+      features_(share.features_),
+      missing_(share.missing_),
+      schema_(std::move(whole)),
+      census_(share.census_),
+      storage_(share.storage_) {
+  census_.column_entries.resize(columns());
+  RequireMissingIsNoCode();
+  for (Dictionary& dictionary : schema_.dictionaries) std::ranges::sort(dictionary.values);
+  if (rows() == 0) return;
+
+  recodings_ = share.recodings_;
+  for (size_t column = 0; column < schema_.dictionaries.size(); ++column) {
+    const std::vector<Category>& all = schema_.dictionaries[column].values;
+    const std::vector<Category>& own = share.schema_.DictionaryOf(column).values;
+    if (own.empty() && !all.empty() && census_.column_entries[column] > 0) {
+      Reject(schema_.Describe(column), " has codes without the list of categories that other ",
+             "workers give");
+    }
+    if (own.empty()) continue;
+    const auto places = FindCodes(own, all);
+    for (float& code : recodings_[column]) {
+      code = static_cast<float>(places[static_cast<size_t>(code)].value_or(0));
+    }
+  }
 }
 
 ReadRules Dataset::Rules(WeightlessRows weightless) const {
@@ -104,14 +134,18 @@ void Dataset::ForEachBatch(const std::function<void(const BatchReader&)>& visit,
   if (next_row != rows()) RejectChangedFeatures();
 }
 
-void Dataset::SortDictionaries() {
+// XGBoost would predict as if whichever category has that code in a frame were missing.
+void Dataset::RequireMissingIsNoCode() const {
   for (size_t column = 0; column < schema_.dictionaries.size(); ++column) {
-    Dictionary& dictionary = schema_.dictionaries[column];
-    // XGBoost would predict as if whichever category has that code in a frame were missing.
-    if (!IsNan(missing_) && IsCodeOrMissing(missing_, dictionary.values.size())) {
+    if (!IsNan(missing_) && IsCodeOrMissing(missing_, schema_.dictionaries[column].values.size())) {
       Reject("missing=", missing_, " is also the code of a category in ", schema_.Describe(column),
              "; replace that value with NaN in the numeric columns instead");
     }
+  }
+}
+
+void Dataset::SortDictionaries() {
+  for (Dictionary& dictionary : schema_.dictionaries) {
     const std::vector<Category> as_given = dictionary.values;
     std::ranges::sort(dictionary.values);
     std::vector<float>& recoding = recodings_.emplace_back();
@@ -150,27 +184,6 @@ Census Dataset::CountOnHost(const Context& context) const {
     }
   }
   return census;
-}
-
-SparseTile ReadAllEntries(const Dataset& dataset, const Context& context) {
-  SparseTile all{{0}, {}, {}};
-  all.columns.reserve(dataset.census().entries);
-  all.values.reserve(dataset.census().entries);
-  SparseTile tile;
-  dataset.ForEachBatch(
-      [&](const BatchReader& reader) {
-        for (size_t index = 0; index < reader.rows().ChunkCount(kTileRows); ++index) {
-          context.Poll();
-          reader.ReadSparse(reader.rows().Chunk(kTileRows, index), {0, dataset.columns()}, tile);
-          for (const size_t end : std::span(tile.offsets).subspan(1)) {
-            all.offsets.push_back(all.values.size() + end);
-          }
-          all.columns.insert(all.columns.end(), tile.columns.begin(), tile.columns.end());
-          all.values.insert(all.values.end(), tile.values.begin(), tile.values.end());
-        }
-      },
-      WeightlessRows::kShow);
-  return all;
 }
 
 void RejectChangedFeatures() {

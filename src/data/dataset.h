@@ -5,6 +5,7 @@
 #include <functional>
 #include <limits>
 #include <memory>
+#include <optional>
 #include <vector>
 
 #include "src/data/batch.h"
@@ -12,11 +13,10 @@
 #include "src/data/row_data.h"
 #include "src/data/schema.h"
 #include "src/runtime/context.h"
+#include "src/runtime/storage.h"
 
 namespace reproboost {
 
-using RowIndex = uint32_t;
-inline constexpr size_t kMaxRows = std::numeric_limits<RowIndex>::max();
 // XGBoost's model format keeps a feature index in 31 bits.
 inline constexpr size_t kMaxColumns = std::numeric_limits<int32_t>::max();
 
@@ -25,6 +25,8 @@ struct DatasetInputs {
   double missing = std::numeric_limits<double>::quiet_NaN();
   Schema schema;  // The number of columns is filled in. Dictionaries may be in any order.
   RowInputs rows;
+  Storage storage = {};
+  std::optional<BatchShape> shape = {};  // If it is known, which saves a pass.
 };
 
 // Whether rows of weight zero read as missing, as training needs, or as they are.
@@ -34,10 +36,15 @@ enum class WeightlessRows { kHide, kShow };
 class Dataset : public RowData {
  public:
   Dataset(DatasetInputs inputs, const Context& context);
+  // For Join: the same rows, as a share of a table with these columns and fields.
+  Dataset(const Dataset& share, Schema whole, const RowFields& fields,
+          std::shared_ptr<Workers> workers);
 
   size_t columns() const { return schema_.columns; }
   const Schema& schema() const { return schema_; }  // Its dictionaries are sorted.
-  const Census& census() const { return census_; }
+  const Census& census() const { return census_; }  // Of this worker's rows.
+  const Storage& storage() const { return storage_; }
+  bool is_columnar() const { return features_->is_columnar(); }
   // Whether storing only the values present beats storing every cell. Changes no result.
   bool is_sparse() const {
     return on_device() == nullptr && census_.entries < rows() * columns() / 4;
@@ -51,6 +58,7 @@ class Dataset : public RowData {
  private:
   Dataset(BatchShape shape, DatasetInputs& inputs, const Context& context);
   void SortDictionaries();
+  void RequireMissingIsNoCode() const;
   Census CountOnHost(const Context& context) const;
 
   std::shared_ptr<const BatchSource> features_;
@@ -58,10 +66,8 @@ class Dataset : public RowData {
   Schema schema_;
   std::vector<std::vector<float>> recodings_;
   Census census_;
+  Storage storage_;
 };
-
-// A copy of every value that is present, also in rows of weight zero.
-SparseTile ReadAllEntries(const Dataset& dataset, const Context& context);
 
 // For a pass over the features that contradicts the census.
 [[noreturn]] void RejectChangedFeatures();

@@ -7,6 +7,7 @@
 
 #include "src/numeric/exact_sum.h"
 #include "src/numeric/fixed_point.h"
+#include "src/numeric/joint_sums.h"
 #include "src/runtime/error.h"
 
 namespace reproboost {
@@ -36,16 +37,48 @@ std::vector<float> ReadFinite(std::span<const ArrayView> arrays, std::string_vie
   return values;
 }
 
+size_t CheckedRowCount(size_t rows) {
+  if (rows > kMaxRows) Reject("the data has ", rows, " rows; the limit is ", kMaxRows);
+  return rows;
+}
+
 }  // namespace
 
-RowData::RowData(size_t rows, const RowInputs& inputs)
-    : rows_(rows),
+const ArrayView& RequireIntegerIds(const ArrayView& ids) {
+  if (!ids.IsInteger()) Reject("row_id must hold integers, and none may be missing");
+  return ids;
+}
+
+RowData::RowData(size_t rows, const RowInputs& inputs, std::shared_ptr<Workers> workers)
+    : workers_(std::move(workers)),
+      fields_(inputs.fields()),
+      rows_(rows),
+      total_rows_(CheckedRowCount(workers_->Sum(rows))),
       weighted_rows_(rows),
-      total_weight_(static_cast<double>(rows)),
+      total_weighted_rows_(total_rows_),
+      total_weight_(static_cast<double>(total_rows_)),
       labels_(ReadFinite(inputs.labels, "label", rows)),
       base_margins_(ReadFinite(inputs.base_margins, "base_margin", rows)) {
   if (inputs.weights) ReadWeights(*inputs.weights);
   if (inputs.ids) ReadIds(*inputs.ids);
+}
+
+void RowData::RequireRows() const {
+  if (total_rows_ == 0) Reject("the data has no rows");
+  if (total_weighted_rows_ == 0) {
+    Reject("all weights are zero; at least one row needs a positive weight");
+  }
+}
+
+RowInputs RowData::AsInputs(const RowFields& fields) const {
+  RowInputs inputs;
+  for (size_t i = 0; i < fields.labels; ++i) inputs.labels.push_back(ArrayView::Of(Labels(i)));
+  for (size_t i = 0; i < fields.base_margins; ++i) {
+    inputs.base_margins.push_back(ArrayView::Of(BaseMargins(i)));
+  }
+  if (fields.weights != 0) inputs.weights = ArrayView::Of(weights_);
+  if (fields.ids != 0) inputs.ids = ArrayView::Of(ids_);
+  return inputs;
 }
 
 void RowData::ReadWeights(const ArrayView& weights) {
@@ -56,23 +89,23 @@ void RowData::ReadWeights(const ArrayView& weights) {
            " is negative; weights must be zero or more");
   }
   weighted_rows_ = rows_ - std::ranges::count(weights_, 0.0F);
-  if (weighted_rows_ == 0) Reject("all weights are zero; at least one row needs a positive weight");
+  total_weighted_rows_ = workers_->Sum(weighted_rows_);
 
-  const int unit_exponent = FrexpExponent(std::ranges::max(weights_)) - kLimbBits;
+  const float heaviest = weights_.empty() ? 0 : std::ranges::max(weights_);
+  const int unit_exponent = static_cast<int>(workers_->Max(FrexpExponent(heaviest))) - kLimbBits;
   ExactSum total;
   weight_units_.reserve(rows_);
   for (const float weight : weights_) {
     total.Add(weight);
     weight_units_.push_back(static_cast<uint32_t>(RoundKeepingPositive(weight, unit_exponent)));
   }
-  total_weight_ = total.Round();
+  total_weight_ = JointSum(*workers_, total).Round();
 }
 
 void RowData::ReadIds(const ArrayView& ids) {
   RequireOnePerRow(ids, "row_id", rows_);
-  if (!ids.IsInteger()) Reject("row_id must hold integers, and none may be missing");
   ids_.resize(rows_);
-  ids.CopyTo(0, std::span(ids_));
+  RequireIntegerIds(ids).CopyTo(0, std::span(ids_));
 
   std::vector<std::pair<uint64_t, size_t>> sorted;
   sorted.reserve(weighted_rows_);
@@ -85,6 +118,17 @@ void RowData::ReadIds(const ArrayView& ids) {
     Reject("rows ", twin[0].second, " and ", twin[1].second,
            " have the same row_id; each must be unique");
   }
+  if (workers_->is_alone()) return;
+
+  std::vector<uint64_t> own(sorted.size());
+  std::ranges::transform(sorted, own.begin(), &std::pair<uint64_t, size_t>::first);
+  workers_->VisitOthers<uint64_t>(own, [&](size_t other, std::span<const uint64_t> theirs) {
+    for (const uint64_t id : theirs) {
+      if (!std::ranges::binary_search(own, id)) continue;
+      Reject("workers ", workers_->rank(), " and ", other, " both have the row_id ",
+             static_cast<int64_t>(id), "; each must be unique");
+    }
+  });
 }
 
 }  // namespace reproboost

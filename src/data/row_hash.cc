@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <array>
-#include <bit>
 
 namespace reproboost {
 namespace {
@@ -61,32 +60,6 @@ void HashSparse(const BatchReader& reader, Range rows, const CellMaker& cell_of,
   }
 }
 
-// Counts how often each content has been met, in a table with open addressing.
-class Occurrences {
- public:
-  Occurrences(std::span<const SetHash> contents, size_t rows)
-      : contents_(contents), slots_(std::bit_ceil(rows + rows / 2 + 1)) {}
-
-  uint32_t Next(RowIndex row) {
-    const size_t mask = slots_.size() - 1;
-    size_t place = contents_[row].low & mask;
-    while (slots_[place].count != 0 && contents_[slots_[place].row] != contents_[row]) {
-      place = (place + 1) & mask;
-    }
-    slots_[place].row = row;
-    return slots_[place].count++;
-  }
-
- private:
-  struct Slot {
-    RowIndex row;
-    uint32_t count;
-  };
-
-  std::span<const SetHash> contents_;
-  std::vector<Slot> slots_;
-};
-
 }  // namespace
 
 std::vector<SetHash> HashFeatures(const Dataset& dataset, std::span<const uint32_t> ranks,
@@ -119,34 +92,12 @@ std::vector<SetHash> WithRowData(std::vector<SetHash> hashes, const RowData& dat
   return hashes;
 }
 
-// Identical rows fall into one shard, so threads need not share a table.
-std::vector<uint64_t> KeysFromContent(std::span<const SetHash> contents, const Context& context) {
-  std::vector<std::vector<RowIndex>> shards(std::bit_ceil(CeilDiv(contents.size(), 1 << 16)));
-  for (size_t row = 0; row < contents.size(); ++row) {
-    shards[contents[row].high & (shards.size() - 1)].push_back(static_cast<RowIndex>(row));
-  }
-  std::vector<uint64_t> keys(contents.size());
-  context.ParallelFor(shards.size(), [&](size_t shard, size_t /*worker*/) {
-    Occurrences occurrences(contents, shards[shard].size());
-    for (const RowIndex row : shards[shard]) {
-      keys[row] = Extend(contents[row].Folded(), occurrences.Next(row));
-    }
-  });
-  return keys;
-}
-
-std::vector<uint64_t> KeysFromIds(std::span<const uint64_t> ids) {
-  std::vector<uint64_t> keys(ids.size());
-  std::ranges::transform(ids, keys.begin(), [](uint64_t id) { return Mix(id); });
-  return keys;
-}
-
 uint64_t Fingerprint(std::span<const SetHash> contents, const RowData& data) {
   SetHash table{};
   for (size_t row = 0; row < contents.size(); ++row) {
     if (data.Weight(row) > 0) table.Add(contents[row].Folded());
   }
-  return table.Folded();
+  return data.workers().Sum(table).Folded();
 }
 
 }  // namespace reproboost

@@ -28,12 +28,7 @@ std::vector<SetHash> HashFeatures(const Dataset& dataset, std::span<const uint32
 std::vector<SetHash> WithRowData(std::vector<SetHash> hashes, const RowData& data,
                                  const Context& context);
 
-// Keys for sampling, from the content and the index among identical rows. Those rows are alike to
-// every tree, so it does not matter which of them gets which key.
-std::vector<uint64_t> KeysFromContent(std::span<const SetHash> contents, const Context& context);
-std::vector<uint64_t> KeysFromIds(std::span<const uint64_t> ids);
-
-// Of the multiset of the rows that have weight.
+// Of the multiset of the rows that have weight, over all workers.
 uint64_t Fingerprint(std::span<const SetHash> contents, const RowData& data);
 
 }  // namespace reproboost

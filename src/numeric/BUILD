@@ -56,3 +56,13 @@ cc_library(
     hdrs = ["hash.h"],
     deps = ["//src/runtime:host_device"],
 )
+
+cc_library(
+    name = "joint_sums",
+    hdrs = ["joint_sums.h"],
+    deps = [
+        ":exact_sum",
+        ":fixed_point",
+        "//src/runtime:workers",
+    ],
+)

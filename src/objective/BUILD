@@ -87,6 +87,7 @@ cc_library(
     srcs = ["intercept.cc"],
     hdrs = ["intercept.h"],
     deps = [
+        ":label_quantiles",
         ":objective",
         "//src/data:row_data",
         "//src/numeric:exact_sum",
@@ -122,6 +123,7 @@ cc_library(
     srcs = ["auc.cc"],
     hdrs = ["auc.h"],
     deps = [
+        ":curve_points",
         "//src/data:row_data",
         "//src/numeric:elementary",
         "//src/numeric:exact_sum",
@@ -147,5 +149,27 @@ cc_library(
         "//src/runtime:error",
         "//src/runtime:number_text",
         "//src/runtime:settings",
+    ],
+)
+
+cc_library(
+    name = "curve_points",
+    srcs = ["curve_points.cc"],
+    hdrs = ["curve_points.h"],
+    deps = [
+        "//src/data:row_data",
+        "//src/numeric:fixed_point",
+        "//src/numeric:wide_integer",
+    ],
+)
+
+cc_library(
+    name = "label_quantiles",
+    srcs = ["label_quantiles.cc"],
+    hdrs = ["label_quantiles.h"],
+    deps = [
+        "//src/data:row_data",
+        "//src/sketch:host_runs",
+        "//src/sketch:joint_distributions",
     ],
 )

@@ -1,68 +1,18 @@
-// Rows with equal scores are pooled in integers, so their order leaves no trace. All that follows
-// goes by descending score.
 #include "src/objective/auc.h"
 
 #include <algorithm>
-#include <functional>
 #include <limits>
+#include <utility>
 #include <vector>
 
 #include "src/numeric/elementary.h"
 #include "src/numeric/exact_sum.h"
-#include "src/numeric/fixed_point.h"
+#include "src/objective/curve_points.h"
 
 namespace reproboost {
 namespace {
 
-// Weight that is positive and weight that is negative. A soft label is some of each.
-struct Point {
-  double positive = 0;
-  double negative = 0;
-};
-
-// A running sum, in units of 2^-62 of the largest amount.
-class Tally {
- public:
-  explicit Tally(std::span<const float> amounts)
-      : amounts_(amounts),
-        exponent_(FrexpExponent(std::max(std::ranges::max(amounts), FLT_MIN)) - 62) {}
-
-  void Add(size_t row) { units_ += static_cast<int64_t>(RoundToUnits(amounts_[row], exponent_)); }
-  double Total() const { return ToDouble(units_) * PowerOfTwo(exponent_); }
-
- private:
-  std::span<const float> amounts_;
-  int exponent_;
-  Int128 units_ = 0;
-};
-
-// The weight at or above each distinct score, after a first point at zero.
-template <typename LabelOf>
-std::vector<Point> TraceCurve(std::span<const float> scores, const RowData& data,
-                              LabelOf label_of) {
-  std::vector<float> positives(data.rows());
-  std::vector<float> negatives(data.rows());
-  std::vector<uint64_t> order;
-  order.reserve(data.weighted_rows());
-  for (size_t row = 0; row < data.rows(); ++row) {
-    positives[row] = label_of(row) * data.Weight(row);
-    negatives[row] = (1 - label_of(row)) * data.Weight(row);
-    if (data.Weight(row) > 0) order.push_back(uint64_t{OrderedKey(scores[row] + 0.0F)} << 32 | row);
-  }
-  std::ranges::sort(order, std::greater());
-
-  Tally positive(positives);
-  Tally negative(negatives);
-  std::vector<Point> points(1);
-  for (size_t i = 0; i < order.size(); ++i) {
-    positive.Add(static_cast<uint32_t>(order[i]));
-    negative.Add(static_cast<uint32_t>(order[i]));
-    if (i + 1 == order.size() || order[i + 1] >> 32 != order[i] >> 32) {
-      points.push_back({positive.Total(), negative.Total()});
-    }
-  }
-  return points;
-}
+using Point = CurvePoint;
 
 double RocStrip(Point from, Point to, Point all) {
   return (to.negative - from.negative) / all.negative * (from.positive + to.positive) /
@@ -80,12 +30,13 @@ double PrecisionRecallStrip(Point from, Point to, Point all) {
   return (gained - excess / (1 + ratio) * WideLog(growth)) / ((1 + ratio) * all.positive);
 }
 
-double Area(Curve curve, std::span<const Point> points) {
-  const Point all = points.back();
+double Area(Curve curve, const CurvePoints& points) {
+  const Point all = points.last();
   if (all.positive == 0 || all.negative == 0) return std::numeric_limits<double>::quiet_NaN();
   const auto strip = curve == Curve::kRoc ? RocStrip : PrecisionRecallStrip;
   ExactSum area;
-  for (size_t i = 1; i < points.size(); ++i) area.Add(strip(points[i - 1], points[i], all));
+  Point from;
+  points.ForEach([&](Point to) { area.Add(strip(std::exchange(from, to), to, all)); });
   return std::min(area.Round(), 1.0);
 }
 
@@ -93,20 +44,21 @@ double Area(Curve curve, std::span<const Point> points) {
 
 double AreaUnder(Curve curve, std::span<const float> predictions, const RowData& data,
                  size_t classes, const Context& context) {
-  const size_t outputs = predictions.size() / data.rows();
+  const size_t outputs = classes > 0 ? classes : data.targets();
   std::vector<double> areas(outputs);
   std::vector<double> shares(outputs, 1);
-  context.ParallelFor(outputs, [&](size_t output, size_t /*worker*/) {
-    const std::span<const float> labels = data.Labels(classes > 0 ? 0 : output);
-    const std::vector<Point> points =
-        TraceCurve(predictions.subspan(output * data.rows(), data.rows()), data, [&](size_t row) {
-          if (classes == 0) return labels[row];
-          return labels[row] == static_cast<float>(output) ? 1.0F : 0.0F;
-        });
+  const auto measure = [&](size_t output, size_t /*worker*/) {
+    const std::span<const float> given = data.Labels(classes > 0 ? 0 : output);
+    std::vector<float> labels(given.begin(), given.end());
+    for (size_t row = 0; classes > 0 && row < labels.size(); ++row) {
+      labels[row] = labels[row] == static_cast<float>(output) ? 1 : 0;
+    }
+    const CurvePoints points(predictions.subspan(output * data.rows(), data.rows()), labels, data);
     areas[output] = Area(curve, points);
-    if (classes > 0 && curve == Curve::kRoc) shares[output] = points.back().positive;
-  });
-
+    if (classes > 0 && curve == Curve::kRoc) shares[output] = points.last().positive;
+  };
+  // Only the calling thread can reach other workers.
+  (data.workers().is_alone() ? context : Context(1)).ParallelFor(outputs, measure);
   ExactSum weighted;
   ExactSum total;
   for (size_t output = 0; output < outputs; ++output) {

@@ -6,16 +6,22 @@
 #include <utility>
 
 #include "src/numeric/exact_sum.h"
+#include "src/numeric/joint_sums.h"
+#include "src/objective/label_quantiles.h"
 #include "src/runtime/error.h"
 
 namespace reproboost {
 namespace {
 
+double Total(const RowData& data, const ExactSum& own) {
+  return JointSum(data.workers(), own).Round();
+}
+
 float MeanLabel(const RowData& data, std::span<const float> labels) {
   // The product of two floats is exact in a double.
   ExactSum total;
   for (size_t row = 0; row < data.rows(); ++row) total.Add(double{labels[row]} * data.Weight(row));
-  return static_cast<float>(total.Round() / data.total_weight());
+  return static_cast<float>(Total(data, total) / data.total_weight());
 }
 
 // The best constant to add to a constant margin, to second order.
@@ -34,7 +40,7 @@ float NewtonStep(const Objective& objective, const RowData& data, size_t output,
       [&](auto loss) {
         for (size_t row = 0; row < data.rows(); ++row) StripGradients<1>(loss, job, {row, row + 1});
       },
-      objective.LossFor(output, roots.Round() / data.total_weight()));
+      objective.LossFor(output, Total(data, roots) / data.total_weight()));
 
   ExactSum g_total;
   ExactSum h_total;
@@ -45,44 +51,8 @@ float NewtonStep(const Objective& objective, const RowData& data, size_t output,
     g_total.Add(g[row]);
     h_total.Add(h[row]);
   }
-  return static_cast<float>(-g_total.Round() / std::max(h_total.Round(), double{1e-6F}));
-}
-
-// Sorted, with their integer weights. Rows of weight zero are left out.
-using WeightedLabels = std::vector<std::pair<float, uint32_t>>;
-
-WeightedLabels SortedLabels(const RowData& data) {
-  WeightedLabels labels;
-  for (size_t row = 0; row < data.rows(); ++row) {
-    const uint32_t units = data.weights().empty() ? 1 : data.weight_units()[row];
-    if (units > 0) labels.emplace_back(data.labels()[row], units);
-  }
-  std::ranges::sort(labels);
-  return labels;
-}
-
-// XGBoost interpolates only if no weights are given. Here equal weights count as none.
-float Quantile(const WeightedLabels& labels, double alpha) {
-  uint64_t total = 0;
-  bool are_equal = true;
-  for (const auto& [label, units] : labels) {
-    total += units;
-    are_equal &= units == labels.front().second;
-  }
-  if (are_equal) {
-    const auto count = static_cast<double>(labels.size());
-    const double place = std::clamp(alpha * (count + 1), 1.0, count) - 1;
-    const auto below = static_cast<size_t>(place);
-    const float low = labels[below].first;
-    const float high = labels[std::min(below + 1, labels.size() - 1)].first;
-    return static_cast<float>(low + (place - std::floor(place)) * (high - low));
-  }
-  uint64_t seen = 0;
-  for (const auto& [label, units] : labels) {
-    seen += units;
-    if (static_cast<double>(seen) >= alpha * static_cast<double>(total)) return label;
-  }
-  return labels.back().first;
+  const double gradient = Total(data, g_total);
+  return static_cast<float>(-gradient / std::max(Total(data, h_total), double{1e-6F}));
 }
 
 // The logarithms of the classes' shares, centred.
@@ -94,7 +64,7 @@ std::vector<float> ClassShares(const RowData& data, size_t classes) {
   std::vector<float> scores;
   ExactSum total_score;
   for (const ExactSum& weight : class_weights) {
-    const auto share = static_cast<float>(weight.Round() / data.total_weight());
+    const auto share = static_cast<float>(Total(data, weight) / data.total_weight());
     scores.push_back(Log(share + kProbabilityFloor));
     total_score.Add(scores.back());
   }
@@ -121,8 +91,7 @@ std::vector<float> FitBaseScore(const Objective& objective, const RowData& data)
   }
   std::vector<float> scores;
   if (objective.intercept == InterceptRule::kQuantile) {
-    const WeightedLabels labels = SortedLabels(data);
-    for (const float alpha : objective.quantiles) scores.push_back(Quantile(labels, alpha));
+    scores = LabelQuantiles(data, objective.quantiles);
   } else {
     for (size_t output = 0; output < data.targets(); ++output) {
       scores.push_back(FitOneTarget(objective, data, output));

@@ -65,3 +65,33 @@ cc_library(
         ":number_text",
     ],
 )
+
+cc_library(
+    name = "cache_file",
+    srcs = ["cache_file.cc"],
+    hdrs = ["cache_file.h"],
+    deps = [
+        ":error",
+        ":host_buffer",
+    ],
+)
+
+cc_library(
+    name = "storage",
+    hdrs = ["storage.h"],
+    deps = [
+        ":cache_file",
+        ":host_buffer",
+    ],
+)
+
+cc_library(
+    name = "workers",
+    srcs = ["workers.cc"],
+    hdrs = ["workers.h"],
+    deps = [
+        ":error",
+        ":range",
+        ":settings",
+    ],
+)

@@ -14,6 +14,8 @@ enum class ErrorKind {
   kDevice,       // There is one, and it failed.
   kOverflow,
   kInterrupted,
+  kStorage,  // The disk.
+  kWorker,   // Another one failed, or cannot be reached.
 };
 
 class Error : public std::runtime_error {

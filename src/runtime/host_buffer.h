@@ -2,6 +2,7 @@
 
 #include <sys/mman.h>
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdlib>
 #include <memory>
@@ -25,12 +26,20 @@ class HostBuffer {
     constexpr size_t kCacheLine = 64;
     constexpr size_t kHugePage = size_t{2} << 20;
     const size_t wanted = size * sizeof(T);
-    if (wanted == 0) return;
     const size_t alignment = wanted >= kHugePage ? kHugePage : kCacheLine;
     void* memory = nullptr;
-    if (posix_memalign(&memory, alignment, wanted) != 0) throw std::bad_alloc();
+    if (posix_memalign(&memory, alignment, std::max(wanted, sizeof(T))) != 0)
+      throw std::bad_alloc();
     data_.reset(static_cast<T*>(memory));
     if (alignment == kHugePage) madvise(memory, wanted / kHugePage * kHugePage, MADV_HUGEPAGE);
+  }
+
+  // Takes over what mmap returned.
+  static HostBuffer OfMapping(void* memory, size_t bytes) {
+    HostBuffer buffer;
+    buffer.data_ = {static_cast<T*>(memory), Free{bytes}};
+    buffer.size_ = bytes / sizeof(T);
+    return buffer;
   }
 
   // Growing discards the contents.
@@ -50,7 +59,11 @@ class HostBuffer {
 
  private:
   struct Free {
-    void operator()(T* memory) const { std::free(memory); }
+    size_t mapped_bytes;
+
+    void operator()(T* memory) const {
+      mapped_bytes == 0 ? std::free(memory) : static_cast<void>(munmap(memory, mapped_bytes));
+    }
   };
 
   std::unique_ptr<T, Free> data_;

@@ -42,6 +42,28 @@ cc_library(
         ":cut_rule",
         ":cuts",
         ":distributions",
+        ":joint_distributions",
         "//src/data:dataset",
+    ],
+)
+
+cc_library(
+    name = "host_runs",
+    hdrs = ["host_runs.h"],
+    deps = [
+        ":distributions",
+        ":sorted_run",
+        "//src/runtime:context",
+    ],
+)
+
+cc_library(
+    name = "joint_distributions",
+    srcs = ["joint_distributions.cc"],
+    hdrs = ["joint_distributions.h"],
+    deps = [
+        ":distributions",
+        "//src/numeric:float_bits",
+        "//src/runtime:workers",
     ],
 )

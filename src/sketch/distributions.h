@@ -38,4 +38,17 @@ class Distributions {
   virtual std::vector<RankedValue> Select(std::span<const RankQuery> queries) = 0;
 };
 
+struct KeyQuery {
+  uint32_t column;
+  uint32_t key;  // An OrderedKey.
+
+  bool operator==(const KeyQuery&) const = default;
+};
+
+// One worker's, which can be added to the others'.
+class LocalDistributions : public Distributions {
+ public:
+  virtual std::vector<uint64_t> WeightsBelow(std::span<const KeyQuery> queries) = 0;
+};
+
 }  // namespace reproboost

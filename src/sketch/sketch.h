@@ -9,22 +9,26 @@
 
 namespace reproboost {
 
+struct GroupLimits {
+  size_t fewest_columns;  // A smaller group would leave threads idle.
+  size_t most_values;     // A larger one would not fit.
+};
+
 // A back end's part in the sketch.
 class ColumnSorter {
  public:
   virtual ~ColumnSorter() = default;
 
-  // A group of fewer columns would leave threads idle.
-  virtual size_t ColumnsAtOnce() const = 0;
-
+  virtual GroupLimits Limits() const = 0;
   // Takes one pass over the batches.
-  virtual std::unique_ptr<Distributions> Sort(const Dataset& dataset, Range columns) = 0;
+  virtual std::unique_ptr<LocalDistributions> Sort(const Dataset& dataset, Range columns) = 0;
 };
 
 inline constexpr size_t kDefaultGroupValues = size_t{1} << 24;
 
 // Sorts a group of columns at a time, so that the table is never copied whole. A group holds about
-// `group_values` values, or more where that would take many passes or leave threads idle.
+// `group_values` values, or more where that would take many passes or leave threads idle. The cuts
+// are those of all workers' rows.
 Cuts ComputeCuts(const Dataset& dataset, size_t max_bin, ColumnSorter& sorter,
                  size_t group_values = kDefaultGroupValues);
 

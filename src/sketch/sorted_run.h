@@ -21,6 +21,11 @@ struct SortedRun {
     return running_weight == nullptr ? entry : running_weight[entry] - running_weight[0];
   }
 
+  RB_HOST_DEVICE uint64_t WeightBelowKey(uint32_t key) const {
+    return WeightBelow(
+        PartitionPoint({0, size}, [&](size_t i) { return static_cast<uint32_t>(keys[i]) < key; }));
+  }
+
   RB_HOST_DEVICE ColumnTotal Total() const { return {size, WeightBelow(size)}; }
 
   RB_HOST_DEVICE RankedValue Select(uint64_t rank) const {

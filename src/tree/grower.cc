@@ -3,6 +3,7 @@
 #include <cmath>
 #include <utility>
 
+#include "src/numeric/joint_sums.h"
 #include "src/runtime/error.h"
 #include "src/tree/frontier.h"
 #include "src/tree/split_finder.h"
@@ -20,9 +21,11 @@ BitSet Intersection(BitSet a, const BitSet& b) {
 
 }  // namespace
 
-Grower::Grower(Workspace& workspace, const Cuts& cuts, const Constraints& constraints,
-               std::span<const ColumnPolicy> policies, const Context& context)
+Grower::Grower(Workspace& workspace, Workers& workers, const Cuts& cuts,
+               const Constraints& constraints, std::span<const ColumnPolicy> policies,
+               const Context& context)
     : workspace_(workspace),
+      workers_(workers),
       cuts_(cuts),
       constraints_(constraints),
       policies_(policies),
@@ -34,7 +37,7 @@ GrownTree Grower::Grow(size_t output, const TreeParams& params, TreeKey key) {
   const Grid grid = ChooseTreeGrid(output);
   Sampler sampler(params, policies_, key);
   TreeWriter writer(cuts_, policies_, params.split, grid);
-  SplitFinder finder(workspace_, params, grid, [&](const OpenNode& node) {
+  SplitFinder finder(workspace_, workers_, params, grid, [&](const OpenNode& node) {
     return Intersection(sampler.ColumnsFor(node.id, node.depth),
                         constraints_.AllowedAfter(writer.PathTo(node.id), policies_.size()));
   });
@@ -45,8 +48,8 @@ GrownTree Grower::Grow(size_t output, const TreeParams& params, TreeKey key) {
     grown.leaf_ids.push_back(node.id);
   };
 
-  std::vector fresh = {
-      writer.AddRoot(workspace_.rows(), workspace_.StartTree(output, grid, sampler.Rows()))};
+  const GradientSum own_total = workspace_.StartTree(output, grid, sampler.Rows());
+  std::vector fresh = {writer.AddRoot(workspace_.rows(), JointSum(workers_, own_total))};
   finder.FindForRoot(fresh.front());
   while (true) {
     context_.Poll();
@@ -80,7 +83,7 @@ GrownTree Grower::Grow(size_t output, const TreeParams& params, TreeKey key) {
 Grid Grower::ChooseTreeGrid(size_t output) {
   const ExponentVotes votes = workspace_.CountExponents(output);
   if (!AllFinite(votes)) RejectGradients(output);
-  const GridChoice choice = ChooseGrid(votes);
+  const GridChoice choice = ChooseGrid(workers_.Sum(votes));
   if (choice.capped && !std::exchange(warned_of_cap_, true)) {
     context_.Warn(Concat("the gradients span more than ", kMaxLimbs * kLimbBits,
                          " bits, so the small ones lose precision; the model is still ",

@@ -21,11 +21,11 @@ struct GrownTree {
   std::vector<int32_t> leaf_ids;
 };
 
-// Grows trees from the gradients in a workspace, on any back end.
+// Grows trees from the gradients in a workspace, on any back end. All workers grow the same tree.
 class Grower {
  public:
   // The references must outlive the grower.
-  Grower(Workspace& workspace, const Cuts& cuts, const Constraints& constraints,
+  Grower(Workspace& workspace, Workers& workers, const Cuts& cuts, const Constraints& constraints,
          std::span<const ColumnPolicy> policies, const Context& context);
 
   // Sampling rows needs their keys to be in the workspace.
@@ -36,6 +36,7 @@ class Grower {
   [[noreturn]] void RejectGradients(size_t output) const;
 
   Workspace& workspace_;
+  Workers& workers_;
   const Cuts& cuts_;
   const Constraints& constraints_;
   std::span<const ColumnPolicy> policies_;

@@ -15,9 +15,10 @@ size_t HistogramCapacity(const BinLayout& layout, const TreeParams& params, cons
 
 }  // namespace
 
-SplitFinder::SplitFinder(Workspace& workspace, const TreeParams& params, const Grid& grid,
-                         ColumnsFor columns_for)
+SplitFinder::SplitFinder(Workspace& workspace, Workers& workers, const TreeParams& params,
+                         const Grid& grid, ColumnsFor columns_for)
     : workspace_(workspace),
+      workers_(workers),
       params_(params),
       columns_for_(std::move(columns_for)),
       capacity_(HistogramCapacity(workspace.layout(), params, grid)) {}
@@ -28,11 +29,14 @@ void SplitFinder::FindForRoot(OpenNode& root) {
 }
 
 void SplitFinder::FindForChildren(std::span<const OpenNode> parents, std::span<OpenNode> children) {
+  std::vector<size_t> rows;
+  for (const OpenNode& child : children) rows.push_back(child.positions.size());
+  workers_.SumEach(std::span(rows));
   for (size_t i = 0; i < parents.size(); ++i) {
     if (InUse() + 2 > capacity_) FinishWave();
     OpenNode* smaller = &children[2 * i];
     OpenNode* larger = &children[2 * i + 1];
-    if (smaller->positions.size() > larger->positions.size()) std::swap(smaller, larger);
+    if (rows[2 * i] > rows[2 * i + 1]) std::swap(smaller, larger);
     const HistogramId built = Build(*smaller);
     if (const std::optional<HistogramId> kept = parents[i].histogram) {
       subtractions_.push_back({*kept, built});
@@ -58,8 +62,26 @@ void SplitFinder::Enlist(OpenNode& node, HistogramId histogram) {
   queries_.push_back({node.sum, histogram, node.bounds, columns_for_(node)});
 }
 
+// Several histograms to an exchange, but in bounded memory.
+void SplitFinder::AddOtherWorkers() {
+  constexpr size_t kMostSums = size_t{1} << 18;
+  std::vector<LimbSum> sums;
+  size_t first = 0;
+  for (size_t i = 0; i < builds_.size(); ++i) {
+    const std::vector<LimbSum> own = workspace_.ReadHistogram(builds_[i].histogram);
+    sums.insert(sums.end(), own.begin(), own.end());
+    if (sums.size() < kMostSums && i + 1 < builds_.size()) continue;
+    workers_.SumEach(std::span(sums));
+    for (size_t start = 0; first <= i; ++first, start += own.size()) {
+      workspace_.SetHistogram(builds_[first].histogram, std::span(sums).subspan(start, own.size()));
+    }
+    sums.clear();
+  }
+}
+
 void SplitFinder::FinishWave() {
   workspace_.BuildHistograms(builds_);
+  if (!workers_.is_alone()) AddOtherWorkers();
   workspace_.SubtractHistograms(subtractions_);
   std::vector<NodeSplit> splits = workspace_.BestSplits(queries_, params_.split);
 

@@ -20,7 +20,7 @@ class SplitFinder {
   // The columns that a node may split on; empty if it may use all.
   using ColumnsFor = std::function<BitSet(const OpenNode&)>;
 
-  SplitFinder(Workspace& workspace, const TreeParams& params, const Grid& grid,
+  SplitFinder(Workspace& workspace, Workers& workers, const TreeParams& params, const Grid& grid,
               ColumnsFor columns_for);
 
   void FindForRoot(OpenNode& root);
@@ -31,9 +31,11 @@ class SplitFinder {
   HistogramId Build(OpenNode& node);
   void Enlist(OpenNode& node, HistogramId histogram);
   void FinishWave();
+  void AddOtherWorkers();
   size_t InUse() const { return issued_ - free_.size(); }
 
   Workspace& workspace_;
+  Workers& workers_;
   const TreeParams& params_;
   ColumnsFor columns_for_;
   size_t capacity_;

@@ -37,3 +37,29 @@ cc_test(
         "//tests/support:matchers",
     ],
 )
+
+cc_test(
+    name = "workers_test",
+    srcs = ["workers_test.cc"],
+    deps = [
+        "//src/boost:evaluator",
+        "//src/data:join",
+        "//src/model:digest",
+        "//tests/support:backend_test",
+        "//tests/support:thread_workers",
+        "//tests/support/reference",
+        "//tests/support/stages",
+    ],
+)
+
+cc_test(
+    name = "disk_test",
+    srcs = ["disk_test.cc"],
+    deps = [
+        "//src/boost:evaluator",
+        "//src/data:batch_stream",
+        "//src/model:digest",
+        "//tests/support:backend_test",
+        "//tests/support/stages",
+    ],
+)

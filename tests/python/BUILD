@@ -54,3 +54,23 @@ load("//tools/bazel:pytest.bzl", "pytest_test")
     "ways_page_test",
     "parameters_page_test",
 ]]
+
+[pytest_test(
+    name = name,
+    src = name + ".py",
+    data = [
+        "conftest.py",
+        "real_tables.py",
+        "tables.py",
+        "workers.py",
+        "//src/python/reproboost",
+    ],
+    # XGBoost's workers listen on every interface, so the sandbox leaves them only the loopback.
+    tags = [
+        "block-network",
+        "python",
+    ],
+) for name in [
+    "dask_test",
+    "workers_test",
+]]

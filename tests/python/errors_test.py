@@ -54,10 +54,7 @@ def raises(text, kind=ValueError):
         ({"data": np.array([["1"]] * 3, object)}, "data has the type object, with text in it"),
         ({"weight": [1, -2, 1]}, "row 1: weight -2 is negative"),
         ({"weight": [1, np.nan, 1]}, "row 1: weight is NaN"),
-        ({"weight": [0, 0, 0]}, "all weights are zero"),
         ({"weight": [1] * 4}, "weight has 4 values, but the data has 3 rows"),
-        ({"data": np.empty((0, 2)), "label": []}, "the data has no rows"),
-        ({"data": scipy.sparse.csr_array((0, 2)), "label": []}, "the data has no rows"),
         ({"data": np.empty((3, 0))}, "the data has no columns"),
         ({"data": np.zeros(3)}, "data must have rows and columns, but has the shape (3,)"),
         ({"data": X + 1j}, "data has the type complex128"),
@@ -88,6 +85,24 @@ def raises(text, kind=ValueError):
 def test_bad_data_is_named(arguments, text):
     with raises(text):
         rb.Dataset(**{"data": X, "label": Y, **arguments})
+
+
+@pytest.mark.parametrize(
+    ("arguments", "text"),
+    [
+        ({"weight": [0, 0, 0]}, "all weights are zero"),
+        ({"data": np.empty((0, 2)), "label": []}, "the data has no rows"),
+        ({"data": scipy.sparse.csr_array((0, 2)), "label": []}, "the data has no rows"),
+    ],
+)
+def test_an_empty_dataset_serves_only_as_a_workers_share(arguments, text):
+    empty = rb.Dataset(**{"data": X, "label": Y, **arguments})
+    with raises(text):
+        rb.train({}, empty)
+    with raises(text):
+        rb.train({}, rb.Dataset(X, Y), evals=[(empty, "test")])
+    with raises(text):
+        rb.cuts(empty)
 
 
 def test_the_first_bad_cell_is_named_whichever_thread_finds_it():

@@ -95,8 +95,8 @@ def rmse(booster, x, y):
 class InBatches(xgboost.DataIter):
     """Gives its keywords `count` slices at a time."""
 
-    def __init__(self, count, **per_row):
-        super().__init__()
+    def __init__(self, count, cache_prefix=None, **per_row):
+        super().__init__(cache_prefix)
         self.rows = np.array_split(np.arange(per_row["data"].shape[0]), count)
         self.per_row, self.index = per_row, 0
 

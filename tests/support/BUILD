@@ -61,7 +61,9 @@ cc_library(
     deps = [
         "//src/backend/cpu",
         "//src/backend/cuda",
+        "//src/backend/cuda:interface",
         "//tests/support/emulator:emulated_backend",
+        "//tests/support/emulator:scheduler",
     ],
 )
 
@@ -121,4 +123,11 @@ cc_library(
     hdrs = ["float_modes.h"],
     copts = ["-fopenmp"],
     deps = ["@env//:openmp"],
+)
+
+cc_library(
+    name = "thread_workers",
+    srcs = ["thread_workers.cc"],
+    hdrs = ["thread_workers.h"],
+    deps = ["//src/runtime:workers"],
 )

@@ -8,11 +8,16 @@ namespace {
 
 void FlipLowestBit(float& value) { value = BitCast<float>(BitCast<uint32_t>(value) ^ 1); }
 
-class FaultyDistributions final : public Distributions {
+class FaultyDistributions final : public LocalDistributions {
  public:
-  explicit FaultyDistributions(std::unique_ptr<Distributions> inner) : inner_(std::move(inner)) {}
+  explicit FaultyDistributions(std::unique_ptr<LocalDistributions> inner)
+      : inner_(std::move(inner)) {}
 
   std::vector<ColumnTotal> Totals() override { return inner_->Totals(); }
+
+  std::vector<uint64_t> WeightsBelow(std::span<const KeyQuery> queries) override {
+    return inner_->WeightsBelow(queries);
+  }
 
   std::vector<RankedValue> Select(std::span<const RankQuery> queries) override {
     std::vector<RankedValue> values = inner_->Select(queries);
@@ -21,7 +26,7 @@ class FaultyDistributions final : public Distributions {
   }
 
  private:
-  std::unique_ptr<Distributions> inner_;
+  std::unique_ptr<LocalDistributions> inner_;
 };
 
 class FaultyWorkspace final : public Workspace {
@@ -99,6 +104,9 @@ class FaultyWorkspace final : public Workspace {
     inner_->SubtractHistograms(subtractions);
   }
   std::vector<float> ReadMargins(size_t output) override { return inner_->ReadMargins(output); }
+  void SetHistogram(HistogramId histogram, std::span<const LimbSum> sums) override {
+    inner_->SetHistogram(histogram, sums);
+  }
   std::vector<RowIndex> ReadRowOrder() override { return inner_->ReadRowOrder(); }
 
  private:
@@ -111,11 +119,12 @@ class FaultyPredictor final : public Predictor {
  public:
   explicit FaultyPredictor(std::unique_ptr<Predictor> inner) : inner_(std::move(inner)) {}
 
-  void AddTree(const FlatTree& tree) override {
-    FlatTree wrong = tree;
-    wrong.nodes.front().missing_left ^= true;
-    std::swap(wrong.nodes.front().left, wrong.nodes.front().right);
-    inner_->AddTree(wrong);
+  void AddTrees(std::span<const FlatTree> trees) override {
+    std::vector<FlatTree> wrong(trees.begin(), trees.end());
+    FlatNode& root = wrong.front().nodes.front();
+    root.missing_left ^= true;
+    std::swap(root.left, root.right);
+    inner_->AddTrees(wrong);
   }
 
   size_t rows() const override { return inner_->rows(); }
@@ -150,10 +159,10 @@ class FaultyBackend final : public Backend {
     return wrong;
   }
 
-  size_t ColumnsAtOnce() const override { return inner_->ColumnsAtOnce(); }
+  GroupLimits Limits() const override { return inner_->Limits(); }
 
-  std::unique_ptr<Distributions> Sort(const Dataset& dataset, Range columns) override {
-    std::unique_ptr<Distributions> sorted = inner_->Sort(dataset, columns);
+  std::unique_ptr<LocalDistributions> Sort(const Dataset& dataset, Range columns) override {
+    std::unique_ptr<LocalDistributions> sorted = inner_->Sort(dataset, columns);
     if (stage_ != "cuts") return sorted;
     return std::make_unique<FaultyDistributions>(std::move(sorted));
   }

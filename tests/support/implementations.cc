@@ -14,13 +14,14 @@ namespace {
 LaunchGeometry GeometryOf(uint64_t variant) {
   constexpr auto kGeometries = std::to_array<LaunchGeometry>({
       {},
-      // Many small tiles, and a group for every few columns.
+      // Many small tiles and pages, and a group for every few columns.
       {.block_threads = 64,
        .histogram_threads = 96,
        .blocks_per_multiprocessor = 3,
        .histogram_shared_bytes = 16384,
        .histogram_min_rows = 50,
-       .upload_values = 1000},
+       .upload_values = 1000,
+       .page_bytes = 8192},
       // One warp a block, and no shared histogram.
       {.block_threads = 32,
        .histogram_threads = 32,

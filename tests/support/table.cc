@@ -98,12 +98,17 @@ std::vector<size_t> RandomOrder(size_t rows, uint64_t seed) {
   return order;
 }
 
+std::shared_ptr<const BatchSource> PackedFeatures(const Table& table, Packing packing) {
+  return std::make_shared<PackedBatches>(table, packing);
+}
+
 Dataset MakeDataset(const Table& table, const Context& context, Packing packing) {
   DatasetInputs inputs;
-  inputs.features = std::make_shared<PackedBatches>(table, packing);
+  inputs.features = PackedFeatures(table, packing);
   if (!table.labels.empty()) inputs.rows.labels = {ArrayView::Of(table.labels)};
   if (!table.weights.empty()) inputs.rows.weights = ArrayView::Of(table.weights);
   inputs.schema.types = table.FeatureTypes();
+  if (table.rows() == 0) inputs.shape = {0, table.columns.size()};
   return {std::move(inputs), context};
 }
 

@@ -40,7 +40,8 @@ struct Packing {
   size_t batch_rows = std::numeric_limits<size_t>::max();
 };
 
-// Owns a copy of the table. Each batch is made for its visit and then freed.
+// Both own a copy of the table. Each batch is made for its visit and then freed.
+std::shared_ptr<const BatchSource> PackedFeatures(const Table& table, Packing packing);
 Dataset MakeDataset(const Table& table, const Context& context, Packing packing = {});
 
 }  // namespace reproboost

@@ -55,9 +55,11 @@ cc_library(
     srcs = ["sorted_columns.cc"],
     hdrs = ["sorted_columns.h"],
     deps = [
+        ":simd_target",
         ":sort_kernel",
         "//src/data:dataset",
         "//src/runtime:host_buffer",
+        "//src/sketch:host_runs",
         "//src/sketch:sorted_run",
     ],
 )
@@ -69,6 +71,8 @@ cc_library(
     deps = [
         ":bin_kernel",
         ":histogram_kernel",
+        ":simd_target",
+        "//src/backend:bins",
         "//src/data:dataset",
         "//src/runtime:host_buffer",
     ],
@@ -125,6 +129,7 @@ cc_library(
     deps = [
         ":host_margins",
         "//src/backend:predictor",
+        "//src/backend:value_entries",
         "//src/data:dataset",
     ],
 )

@@ -43,6 +43,10 @@ BinnedTable::BinnedTable(const Dataset& dataset, const Cuts& cuts, SimdTarget ta
       BinSparse(dataset, cuts, context);
       break;
   }
+  if (dataset.storage().is_on_disk()) {
+    const size_t bytes = row_codes_.size() + slots_.size() * sizeof(SlotIndex);
+    page_rows_ = CeilDiv(dataset.rows() + 1, bytes / dataset.storage().page_bytes + 1);
+  }
 }
 
 template <typename Code, typename FindColumnCodes>
@@ -50,8 +54,9 @@ void BinnedTable::BinDense(const Dataset& dataset, const Context& context,
                            FindColumnCodes find_codes) {
   const size_t height = dataset.rows();
   const size_t width = dataset.columns();
-  row_codes_ = HostBuffer<std::byte>((height * width + kBlockColumns) * sizeof(Code));
-  column_codes_ = HostBuffer<std::byte>(height * width * sizeof(Code));
+  row_codes_ =
+      dataset.storage().Allocate<std::byte>((height * width + kBlockColumns) * sizeof(Code));
+  column_codes_ = dataset.storage().Allocate<std::byte>(height * width * sizeof(Code));
   auto* row_major = reinterpret_cast<Code*>(row_codes_.data());
   auto* column_major = reinterpret_cast<Code*>(column_codes_.data());
   by_row_ = DenseBinsView<Code>{row_major, width, 1};
@@ -83,7 +88,8 @@ void BinnedTable::BinDense(const Dataset& dataset, const Context& context,
 
 void BinnedTable::BinSparse(const Dataset& dataset, const Cuts& cuts, const Context& context) {
   offsets_.resize(dataset.rows() + 1);
-  slots_.reserve(dataset.census().entries);
+  slots_ = dataset.storage().Allocate<SlotIndex>(dataset.census().entries);
+  size_t filled = 0;
   std::vector<SparseTile> tiles(context.threads());
   dataset.ForEachBatch([&](const BatchReader& reader) {
     std::vector<std::vector<SlotIndex>> chunks(reader.rows().ChunkCount(kTileRows));
@@ -101,7 +107,9 @@ void BinnedTable::BinSparse(const Dataset& dataset, const Cuts& cuts, const Cont
       }
     });
     for (std::vector<SlotIndex>& chunk : chunks) {
-      slots_.insert(slots_.end(), chunk.begin(), chunk.end());
+      if (filled + chunk.size() > slots_.size()) RejectChangedFeatures();
+      std::ranges::copy(chunk, slots_.data() + filled);
+      filled += chunk.size();
       chunk = std::vector<SlotIndex>();
     }
   });

@@ -19,6 +19,8 @@ class BinnedTable {
   const BinsView& by_row() const { return by_row_; }
   const BinsView& by_column() const { return by_column_; }
   size_t mean_row_length() const { return mean_row_length_; }
+  // So many rows should be finished before the next are read.
+  size_t page_rows() const { return page_rows_; }
 
  private:
   template <typename Code, typename FindColumnCodes>
@@ -27,10 +29,11 @@ class BinnedTable {
 
   BinLayout layout_;
   size_t mean_row_length_;
+  size_t page_rows_ = kMaxRows;
   HostBuffer<std::byte> row_codes_;
   HostBuffer<std::byte> column_codes_;
   std::vector<size_t> offsets_;
-  std::vector<SlotIndex> slots_;
+  HostBuffer<SlotIndex> slots_;
   BinsView by_row_;
   BinsView by_column_;
 };

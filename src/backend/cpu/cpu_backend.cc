@@ -1,6 +1,7 @@
 #include "src/backend/cpu/cpu_backend.h"
 
 #include <array>
+#include <limits>
 
 #include "src/backend/cpu/cpu_predictor.h"
 #include "src/backend/cpu/cpu_workspace.h"
@@ -50,9 +51,11 @@ class CpuBackend final : public Backend {
     return total;
   }
 
-  size_t ColumnsAtOnce() const override { return context_.threads(); }
+  GroupLimits Limits() const override {
+    return {context_.threads(), std::numeric_limits<int64_t>::max()};
+  }
 
-  std::unique_ptr<Distributions> Sort(const Dataset& dataset, Range columns) override {
+  std::unique_ptr<LocalDistributions> Sort(const Dataset& dataset, Range columns) override {
     return SortColumns(dataset, columns, target_, context_);
   }
 

@@ -3,6 +3,7 @@
 #include <variant>
 
 #include "src/backend/cpu/host_margins.h"
+#include "src/backend/value_entries.h"
 
 namespace reproboost::cpu {
 namespace {
@@ -12,13 +13,12 @@ class CpuPredictor final : public HostMargins<Predictor> {
   CpuPredictor(const Dataset& dataset, size_t outputs, const Context& context)
       : HostMargins(dataset, outputs, context) {
     if (dataset.is_sparse()) {
-      sparse_ = ReadAllEntries(dataset, context);
-      view_ =
-          SparseValuesView{sparse_.offsets.data(), sparse_.columns.data(), sparse_.values.data()};
+      sparse_ = ValueEntries(dataset, context);
+      view_ = SparseValuesView{sparse_.offsets.data(), sparse_.entries.data()};
       return;
     }
-    dense_ = HostBuffer<float>(rows() * dataset.columns());
-    view_ = DenseValuesView{dense_.data(), rows()};
+    dense_ = dataset.storage().Allocate<float>(rows() * dataset.columns());
+    view_ = DenseValuesView{dense_.data(), 1, rows()};
     dataset.ForEachBatch(
         [&](const BatchReader& reader) {
           context.ParallelForChunks(reader.rows(), kChunkRows, [&](Range chunk, size_t /*worker*/) {
@@ -28,22 +28,24 @@ class CpuPredictor final : public HostMargins<Predictor> {
         WeightlessRows::kShow);
   }
 
-  void AddTree(const FlatTree& tree) override {
-    float* totals = margins(tree.output);
+  void AddTrees(std::span<const FlatTree> trees) override {
     context().ParallelForChunks({0, rows()}, kChunkRows, [&](Range chunk, size_t /*worker*/) {
-      std::visit(
-          [&](auto view) {
-            for (size_t row = chunk.begin; row < chunk.end; ++row) {
-              totals[row] += LeafValue(tree.nodes.data(), tree.codes.data(), view, row);
-            }
-          },
-          view_);
+      for (const FlatTree& tree : trees) {
+        float* totals = margins(tree.output);
+        std::visit(
+            [&](auto view) {
+              for (size_t row = chunk.begin; row < chunk.end; ++row) {
+                totals[row] += LeafValue(tree.nodes.data(), tree.codes.data(), view, row);
+              }
+            },
+            view_);
+      }
     });
   }
 
  private:
   HostBuffer<float> dense_;
-  SparseTile sparse_;
+  ValueEntries sparse_;
   std::variant<DenseValuesView, SparseValuesView> view_;
 };
 

@@ -123,7 +123,12 @@ class CpuWorkspace final : public HostMargins<Workspace> {
   }
 
   std::vector<LimbSum> ReadHistogram(HistogramId histogram) override {
-    return histograms_.Read(histogram);
+    const std::span<const LimbSum> sums = histograms_.At(histogram);
+    return {sums.begin(), sums.end()};
+  }
+
+  void SetHistogram(HistogramId histogram, std::span<const LimbSum> sums) override {
+    std::ranges::copy(sums, histograms_.At(histogram).begin());
   }
 
   std::vector<RowIndex> ReadRowOrder() override {

@@ -56,8 +56,25 @@ void Histograms::StartTree(const Grid& grid) {
   pool_.SetLength(table_.layout().slots * grid.limbs);
 }
 
+// Page by page, or each node would read all of a table on disk.
 void Histograms::Build(std::span<const HistogramBuild> builds, std::span<const RowIndex> row_order,
                        const Limb* limbs) {
+  std::vector<HistogramBuild> parts(builds.begin(), builds.end());
+  for (size_t first = 0; first == 0 || first < row_order.size(); first += table_.page_rows()) {
+    for (size_t i = 0; i < builds.size(); ++i) {
+      const auto position_of = [&](size_t row) {
+        return PartitionPoint(builds[i].positions, [&](size_t at) { return row_order[at] < row; });
+      };
+      if (table_.page_rows() >= row_order.size()) break;
+      parts[i].positions = {position_of(first), position_of(first + table_.page_rows())};
+    }
+    AddRows(parts, row_order, limbs, /*starts_empty=*/first == 0);
+  }
+}
+
+void Histograms::AddRows(std::span<const HistogramBuild> builds,
+                         std::span<const RowIndex> row_order, const Limb* limbs,
+                         bool starts_empty) {
   const BinLayout& layout = table_.layout();
   std::vector<Piece> nodes;
   for (const HistogramBuild& build : builds) {
@@ -71,7 +88,7 @@ void Histograms::Build(std::span<const HistogramBuild> builds, std::span<const R
     for (const Piece& piece : shares[share]) {
       if (!piece.is_first) worker.partial.EnsureSize(pool_.length());
       LimbSum* histogram = piece.is_first ? piece.node_histogram : worker.partial.data();
-      std::fill_n(histogram, pool_.length(), LimbSum{});
+      if (starts_empty || !piece.is_first) std::fill_n(histogram, pool_.length(), LimbSum{});
       for (int limb = 0; limb < grid_.limbs; ++limb) {
         const HistogramJob job{
             layout.columns, row_order.subspan(piece.positions.begin, piece.positions.size()),
@@ -141,11 +158,6 @@ std::vector<NodeSplit> Histograms::BestSplits(std::span<const SplitQuery> querie
         }
       });
   return best;
-}
-
-std::vector<LimbSum> Histograms::Read(HistogramId histogram) {
-  const LimbSum* sums = pool_.At(histogram);
-  return {sums, sums + pool_.length()};
 }
 
 }  // namespace reproboost::cpu

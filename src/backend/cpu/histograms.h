@@ -21,13 +21,16 @@ class Histograms {
   void Subtract(std::span<const HistogramSubtraction> subtractions);
   std::vector<NodeSplit> BestSplits(std::span<const SplitQuery> queries, const SplitParams& params,
                                     std::span<const ColumnPolicy> policies);
-  std::vector<LimbSum> Read(HistogramId histogram);
+  std::span<LimbSum> At(HistogramId histogram) { return {pool_.At(histogram), pool_.length()}; }
 
  private:
   struct Worker {
     HistogramScratch scratch;
     HostBuffer<LimbSum> partial;
   };
+
+  void AddRows(std::span<const HistogramBuild> builds, std::span<const RowIndex> row_order,
+               const Limb* limbs, bool starts_empty);
 
   const BinnedTable& table_;
   SimdTarget target_;

@@ -6,42 +6,27 @@
 
 #include "src/backend/cpu/sort_kernel.h"
 #include "src/runtime/host_buffer.h"
-#include "src/sketch/sorted_run.h"
+#include "src/sketch/host_runs.h"
 
 namespace reproboost::cpu {
 namespace {
 
 constexpr size_t kTileRows = 4096;
 
-class SortedColumns final : public Distributions {
+class SortedColumns final : public HostRuns {
  public:
   SortedColumns(const Dataset& dataset, Range columns, SimdTarget target, const Context& context)
-      : context_(context), target_(target), runs_(columns.size()), starts_(columns.size() + 1) {
+      : HostRuns(columns.size(), context), target_(target), starts_(columns.size() + 1) {
     for (size_t i = 0; i < columns.size(); ++i) {
       const size_t entries = dataset.census().column_entries[columns.begin + i];
       starts_[i + 1] = starts_[i] + (dataset.is_sparse() ? entries : dataset.rows());
     }
-    storage_ = HostBuffer<uint32_t>(starts_.back());
+    storage_ = dataset.storage().AllocateScratch<uint32_t>(starts_.back());
     if (!dataset.weights().empty()) {
-      running_weights_ = HostBuffer<uint64_t>(starts_.back() + columns.size());
+      running_weights_ =
+          dataset.storage().AllocateScratch<uint64_t>(starts_.back() + columns.size());
     }
     dataset.is_sparse() ? SortSparse(dataset, columns) : SortDense(dataset, columns);
-  }
-
-  std::vector<ColumnTotal> Totals() override {
-    std::vector<ColumnTotal> totals(runs_.size());
-    std::ranges::transform(runs_, totals.begin(), &SortedRun<uint32_t>::Total);
-    return totals;
-  }
-
-  std::vector<RankedValue> Select(std::span<const RankQuery> queries) override {
-    std::vector<RankedValue> values(queries.size());
-    context_.ParallelForChunks({0, queries.size()}, 1024, [&](Range chunk, size_t /*worker*/) {
-      for (size_t i = chunk.begin; i < chunk.end; ++i) {
-        values[i] = runs_[queries[i].column].Select(queries[i].rank);
-      }
-    });
-    return values;
   }
 
  private:
@@ -50,23 +35,24 @@ class SortedColumns final : public Distributions {
 
   void SortDense(const Dataset& dataset, Range columns) {
     dataset.ForEachBatch([&](const BatchReader& reader) {
-      context_.ParallelForChunks(reader.rows(), kTileRows, [&](Range rows, size_t /*worker*/) {
+      context().ParallelForChunks(reader.rows(), kTileRows, [&](Range rows, size_t /*worker*/) {
         reader.ReadDense(rows, columns, Values() + rows.begin, dataset.rows());
       });
     });
-    context_.ParallelFor(columns.size(), [&](size_t column, size_t /*worker*/) {
+    context().ParallelFor(columns.size(), [&](size_t column, size_t /*worker*/) {
       SortColumn(column, dataset.weight_units());
     });
   }
 
   void SortSparse(const Dataset& dataset, Range columns) {
     const std::span<const uint32_t> row_weights = dataset.weight_units();
-    std::vector<uint32_t> weights(row_weights.empty() ? 0 : starts_.back());
+    auto weights =
+        dataset.storage().AllocateScratch<uint32_t>(row_weights.empty() ? 0 : starts_.back());
     std::vector<size_t> next(starts_.begin(), starts_.end() - 1);
     SparseTile tile;
     dataset.ForEachBatch([&](const BatchReader& reader) {
       for (size_t index = 0; index < reader.rows().ChunkCount(kTileRows); ++index) {
-        context_.Poll();
+        context().Poll();
         const Range rows = reader.rows().Chunk(kTileRows, index);
         reader.ReadSparse(rows, columns, tile);
         for (size_t row = 0; row < rows.size(); ++row) {
@@ -75,14 +61,14 @@ class SortedColumns final : public Distributions {
             const size_t place = next[column]++;
             if (place == starts_[column + 1]) RejectChangedFeatures();
             Values()[place] = tile.values[entry];
-            if (!weights.empty()) weights[place] = row_weights[rows.begin + row];
+            if (!row_weights.empty()) weights[place] = row_weights[rows.begin + row];
           }
         }
       }
     });
     if (!std::equal(next.begin(), next.end(), starts_.begin() + 1)) RejectChangedFeatures();
-    context_.ParallelFor(columns.size(), [&](size_t column, size_t /*worker*/) {
-      SortColumn(column, std::span(weights).subspan(weights.empty() ? 0 : starts_[column]));
+    context().ParallelFor(columns.size(), [&](size_t column, size_t /*worker*/) {
+      SortColumn(column, weights.span({row_weights.empty() ? 0 : starts_[column], weights.size()}));
     });
   }
 
@@ -102,7 +88,7 @@ class SortedColumns final : public Distributions {
         size += IsNan(value) ? 0 : 1;
       }
       SortKeys(target_, keys.first(size));
-      runs_[column] = {keys.data(), nullptr, size};
+      SetRun(column, {keys.data(), nullptr, size});
       return;
     }
 
@@ -120,12 +106,10 @@ class SortedColumns final : public Distributions {
       keys[i] = static_cast<uint32_t>(pairs[i] >> 32);
       running[i + 1] = running[i] + static_cast<uint32_t>(pairs[i]);
     }
-    runs_[column] = {keys.data(), running, size};
+    SetRun(column, {keys.data(), running, size});
   }
 
-  const Context& context_;
   SimdTarget target_;
-  std::vector<SortedRun<uint32_t>> runs_;
   std::vector<size_t> starts_;  // Of each column in the storage.
   HostBuffer<uint32_t> storage_;
   HostBuffer<uint64_t> running_weights_;
@@ -133,8 +117,8 @@ class SortedColumns final : public Distributions {
 
 }  // namespace
 
-std::unique_ptr<Distributions> SortColumns(const Dataset& dataset, Range columns, SimdTarget target,
-                                           const Context& context) {
+std::unique_ptr<LocalDistributions> SortColumns(const Dataset& dataset, Range columns,
+                                                SimdTarget target, const Context& context) {
   return std::make_unique<SortedColumns>(dataset, columns, target, context);
 }
 

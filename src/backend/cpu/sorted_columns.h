@@ -9,7 +9,7 @@
 namespace reproboost::cpu {
 
 // Gathers the columns from all batches and sorts each in memory.
-std::unique_ptr<Distributions> SortColumns(const Dataset& dataset, Range columns, SimdTarget target,
-                                           const Context& context);
+std::unique_ptr<LocalDistributions> SortColumns(const Dataset& dataset, Range columns,
+                                                SimdTarget target, const Context& context);
 
 }  // namespace reproboost::cpu

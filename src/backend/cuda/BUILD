@@ -35,6 +35,7 @@ filegroup(
         "gradients.h",
         "histograms.h",
         "matrix_reader.h",
+        "paged_array.h",
         "row_order.h",
         "sorted_columns.h",
         "split_search.h",

@@ -38,9 +38,9 @@ __global__ void BinSparseKernel(DeviceSparseTile tile, size_t first_entry,
 }
 
 template <typename View>
-__global__ void ReadCodesKernel(View view, size_t rows, size_t column, ColumnBins bins,
+__global__ void ReadCodesKernel(View view, Range rows, size_t column, ColumnBins bins,
                                 BinIndex* codes) {
-  for (size_t row = ThreadIndex(); row < rows; row += ThreadCount()) {
+  for (size_t row = rows.begin + ThreadIndex(); row < rows.end; row += ThreadCount()) {
     codes[row] = view.CodeAt(row, column, bins);
   }
 }
@@ -71,35 +71,37 @@ BinnedTable::BinnedTable(const Device& device, const Dataset& dataset, const Cut
 template <typename Code>
 void BinnedTable::BinDense(const Dataset& dataset, const float* cuts) {
   const size_t words = CeilDiv(dataset.columns(), kCodesPerWord<Code>);
-  CodeWord* codes = codes_.EnsureSize(rows_ * words);
+  words_ = {device_, dataset.storage(), rows_ * words};
   ForEachDenseTile(device_, dataset, {0, dataset.columns()}, [&](const DeviceDenseTile& tile) {
-    device_.Launch(BinDenseKernel<Code>, device_.ThreadEach(tile.rows.size() * words), tile,
-                   columns_.data(), words, cuts, codes);
+    const size_t size = tile.rows.size() * words;
+    words_.Append(tile.rows, size, [&](CodeWord* codes) {
+      device_.Launch(BinDenseKernel<Code>, device_.ThreadEach(size), tile, columns_.data(), words,
+                     cuts, codes);
+    });
   });
-  view_ = DenseBinsView<Code>{reinterpret_cast<const Code*>(codes), words * kCodesPerWord<Code>, 1};
+  view_ = DenseBinsView<Code>{nullptr, words * kCodesPerWord<Code>, 1};
 }
 
 void BinnedTable::BinSparse(const Dataset& dataset, const float* cuts) {
   const size_t entries = dataset.census().entries;
   size_t* offsets = offsets_.Zeros(rows_ + 1);
-  SlotIndex* slots = slots_.EnsureSize(entries);
-  ForEachSparseTile(device_, dataset, {0, dataset.columns()}, entries,
-                    [&](const DeviceSparseTile& tile, size_t first_entry) {
-                      device_.Launch(BinSparseKernel,
-                                     device_.ThreadEach(std::max(tile.size, tile.rows.size())),
-                                     tile, first_entry, columns_.data(), cuts, offsets, slots);
-                    });
-  view_ = SparseBinsView{offsets, slots};
+  words_ = {device_, dataset.storage(), entries};
+  const auto append = [&](const DeviceSparseTile& tile, size_t first_entry) {
+    words_.Append(tile.rows, tile.size, [&](SlotIndex* slots) {
+      device_.Launch(BinSparseKernel, device_.ThreadEach(std::max(tile.size, tile.rows.size())),
+                     tile, first_entry, columns_.data(), cuts, offsets, slots);
+    });
+  };
+  ForEachSparseTile(device_, dataset, {0, dataset.columns()}, entries, append);
+  view_ = SparseBinsView{offsets, nullptr};
 }
 
 std::vector<BinIndex> BinnedTable::ReadCodes(size_t column) const {
   const DeviceBuffer<BinIndex> codes(rows_);
-  std::visit(
-      [&](auto view) {
-        device_.Launch(ReadCodesKernel<decltype(view)>, device_.ThreadEach(rows_), view, rows_,
-                       column, layout_.columns[column], codes.data());
-      },
-      view_);
+  ForEachPage([&]<typename View>(Range rows, View view) {
+    device_.Launch(ReadCodesKernel<View>, device_.ThreadEach(rows.size()), view, rows, column,
+                   layout_.columns[column], codes.data());
+  });
   return Download(codes.data(), rows_);
 }
 

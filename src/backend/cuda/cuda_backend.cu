@@ -59,9 +59,10 @@ class CudaBackend final : public Backend {
     return total;
   }
 
-  size_t ColumnsAtOnce() const override { return 1; }
+  // A value takes a key and a weight, and the sort a copy of both.
+  GroupLimits Limits() const override { return {1, device_.PageBytes() / (4 * sizeof(uint64_t))}; }
 
-  std::unique_ptr<Distributions> Sort(const Dataset& dataset, Range columns) override {
+  std::unique_ptr<LocalDistributions> Sort(const Dataset& dataset, Range columns) override {
     const Device::Scope scope(device_);
     return SortColumns(device_, dataset, columns);
   }

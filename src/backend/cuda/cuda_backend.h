@@ -16,6 +16,7 @@ struct LaunchGeometry {
   size_t histogram_shared_bytes = ~size_t{0};  // The device's limit applies too.
   size_t histogram_min_rows = 2048;            // Per block, to be worth a flush of shared memory.
   size_t upload_values = size_t{1} << 22;      // Per copy to the device.
+  size_t page_bytes = ~size_t{0};  // Of a table at once. Half the free memory is a limit too.
 };
 
 namespace gpu {

@@ -100,6 +100,11 @@ class CudaWorkspace final : public DeviceMargins<Workspace> {
     return Download(histograms_.At(histogram), histograms_.length());
   }
 
+  void SetHistogram(HistogramId histogram, std::span<const LimbSum> sums) override {
+    const Device::Scope scope(device());
+    DeviceBuffer<LimbSum>::CopyToDevice(sums, histograms_.At(histogram));
+  }
+
   std::vector<RowIndex> ReadRowOrder() override {
     const Device::Scope scope(device());
     return Download(order_.rows(), order_.size());

@@ -4,6 +4,7 @@ KERNEL_DEPENDENCIES = [
     "//src/backend",
     "//src/backend:histogram_pool",
     "//src/backend:tiles",
+    "//src/backend:value_entries",
     "//src/backend/cuda:interface",
     "//src/data:row_hash",
     "//src/runtime:host_buffer",

@@ -56,6 +56,14 @@ int OrdinalOf(const void* memory) {
   return attributes.device;
 }
 
+size_t Device::PageBytes() const {
+  const Scope scope(*this);
+  size_t free_bytes = 0;
+  size_t all_bytes = 0;
+  Check(cudaMemGetInfo(&free_bytes, &all_bytes), "measure the free memory");
+  return std::min(geometry_.page_bytes, free_bytes / 2);
+}
+
 Device::Scope::Scope(const Device& device) : own_(device.ordinal_) {
   Check(cudaGetDevice(&previous_), "find the current device");
   Check(cudaSetDevice(own_), "select the device");

@@ -83,12 +83,16 @@ class DeviceBuffer {
 
 // Waits for the device, and so also reports a kernel that failed.
 template <typename T>
+void DownloadTo(const T* source, std::span<T> values) {
+  if (values.empty()) return;
+  Check(cudaMemcpy(values.data(), source, values.size_bytes(), cudaMemcpyDeviceToHost),
+        "run a kernel or copy its result");
+}
+
+template <typename T>
 std::vector<T> Download(const T* source, size_t count) {
   std::vector<T> values(count);
-  if (count > 0) {
-    Check(cudaMemcpy(values.data(), source, count * sizeof(T), cudaMemcpyDeviceToHost),
-          "run a kernel or copy its result");
-  }
+  DownloadTo(source, std::span(values));
   return values;
 }
 
@@ -121,6 +125,9 @@ class Device {
   const std::string& implementation() const { return implementation_; }
   size_t multiprocessors() const { return multiprocessors_; }
   size_t max_shared_bytes() const { return max_shared_bytes_; }
+
+  // The most that one table, or one sort, should take now.
+  size_t PageBytes() const;
 
   // Every kernel strides over its work, so any number of blocks is enough.
   LaunchShape BlockEach(size_t items, size_t shared_bytes = 0) const {

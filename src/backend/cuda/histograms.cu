@@ -24,6 +24,7 @@ struct HistogramJob {
   size_t rows;
   LimbSum* const* histograms;  // By node.
   size_t slots;
+  Range page = {};  // Other rows wait for another launch.
 };
 
 // A dense group's cells. In shared memory, slots lie bin by bin with the columns side by side, so
@@ -67,6 +68,7 @@ class DenseCells {
       for (uint32_t i = 0; i < kRowsInFlight; ++i) {
         const size_t position = first + size_t{i} * row_step;
         const RowIndex row = job_.order[position < positions.end ? position : first];
+        if (!job_.page.Contains(row)) continue;
         codes[i] = *reinterpret_cast<const CodeWord*>(own_codes + row * view_.row_stride);
         limbs[i] = gradients[row];
       }
@@ -104,6 +106,7 @@ struct SparseCells {
     for (size_t position = positions.begin + threadIdx.x / kWarpSize; position < positions.end;
          position += blockDim.x / kWarpSize) {
       const RowIndex row = job.order[position];
+      if (!job.page.Contains(row)) continue;
       const Range entries = view.Entries(row);
       const Limb limb = gradients[row];
       for (size_t entry = entries.begin + Lane(); entry < entries.end; entry += kWarpSize) {
@@ -234,20 +237,22 @@ void Histograms::Build(std::span<const HistogramBuild> builds, const RowOrder& o
                  histograms_.Upload(histograms), builds.size(), length());
 
   const std::vector<Tile> tiles = TilesOf(builds, TileRows(builds));
-  const HistogramJob job{.tiles = tiles_.Upload(tiles),
-                         .tasks = tiles.size() * limbs_ * groups_.size(),
-                         .groups = groups_.data(),
-                         .group_count = groups_.size(),
-                         .limbs = limbs_,
-                         .columns = table_.device_columns(),
-                         .order = order.rows(),
-                         .gradients = limbs,
-                         .rows = order.size(),
-                         .histograms = histograms_.data(),
-                         .slots = table_.layout().slots};
+  HistogramJob job{.tiles = tiles_.Upload(tiles),
+                   .tasks = tiles.size() * limbs_ * groups_.size(),
+                   .groups = groups_.data(),
+                   .group_count = groups_.size(),
+                   .limbs = limbs_,
+                   .columns = table_.device_columns(),
+                   .order = order.rows(),
+                   .gradients = limbs,
+                   .rows = order.size(),
+                   .histograms = histograms_.data(),
+                   .slots = table_.layout().slots};
   const LaunchShape shape{job.tasks, device_.geometry().histogram_threads, shared_bytes_};
-  std::visit([&](auto view) { device_.Launch(HistogramKernel<decltype(view)>, shape, view, job); },
-             table_.view());
+  table_.ForEachPage([&]<typename View>(Range page, View view) {
+    job.page = page;
+    device_.Launch(HistogramKernel<View>, shape, view, job);
+  });
 }
 
 void Histograms::Subtract(std::span<const HistogramSubtraction> subtractions) {

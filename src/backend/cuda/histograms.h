@@ -27,7 +27,7 @@ class Histograms {
   void Build(std::span<const HistogramBuild> builds, const RowOrder& order, const Limb* limbs);
   void Subtract(std::span<const HistogramSubtraction> subtractions);
 
-  const LimbSum* At(HistogramId histogram) const { return pool_.At(histogram); }
+  LimbSum* At(HistogramId histogram) const { return pool_.At(histogram); }
   size_t length() const { return pool_.length(); }
 
  private:

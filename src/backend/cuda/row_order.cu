@@ -40,7 +40,7 @@ __device__ RowIndex TakeNumber(bool wanted, RowIndex* counter) {
 // Left rows fill a node from its front and right rows from its back, so one pass is enough. A block
 // numbers its tile's rows in shared memory, and then reserves places for them all at once.
 template <typename View>
-__global__ void PartitionKernel(View view, PartitionJob job) {
+__global__ void PartitionKernel(View view, Range page, PartitionJob job) {
   auto* counts = static_cast<TileCounts*>(SharedMemory());
   for (size_t index = blockIdx.x; index < job.list.count; index += gridDim.x) {
     const Tile tile = job.list.tiles[index];
@@ -53,21 +53,24 @@ __global__ void PartitionKernel(View view, PartitionJob job) {
     __syncthreads();
 
     std::array<RowIndex, kRowsPerThread> rows{};
+    // A row of another page is neither, and is placed by another launch.
     std::array<bool, kRowsPerThread> left{};
+    std::array<bool, kRowsPerThread> right{};
     for (unsigned item = 0; item < kRowsPerThread; ++item) {
       if (position_of(item) >= tile.positions.end) continue;
       rows[item] = job.rows[position_of(item)];
+      if (!page.Contains(rows[item])) continue;
       const BinIndex code = view.CodeAt(rows[item], node.rule.column, bins);
       left[item] = node.right_codes == nullptr ? node.rule.GoesLeft(code, bins)
                                                : !HasBit(node.right_codes, code);
+      right[item] = !left[item];
     }
     std::array<RowIndex, kRowsPerThread> numbers{};
     for (unsigned item = 0; item < kRowsPerThread; ++item) {
       const size_t position = position_of(item);
       if (position - Lane() >= tile.positions.end) continue;  // The whole warp has no rows.
       const RowIndex as_left = TakeNumber(left[item], &counts->left);
-      const RowIndex as_right =
-          TakeNumber(position < tile.positions.end && !left[item], &counts->right);
+      const RowIndex as_right = TakeNumber(right[item], &counts->right);
       numbers[item] = left[item] ? as_left : as_right;
     }
     __syncthreads();
@@ -79,7 +82,7 @@ __global__ void PartitionKernel(View view, PartitionJob job) {
     __syncthreads();
 
     for (unsigned item = 0; item < kRowsPerThread; ++item) {
-      if (position_of(item) >= tile.positions.end) continue;
+      if (!left[item] && !right[item]) continue;
       const size_t place = left[item] ? node.positions.begin + counts->left + numbers[item]
                                       : node.positions.end - 1 - counts->right - numbers[item];
       job.out[place] = rows[item];
@@ -152,12 +155,10 @@ std::vector<RowIndex> RowOrder::Partition(std::span<const NodePartition> nodes,
   const PartitionJob job{
       list,   Upload(nodes),        table.device_columns(), rows_.data(), scratch_.data(),
       placed, placed + nodes.size()};
-  std::visit(
-      [&](auto view) {
-        device_.Launch(PartitionKernel<decltype(view)>,
-                       device_.BlockEach(list.count, sizeof(TileCounts)), view, job);
-      },
-      table.view());
+  table.ForEachPage([&]<typename View>(Range page, View view) {
+    device_.Launch(PartitionKernel<View>, device_.BlockEach(list.count, sizeof(TileCounts)), view,
+                   page, job);
+  });
   device_.Launch(CopyTilesKernel, device_.BlockEach(list.count), list, scratch_.data(),
                  rows_.data());
   return Download(placed, nodes.size());

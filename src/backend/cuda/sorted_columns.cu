@@ -66,13 +66,20 @@ __global__ void SelectKernel(const Run* runs, const RankQuery* queries, size_t c
   }
 }
 
+__global__ void WeightsBelowKernel(const Run* runs, const KeyQuery* queries, size_t count,
+                                   uint64_t* weights) {
+  for (size_t i = ThreadIndex(); i < count; i += ThreadCount()) {
+    weights[i] = runs[queries[i].column].WeightBelowKey(queries[i].key);
+  }
+}
+
 size_t EntryCount(const Dataset& dataset, Range columns) {
   if (!dataset.is_sparse()) return dataset.rows() * columns.size();
   const size_t* counts = dataset.census().column_entries.data();
   return std::accumulate(counts + columns.begin, counts + columns.end, size_t{0});
 }
 
-class SortedColumns final : public Distributions {
+class SortedColumns final : public LocalDistributions {
  public:
   SortedColumns(const Device& device, const Dataset& dataset, Range columns)
       : device_(device), keys_(EntryCount(dataset, columns)), runs_(columns.size()) {
@@ -93,6 +100,13 @@ class SortedColumns final : public Distributions {
     device_.Launch(SelectKernel, device_.ThreadEach(queries.size()), runs_.data(),
                    queries_.Upload(queries), queries.size(), values_.EnsureDefined(queries.size()));
     return Download(values_.data(), queries.size());
+  }
+
+  std::vector<uint64_t> WeightsBelow(std::span<const KeyQuery> queries) override {
+    const Device::Scope scope(device_);
+    device_.Launch(WeightsBelowKernel, device_.ThreadEach(queries.size()), runs_.data(),
+                   key_queries_.Upload(queries), queries.size(), below_.EnsureSize(queries.size()));
+    return Download(below_.data(), queries.size());
   }
 
  private:
@@ -141,12 +155,14 @@ class SortedColumns final : public Distributions {
   std::vector<ColumnTotal> totals_;
   DeviceBuffer<RankQuery> queries_;
   DeviceBuffer<RankedValue> values_;
+  DeviceBuffer<KeyQuery> key_queries_;
+  DeviceBuffer<uint64_t> below_;
 };
 
 }  // namespace
 
-std::unique_ptr<Distributions> SortColumns(const Device& device, const Dataset& dataset,
-                                           Range columns) {
+std::unique_ptr<LocalDistributions> SortColumns(const Device& device, const Dataset& dataset,
+                                                Range columns) {
   return std::make_unique<SortedColumns>(device, dataset, columns);
 }
 

@@ -21,11 +21,14 @@ struct DeviceSparseTile {
   const float* values;
 };
 
+inline size_t TileRows(const Device& device, size_t row_values) {
+  return CeilDiv(device.geometry().upload_values, std::max<size_t>(row_values, 1));
+}
+
 template <typename Visit>
 void ForEachRowTile(const Device& device, const Dataset& dataset, size_t row_values, Visit visit,
                     WeightlessRows weightless = WeightlessRows::kHide) {
-  const size_t tile_rows =
-      CeilDiv(device.geometry().upload_values, std::max<size_t>(row_values, 1));
+  const size_t tile_rows = TileRows(device, row_values);
   dataset.ForEachBatch(
       [&](const BatchReader& reader) {
         for (size_t index = 0; index < reader.rows().ChunkCount(tile_rows); ++index) {

@@ -1,5 +1,9 @@
 """XGBoost ``hist`` training that gives the same model, bit for bit, on any CPU or GPU."""
 
+import importlib
+from types import ModuleType
+from typing import TYPE_CHECKING
+
 from reproboost._cuts import cuts
 from reproboost._dataset import Dataset
 from reproboost._digest import digest
@@ -8,6 +12,9 @@ from reproboost._exact_sum import exact_sum
 from reproboost._quantile_dmatrix import QuantileDMatrix
 from reproboost._training import train
 from reproboost._updater import load_updater
+
+if TYPE_CHECKING:
+    from reproboost import dask as dask
 
 __all__ = [
     "Dataset",
@@ -20,3 +27,10 @@ __all__ = [
     "load_updater",
     "train",
 ]
+
+
+def __getattr__(name: str) -> ModuleType:
+    """``reproboost.dask`` loads on first use, as Dask need not be installed."""
+    if name != "dask":
+        raise AttributeError(f"module 'reproboost' has no attribute {name!r}")
+    return importlib.import_module("reproboost.dask")

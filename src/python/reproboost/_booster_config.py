@@ -7,10 +7,12 @@ from typing import Any
 import xgboost
 
 from reproboost._params import Params, pairs_of, texts_of, with_constraints_by_name
+from reproboost._workers import unshared
 
 _OF_METRICS = ("disable_default_eval_metric", "huber_slope", "quantile_alpha")
 
 
+@unshared
 def remembered_params(booster: xgboost.Booster) -> dict[str, Any]:
     """Those that are not XGBoost's defaults. As in XGBoost, a resume falls back on them."""
     changed = {
@@ -19,6 +21,7 @@ def remembered_params(booster: xgboost.Booster) -> dict[str, Any]:
     return with_constraints_by_name(changed, booster.feature_names or ())
 
 
+@unshared
 def with_remembered_metrics(params: Params, booster: xgboost.Booster) -> list[tuple[str, Any]]:
     pairs = pairs_of(params)
     if {"eval_metric", "disable_default_eval_metric"} & dict(pairs).keys():

@@ -10,6 +10,7 @@ from reproboost._dmatrix import as_dataset
 from reproboost._hooks import Caller
 from reproboost._library import CutsView, library, owned_handle
 from reproboost._params import Params, encode_params
+from reproboost._workers import together
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,13 +33,15 @@ def cuts(data: Any, max_bin: int = 256, *, weight: Any = None, device: str = "cp
 
     ``data`` is a Dataset, a DMatrix, or anything that Dataset takes.
     """
-    if not isinstance(data, Dataset | xgboost.DMatrix):
-        dataset = Dataset(data, weight=weight)
-    elif weight is None:
-        dataset = as_dataset(data)
-    else:
-        raise ValueError(f"pass weight to the {type(data).__name__}, not to cuts")
-    return find_cuts(dataset, {"max_bin": max_bin, "device": device})[0]
+    with together() as workers:
+        if not isinstance(data, Dataset | xgboost.DMatrix):
+            dataset = Dataset(data, weight=weight)
+        elif weight is None:
+            dataset = as_dataset(data)
+        else:
+            raise ValueError(f"pass weight to the {type(data).__name__}, not to cuts")
+        workers.require_same({"max_bin": max_bin})
+        return find_cuts(dataset._joined(workers), {"max_bin": max_bin, "device": device})[0]
 
 
 def find_cuts(dataset: Dataset, settings: Params) -> tuple[Cuts, NDArray[np.float32]]:

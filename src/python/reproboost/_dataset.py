@@ -11,8 +11,9 @@ from reproboost._arrays import views_of
 from reproboost._batches import Batches
 from reproboost._features import features_of
 from reproboost._hooks import Caller
-from reproboost._library import LABEL, WEIGHT, Floats, library
-from reproboost._row_info import RowInfo, dataset_info
+from reproboost._library import LABEL, WEIGHT, DatasetView, Floats, library
+from reproboost._row_info import RowInfo, dataset_info, missing_value
+from reproboost._workers import Workers, reporting_failure
 
 
 class Dataset:
@@ -22,7 +23,8 @@ class Dataset:
 
     Args:
         data: A NumPy or CuPy array, a pandas, pyarrow or Polars table, a SciPy sparse matrix, or
-            an ``xgboost.DataIter`` of those. Numbers become float32.
+            an ``xgboost.DataIter`` of those, whose ``cache_prefix`` puts the table on disk.
+            Numbers become float32.
         label: One value per row, or a column for each target.
         weight: One value per row, zero or more. Rows of weight zero count as absent.
         base_margin: Where each row's margins start, in place of the intercept.
@@ -45,36 +47,75 @@ class Dataset:
         feature_names: Sequence[str] | None = None,
         feature_types: Sequence[str] | None = None,
     ) -> None:
-        batches = Batches(data) if isinstance(data, xgboost.DataIter) else data
-        if isinstance(batches, Batches):
-            if any(given is not None for given in (label, weight, base_margin, row_id)):
-                raise ValueError(
-                    "with an iterator, pass labels and other per-row values in its batches"
-                )
-            features, per_row = batches.features, batches.rows
-        else:
-            features = features_of(data)
-            per_row = RowInfo.of(features.shape[0], label, weight, base_margin, row_id)
-        self._features = features = features.described(feature_names, feature_types)
-        self._names = features.names or []
-        self._next_batch = batches.callback() if isinstance(batches, Batches) else None
+        with reporting_failure():
+            self._own_handle()
+            if isinstance(data, xgboost.DataIter | Batches):
+                if any(given is not None for given in (label, weight, base_margin, row_id)):
+                    raise ValueError(
+                        "with an iterator, pass labels and other per-row values in its batches"
+                    )
+                batches = data if isinstance(data, Batches) else Batches(data)
+                self._read_batches(batches, missing, feature_names, feature_types)
+            else:
+                self._features = features_of(data).described(feature_names, feature_types)
+                rows = self._features.shape[0]
+                self._read_table(RowInfo.of(rows, label, weight, base_margin, row_id), missing)
+            self._describe()
 
+    def _own_handle(self) -> None:
         self._handle = ctypes.c_void_p()
         weakref.finalize(self, library.RbDatasetFree, self._handle)
+
+    def _read_table(self, per_row: RowInfo, missing: float | None) -> None:
+        features = self._features
         (rows, columns), views = features.shape, views_of(features.arrays)
         with Caller() as hooks:
             rest = (dataset_info(features, per_row, missing), hooks, self._handle)
-            if self._next_batch is not None:
-                library.RbDatasetCreateFromBatches(self._next_batch, None, columns, *rest)
-            elif features.on_device is not None:
+            if features.on_device is not None:
                 library.RbDatasetCreateOnDevice(features.on_device, *rest)
             elif features.is_csr:
                 library.RbDatasetCreateCsr(*views, columns, *rest)
             else:
                 library.RbDatasetCreateDense(views, columns, rows, *rest)
 
+    def _read_batches(
+        self,
+        batches: Batches,
+        missing: float | None,
+        names: Sequence[str] | None,
+        types: Sequence[str] | None,
+    ) -> None:
+        self._next_batch = batches.callback(names, types)
+        with Caller() as hooks:
+            library.RbDatasetCreateFromBatches(
+                self._next_batch,
+                None,
+                missing_value(missing),
+                batches.cache_prefix,
+                hooks,
+                self._handle,
+            )
+        self._features = batches.description
+
+    def _describe(self) -> None:
+        view = DatasetView()
+        library.RbDatasetGet(self._handle, view)
+        self._shape: tuple[int, int] = view.row_count, view.column_count
+        self._names = [name.decode() for name in view.feature_names[: view.feature_name_count]]
+
+    def _joined(self, workers: Workers) -> "Dataset":
+        """As this worker's share of the table."""
+        if workers.handle is None:
+            return self
+        joined = object.__new__(Dataset)
+        vars(joined).update(vars(self))  # Keeps alive what the library has borrowed.
+        joined._own_handle()
+        library.RbWorkersJoin(workers.handle, self._handle, joined._handle)
+        joined._describe()
+        return joined
+
     def num_row(self) -> int:
-        return self._features.shape[0]
+        return self._shape[0]
 
     def get_label(self) -> NDArray[np.float32]:
         """A copy of the labels, with a column for each target if there are several; or empty."""

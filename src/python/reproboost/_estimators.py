@@ -11,8 +11,10 @@ import xgboost
 from reproboost._dataset import Dataset
 from reproboost._objectives import takes_the_round
 from reproboost._training import train
+from reproboost._workers import reporting_failure
 
 
+@reporting_failure()
 def fit(
     self: Any,
     X: Any,  # noqa: N803

@@ -7,6 +7,7 @@ from typing import Any
 from reproboost._dmatrix import Data, as_dataset
 from reproboost._params import with_constraints_by_name
 from reproboost._trainer import Evaluator, Trainer
+from reproboost._workers import Workers
 
 
 def checked_evals(evals: Sequence[tuple[Data, str]] | None) -> list[tuple[Data, str]]:
@@ -28,6 +29,7 @@ class Evaluation:
     def __init__(
         self,
         trainer: Trainer,
+        workers: Workers,
         dtrain: Data,
         evals: list[tuple[Data, str]],
         custom_metric: Callable[..., Any] | None,
@@ -38,7 +40,7 @@ class Evaluation:
         self._metric_takes_margins = metric_takes_margins
         self._training: Evaluator | None = None
         self._sets = [
-            (name, data, self.training if data is dtrain else self._evaluator(data, name))
+            (name, data, self.training if data is dtrain else self._evaluator(data, name, workers))
             for data, name in evals
         ]
         self._scored: tuple[int, list[tuple[str, str, float]]] | None = None
@@ -51,10 +53,10 @@ class Evaluation:
 
     def text(self) -> str:
         """As in Booster.eval_set."""
-        return "".join(f"\t{name}-{metric}:{score!r}" for name, metric, score in self._scores())
+        return "".join(f"\t{name}-{metric}:{score!r}" for name, metric, score in self.scores())
 
     def last_score(self) -> tuple[str, float]:
-        return self._scores()[-1][1:]
+        return self.scores()[-1][1:]
 
     def setting(self) -> str:
         """Identifies the parameters, the training rows and those of the last set."""
@@ -65,14 +67,15 @@ class Evaluation:
         params.pop("base_score", None)  # A resume keeps the model's, whether it is given or not.
         return f"{params} {fingerprints}"
 
-    def _evaluator(self, data: Data, name: str) -> Evaluator:
+    def _evaluator(self, data: Data, name: str, workers: Workers) -> Evaluator:
         try:
-            dataset = as_dataset(data, self._trainer.dataset._features.shape[1])
-            return Evaluator(self._trainer, dataset)
+            dataset = as_dataset(data, self._trainer.dataset._shape[1])
+            return Evaluator(self._trainer, dataset._joined(workers))
         except ValueError as error:
             raise type(error)(f"evaluation set {name!r}: {error}") from error
 
-    def _scores(self) -> list[tuple[str, str, float]]:
+    def scores(self) -> list[tuple[str, str, float]]:
+        """Each with its set and its metric."""
         if self._scored is None or self._scored[0] != self._trainer.rounds:
             scores = [
                 (name, metric, score)

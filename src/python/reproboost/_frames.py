@@ -21,9 +21,6 @@ class CategoryList:
     def __len__(self) -> int:
         return self.values.values.size if self.offsets is None else self.offsets.values.size - 1
 
-    def contents(self) -> list[list[int]]:
-        return [part.values.tolist() for part in (self.values, self.offsets) if part is not None]
-
     def view(self, column: int) -> Categories:
         offsets = None if self.offsets is None else ctypes.pointer(self.offsets.view())
         return Categories(column, self.values.view(), offsets)

@@ -16,6 +16,10 @@ class NoDeviceError(XGBoostError):
     """There is no usable GPU, as opposed to one that failed."""
 
 
+class WorkerError(XGBoostError):
+    """Another worker has failed, or cannot be reached."""
+
+
 class Array(ctypes.Structure):
     _fields_ = (
         ("data", c_void_p),
@@ -72,10 +76,34 @@ class DeviceMatrix(ctypes.Structure):
 
 
 class Batch(ctypes.Structure):
-    _fields_ = (("arrays", POINTER(Array)), ("row_count", c_size_t), ("is_csr", c_int32))
+    _fields_ = (
+        ("arrays", POINTER(Array)),
+        ("row_count", c_size_t),
+        ("column_count", c_size_t),
+        ("is_csr", c_int32),
+        ("info", POINTER(DatasetInfo)),
+    )
 
 
 NextBatch = ctypes.CFUNCTYPE(c_int, c_void_p, c_size_t, POINTER(Batch))
+
+
+class DatasetView(ctypes.Structure):
+    _fields_ = (
+        ("row_count", c_size_t),
+        ("column_count", c_size_t),
+        ("feature_names", POINTER(c_char_p)),
+        ("feature_name_count", c_size_t),
+    )
+
+
+class Collective(ctypes.Structure):
+    _fields_ = (
+        ("rank", c_int),
+        ("world_size", c_int),
+        ("allreduce", c_void_p),
+        ("last_error", c_void_p),
+    )
 
 
 class Floats(ctypes.Structure):
@@ -129,6 +157,8 @@ _EXCEPTIONS: dict[int, type[BaseException]] = {
     5: OverflowError,
     6: KeyboardInterrupt,
     7: MemoryError,
+    9: OSError,
+    10: WorkerError,
 }
 
 
@@ -157,7 +187,12 @@ def _load() -> ctypes.CDLL:
         "RbDatasetCreateDense": (array, c_size_t, c_size_t, *new_dataset),
         "RbDatasetCreateCsr": (array, array, array, c_size_t, *new_dataset),
         "RbDatasetCreateOnDevice": (POINTER(DeviceMatrix), *new_dataset),
-        "RbDatasetCreateFromBatches": (NextBatch, c_void_p, c_size_t, *new_dataset),
+        "RbDatasetCreateFromBatches": (NextBatch, c_void_p, c_double, c_char_p, *new_dataset[1:]),
+        "RbDatasetGet": (handle, POINTER(DatasetView)),
+        "RbWorkersCreate": (POINTER(Collective), POINTER(handle)),
+        "RbWorkersJoin": (handle, handle, POINTER(handle)),
+        "RbWorkersRequireSame": params,
+        "RbWorkersFinish": (handle, c_char_p),
         "RbDatasetGetField": (handle, c_int32, POINTER(Floats)),
         "RbTrainerCreate": (*params, POINTER(TrainerOptions), hooks, POINTER(handle)),
         "RbTrainerBoostRound": (handle,),
@@ -178,7 +213,7 @@ def _load() -> ctypes.CDLL:
     for name, arguments in signatures.items():
         function = getattr(loaded, name)
         function.argtypes, function.errcheck = arguments, check
-    for kind in ("Dataset", "Trainer", "Evaluator", "Cuts"):
+    for kind in ("Dataset", "Trainer", "Evaluator", "Cuts", "Workers"):
         function = getattr(loaded, f"Rb{kind}Free")
         function.argtypes, function.restype = (handle,), None
     loaded.RbLastError.restype = c_char_p

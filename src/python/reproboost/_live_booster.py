@@ -9,6 +9,7 @@ import xgboost
 from reproboost._booster_config import params_to_remember
 from reproboost._params import Params
 from reproboost._trainer import Trainer
+from reproboost._workers import unshared
 
 
 class LiveBooster(xgboost.Booster):
@@ -31,10 +32,16 @@ class LiveBooster(xgboost.Booster):
         if self._loaded is None:
             if self._trainer is None:
                 raise ValueError("the training that made this booster has failed")
-            self._loaded = xgboost.Booster(model_file=self._trainer.save_model())
-            self._loaded.set_param(params_to_remember(self._trainer.model_params(), self._params))
-            self._loaded.set_attr(**self._attributes)
+            self._loaded = self._load(self._trainer)
         return self._loaded
+
+    @unshared
+    def _load(self, trainer: Trainer) -> xgboost.Booster:
+        loaded = xgboost.Booster(model_file=trainer.save_model())
+        loaded.set_param(params_to_remember(trainer.model_params(), self._params))
+        loaded.set_attr(**self._attributes)
+        loaded.save_config()  # Makes it configure itself here, and not on its first use.
+        return loaded
 
     def note_new_round(self) -> None:
         self._loaded = None

@@ -9,11 +9,14 @@ from pathlib import Path
 import xgboost
 from xgboost.core import XGBoostError
 
+from reproboost._workers import unshared
+
 ModelSource = xgboost.Booster | str | os.PathLike[str] | bytes | bytearray
 
 _INVALID = "not a valid XGBoost model"
 
 
+@unshared
 def ubjson_of(model: ModelSource) -> bytes:
     if isinstance(model, xgboost.Booster):
         return bytes(model.save_raw("ubj"))

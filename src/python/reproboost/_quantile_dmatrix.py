@@ -74,7 +74,7 @@ def _reference(
     Without the true maximum the last cut could fall too low, and binned rows be routed wrongly.
     """
     features = dataset._features
-    types = features.types or ["q"] * features.shape[1]
+    types = features.types or ["q"] * dataset._shape[1]
     inner = [own[:-1] for own in np.split(cuts.values, cuts.ptrs[1:-1])]
     columns = []
     for column, kind in enumerate(types):

@@ -3,11 +3,8 @@
 import ctypes
 import math
 import numbers
-from collections.abc import Sequence
-from dataclasses import dataclass, fields
+from dataclasses import dataclass
 from typing import Any
-
-import numpy as np
 
 from reproboost._arrays import Numbers, views_of
 from reproboost._features import Features
@@ -39,32 +36,15 @@ class RowInfo:
             [] if row_id is None else [one_per_row(row_id, "row_id")],
         )
 
-    def copy(self, rows: int) -> "RowInfo":
-        """Of one batch, whose memory its iterator may use again."""
-        for name, columns in vars(self).items():
-            if columns and columns[0].values.size != rows:
-                raise ValueError(
-                    f"a batch of {rows} rows has {columns[0].values.size} values of {name}"
-                )
-        return RowInfo.joined([self])
 
-    @staticmethod
-    def joined(parts: Sequence["RowInfo"]) -> "RowInfo":
-        joined = []
-        for field in fields(RowInfo):
-            by_part = [getattr(part, field.name) for part in parts]
-            if len({len(columns) for columns in by_part}) > 1:
-                raise ValueError(
-                    f"the batches differ in how many columns of {field.name} they have"
-                )
-            joined.append([_concatenated(pieces) for pieces in zip(*by_part, strict=True)])
-        return RowInfo(*joined)
-
-
-def dataset_info(features: Features, rows: RowInfo, missing: float | None) -> DatasetInfo:
-    """Keep the arguments alive for as long as it is used."""
+def missing_value(missing: float | None) -> float:
     if not isinstance(missing, numbers.Real | None):
         raise TypeError(f"missing must be a number, not {missing!r}")
+    return math.nan if missing is None else missing
+
+
+def dataset_info(features: Features, rows: RowInfo, missing: float | None = None) -> DatasetInfo:
+    """Keep the arguments alive for as long as it is used."""
     names, types = (_texts(texts or []) for texts in (features.names, features.types))
     categories = [listed.view(column) for column, listed in features.categories.items()]
     return DatasetInfo(
@@ -72,18 +52,10 @@ def dataset_info(features: Features, rows: RowInfo, missing: float | None) -> Da
         views_of(rows.weight) if rows.weight else None,
         *(views_of(rows.base_margin), len(rows.base_margin)),
         views_of(rows.row_id) if rows.row_id else None,
-        math.nan if missing is None else missing,
+        missing_value(missing),
         *(names, len(names), types, len(types)),
         *((Categories * len(categories))(*categories), len(categories)),
     )
-
-
-def _concatenated(pieces: Sequence[Numbers]) -> Numbers:
-    values = np.concatenate([piece.values for piece in pieces])
-    if all(piece.mask is None for piece in pieces):
-        return Numbers(values)
-    masks = [np.zeros(p.values.size, bool) if p.mask is None else p.mask for p in pieces]
-    return Numbers(values, np.concatenate(masks))
 
 
 def _texts(texts: list[str]) -> "ctypes.Array[ctypes.c_char_p]":

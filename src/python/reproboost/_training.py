@@ -4,9 +4,11 @@ from contextlib import ExitStack
 from typing import Any
 
 import xgboost
-from xgboost.callback import CallbackContainer, EvaluationMonitor, TrainingCallback
+from xgboost.callback import EvaluationMonitor, TrainingCallback
 
 from reproboost._booster_config import remembered_params, with_remembered_metrics
+from reproboost._callbacks import Callbacks
+from reproboost._dataset import Dataset
 from reproboost._dmatrix import Data, as_dataset, require_unchanged
 from reproboost._early_stopping import EarlyStop
 from reproboost._evaluation import Evaluation, checked_evals
@@ -16,6 +18,7 @@ from reproboost._objectives import call_objective
 from reproboost._params import Params, pairs_of
 from reproboost._progress import ProgressBar
 from reproboost._trainer import Trainer
+from reproboost._workers import refuse_custom_metric, together
 
 
 def train(
@@ -38,15 +41,28 @@ def train(
 
     The arguments are those of ``xgboost.train``; data may also be a ``Dataset``, and ``progress``
     shows a tqdm bar. A parameter that docs/parameters.md does not list as supported is an error.
+
+    Inside an ``xgboost.collective.CommunicatorContext``, it trains on the rows of all workers.
     """
-    params, sets = pairs_of(params), checked_evals(evals)
-    _check_arguments(num_boost_round, early_stopping_rounds, bool(sets), obj, custom_metric)
-    if isinstance(xgb_model, xgboost.Booster):
-        params = with_remembered_metrics(params, xgb_model)
-    with ExitStack() as lifetime:
-        trainer = _start(lifetime, params, dtrain, xgb_model, has_custom_objective=obj is not None)
+    with together() as workers, ExitStack() as lifetime:
+        params, sets = pairs_of(params), checked_evals(evals)
+        _check_arguments(num_boost_round, early_stopping_rounds, bool(sets), obj, custom_metric)
+        if workers.handle is not None:
+            refuse_custom_metric(custom_metric)
+        workers.require_same(
+            {
+                "num_boost_round": num_boost_round,
+                "early_stopping_rounds": early_stopping_rounds,
+                "maximize": maximize,
+                "evals": [name + " (dtrain)" * (data is dtrain) for data, name in sets],
+            }
+        )
+        if isinstance(xgb_model, xgboost.Booster):
+            params = with_remembered_metrics(params, xgb_model)
+        dataset = as_dataset(dtrain)._joined(workers)
+        trainer = _start(lifetime, params, dataset, xgb_model, has_custom_objective=obj is not None)
         evaluation = Evaluation(
-            trainer, dtrain, sets, custom_metric, metric_takes_margins=obj is not None
+            trainer, workers, dtrain, sets, custom_metric, metric_takes_margins=obj is not None
         )
         booster = LiveBooster(trainer, params, sets, evaluation.text)
         lifetime.callback(booster.detach)
@@ -58,30 +74,27 @@ def train(
             setting = evaluation.setting()
             stops.append(EarlyStop(early_stopping_rounds, maximize, setting, evaluation.last_score))
         reports = _reports(lifetime, num_boost_round, verbose_eval, progress=progress)
-        container = CallbackContainer([*stops, *(callbacks or []), *reports])
-        if container.before_training(booster) is not booster:
-            raise ValueError("a callback's before_training must return the model that it was given")
+        listeners = Callbacks([*stops, *(callbacks or []), *reports], booster)
 
         for epoch in range(num_boost_round):
-            arguments: tuple[Any, ...] = (booster, epoch, dtrain, sets)
-            if any(stop.is_due(booster) for stop in stops) or container.before_iteration(
-                *arguments
-            ):
+            if any(stop.is_due(booster) for stop in stops) or listeners.before_round(epoch):
                 break
             if callbacks:
-                require_unchanged(dtrain, trainer.dataset)
+                require_unchanged(dtrain, dataset)
             if obj is None:
                 trainer.boost()
+            elif dataset.num_row() == 0:
+                trainer.boost_with([], [])
             else:
                 margins = evaluation.training.predict(as_margins=True)
                 trainer.boost_with(*call_objective(obj, epoch, margins, dtrain))
             booster.note_new_round()
-            if container.after_iteration(*arguments):
+            if listeners.after_round(epoch, evaluation.scores()):
                 break
 
-        result: xgboost.Booster = container.after_training(booster)
+        result = listeners.after_training()
         if evals_result is not None:
-            evals_result.update(container.history)
+            evals_result.update(listeners.history)
         plain = booster.current()
         return plain if result is booster else result
 
@@ -100,7 +113,7 @@ def _check_arguments(rounds: int, patience: int | None, has_evals: bool, *functi
 def _start(
     lifetime: ExitStack,
     params: Params,
-    dtrain: Data,
+    dataset: Dataset,
     model: ModelSource | None,
     *,
     has_custom_objective: bool,
@@ -108,7 +121,7 @@ def _start(
     with naming_the_file(model):
         return Trainer(
             lifetime,
-            as_dataset(dtrain),
+            dataset,
             params,
             model=None if model is None else ubjson_of(model),
             fallback_params=remembered_params(model) if isinstance(model, xgboost.Booster) else {},

@@ -50,6 +50,11 @@ cudaError_t cudaMalloc(void** memory, size_t bytes) {
   return cudaSuccess;
 }
 
+cudaError_t cudaMemGetInfo(size_t* free_bytes, size_t* all_bytes) {
+  *free_bytes = *all_bytes = kMaxAllocation;
+  return cudaSuccess;
+}
+
 cudaError_t cudaFree(void* memory) {
   const std::scoped_lock lock(mutex);
   if (allocations.erase(reinterpret_cast<uintptr_t>(memory)) == 0) {

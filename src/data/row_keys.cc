@@ -1,0 +1,113 @@
+#include "src/data/row_keys.h"
+
+#include <algorithm>
+#include <bit>
+
+#include "src/data/dataset.h"
+
+namespace reproboost {
+namespace {
+
+struct Occurrence {
+  uint64_t low;
+  uint64_t high;
+  uint64_t count;
+};
+
+// Counts how often each of some rows' contents has been met, with open addressing.
+class Tally {
+ public:
+  Tally(std::span<const SetHash> contents, size_t rows)
+      : contents_(contents), slots_(std::bit_ceil(rows + rows / 2 + 1)) {}
+
+  uint32_t Next(RowIndex row) {
+    Slot& slot = slots_[PlaceOf(contents_[row])];
+    slot.row = row;
+    return slot.count++;
+  }
+
+  // A row with that content, if there is one.
+  std::optional<RowIndex> Find(SetHash content) const {
+    const Slot& slot = slots_[PlaceOf(content)];
+    return slot.count == 0 ? std::nullopt : std::optional(slot.row);
+  }
+
+  void AppendTo(std::vector<Occurrence>& list) const {
+    for (const auto [row, count] : slots_) {
+      if (count != 0) list.push_back({contents_[row].low, contents_[row].high, count});
+    }
+  }
+
+ private:
+  struct Slot {
+    RowIndex row;
+    uint32_t count;
+  };
+
+  size_t PlaceOf(SetHash content) const {
+    const size_t mask = slots_.size() - 1;
+    size_t place = content.low & mask;
+    while (slots_[place].count != 0 && contents_[slots_[place].row] != content) {
+      place = (place + 1) & mask;
+    }
+    return place;
+  }
+
+  std::span<const SetHash> contents_;
+  std::vector<Slot> slots_;
+};
+
+// Identical rows fall into one shard, so threads need not share a tally.
+size_t ShardOf(SetHash content, size_t shards) { return content.high & (shards - 1); }
+
+// A worker's copies of a row are numbered after those of the workers of lower rank.
+void AddCopiesElsewhere(std::span<const SetHash> contents, std::span<const Tally> tallies,
+                        Workers& workers, std::span<uint64_t> indices) {
+  const auto find = [&](SetHash content) {
+    return tallies[ShardOf(content, tallies.size())].Find(content);
+  };
+  std::vector<Occurrence> own;
+  if (workers.rank() + 1 < workers.count()) {
+    for (const Tally& tally : tallies) tally.AppendTo(own);
+  }
+  std::vector<uint32_t> before(contents.size());  // At the row that stands for each content.
+  workers.VisitOthers<Occurrence>(own, [&](size_t rank, std::span<const Occurrence> theirs) {
+    if (rank > workers.rank()) return;
+    for (const auto [low, high, count] : theirs) {
+      if (const auto row = find({low, high})) before[*row] += count;
+    }
+  });
+  for (size_t row = 0; row < contents.size(); ++row) {
+    indices[row] += before[find(contents[row]).value_or(0)];
+  }
+}
+
+}  // namespace
+
+std::vector<uint64_t> KeysFromContent(std::span<const SetHash> contents, Workers& workers,
+                                      const Context& context) {
+  std::vector<std::vector<RowIndex>> shards(std::bit_ceil(CeilDiv(contents.size(), 1 << 16)));
+  for (size_t row = 0; row < contents.size(); ++row) {
+    shards[ShardOf(contents[row], shards.size())].push_back(static_cast<RowIndex>(row));
+  }
+  std::vector<uint64_t> keys(contents.size());
+  std::vector<Tally> tallies(workers.is_alone() ? 0 : shards.size(), Tally(contents, 0));
+  context.ParallelFor(shards.size(), [&](size_t shard, size_t /*worker*/) {
+    Tally tally(contents, shards[shard].size());
+    for (const RowIndex row : shards[shard]) keys[row] = tally.Next(row);
+    if (!tallies.empty()) tallies[shard] = std::move(tally);
+  });
+  if (!workers.is_alone()) AddCopiesElsewhere(contents, tallies, workers, keys);
+  for (size_t row = 0; row < keys.size(); ++row) {
+    keys[row] = Extend(contents[row].Folded(), keys[row]);
+  }
+  return keys;
+}
+
+std::vector<uint64_t> KeysFromIds(std::span<const uint64_t> ids) {
+  std::vector<uint64_t> keys(ids.size());
+  std::ranges::transform(ids, keys.begin(), [](uint64_t id) { return Mix(id); });
+  return keys;
+}
+
+}  // namespace reproboost

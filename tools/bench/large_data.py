@@ -1,0 +1,185 @@
+"""Times training from disk and on Dask workers against stock XGBoost, interleaved in one run.
+
+Usage: tools/run python tools/bench/large_data.py disk|dask|traffic [--quick]
+"""
+
+import argparse
+import ctypes
+import multiprocessing
+import re
+import statistics
+import tempfile
+import threading
+import time
+from collections.abc import Callable
+from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
+from pathlib import Path
+from typing import Any
+from unittest import mock
+
+import dask.array
+import distributed
+import numpy as np
+import xgboost
+import xgboost.dask
+from bench import generate
+from xgboost.tracker import RabitTracker
+
+import reproboost as rb
+
+PARAMS = {"objective": "binary:logistic", "max_depth": 6}
+
+
+class Files(xgboost.DataIter):
+    def __init__(self, folder: Path) -> None:
+        super().__init__(cache_prefix=str(folder / "cache"))
+        self._paths = sorted(folder.glob("x*.npy"))
+        self._index = 0
+
+    def reset(self) -> None:
+        self._index = 0
+
+    def next(self, input_data: Callable[..., None]) -> bool:
+        if self._index == len(self._paths):
+            return False
+        path = self._paths[self._index]
+        input_data(data=np.load(path), label=np.load(path.with_name("y" + path.name[1:])))
+        self._index += 1
+        return True
+
+
+def anonymous_megabytes() -> float:
+    return int(re.findall(r"RssAnon:\s*(\d+)", Path("/proc/self/status").read_text())[0]) / 1000
+
+
+def train_from_disk(name: str, folder: Path, rounds: int) -> tuple[float, float]:
+    """Seconds, and how far anonymous memory grew."""
+    samples, finished = [anonymous_megabytes()], threading.Event()
+
+    def watch() -> None:
+        while not finished.wait(0.01):
+            samples.append(anonymous_megabytes())
+
+    threading.Thread(target=watch, daemon=True).start()
+    start = time.perf_counter()
+    if name == "reproboost":
+        rb.train(PARAMS, rb.Dataset(Files(folder)), rounds)
+    else:
+        xgboost.train(PARAMS, xgboost.ExtMemQuantileDMatrix(Files(folder)), rounds)
+    finished.set()
+    return time.perf_counter() - start, max(samples) - samples[0]
+
+
+def compare(runs: dict[str, Callable[[], float]], repeats: int) -> None:
+    times = zip(*([run() for run in runs.values()] for _ in range(repeats)), strict=True)
+    medians = []
+    for name, seconds in zip(runs, times, strict=True):
+        medians.append(statistics.median(seconds))
+        print(f"{name:<12} {medians[-1]:.1f} s ({min(seconds):.1f} to {max(seconds):.1f})")
+    print(f"speed-up     {medians[1] / medians[0]:.1f}x")
+
+
+def disk(options: argparse.Namespace) -> None:
+    batches, rounds = (2, 10) if options.quick else (40, 100)
+    print(f"{batches} files of 50,000 x 400, {rounds} rounds", flush=True)
+    with tempfile.TemporaryDirectory() as name:
+        folder = Path(name)
+        for batch in range(batches):
+            for kind, values in zip("xy", generate(50_000, 400, seed=batch), strict=True):
+                np.save(folder / f"{kind}{batch}.npy", values)
+
+        def run(name: str) -> float:
+            with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as fresh:
+                seconds, megabytes = fresh.submit(train_from_disk, name, folder, rounds).result()
+            print(f"{name}: anonymous memory grew by {megabytes:.0f} MB", flush=True)
+            return seconds
+
+        runs = {"reproboost": lambda: run("reproboost"), "XGBoost": lambda: run("XGBoost")}
+        compare(runs, options.repeats)
+
+
+def on_dask(options: argparse.Namespace) -> None:
+    rows, rounds = (100_000, 20) if options.quick else (1_000_000, 100)
+    print(f"{rows:,} x 32 on two workers of one thread, {rounds} rounds", flush=True)
+    local = {"host": "127.0.0.1", "dashboard_address": "127.0.0.1:0", "threads_per_worker": 1}
+    with distributed.LocalCluster(n_workers=2, **local) as cluster, cluster.get_client() as client:
+        x, y = (
+            dask.array.concatenate(
+                [
+                    dask.array.from_delayed(client.scatter(half, workers=worker), half.shape, "f4")
+                    for half, worker in zip(np.split(values, 2), client.nthreads(), strict=True)
+                ]
+            )
+            for values in generate(rows, 32, seed=0)
+        )
+
+        def timed(train: Callable[[int], Any]) -> float:
+            start = time.perf_counter()
+            train(rounds)
+            return time.perf_counter() - start
+
+        def ours(count: int) -> Any:
+            return rb.dask.train(client, PARAMS, x, y, count)
+
+        def stock(count: int) -> Any:
+            matrix = xgboost.dask.DaskQuantileDMatrix(client, x, y)
+            return xgboost.dask.train(client, PARAMS, matrix, count)
+
+        for train in (ours, stock):
+            train(1)  # Makes the workers import it.
+        compare(
+            {"reproboost": lambda: timed(ours), "XGBoost": lambda: timed(stock)}, options.repeats
+        )
+
+
+def megabytes_exchanged(rows: int, rounds: int, params: dict[str, Any]) -> float:
+    """What each of two workers hands to XGBoost's allreduce."""
+    real, words = xgboost.core._LIB.XGCommunicatorAllreduce, []
+
+    @ctypes.CFUNCTYPE(ctypes.c_int, ctypes.c_void_p, ctypes.c_size_t, ctypes.c_int, ctypes.c_int)
+    def counting(buffer: int, count: int, data_type: int, op: int) -> int:
+        words.append(count)
+        return int(real(ctypes.c_void_p(buffer), ctypes.c_size_t(count), data_type, op))
+
+    def work(rank: int) -> None:
+        with xgboost.collective.CommunicatorContext(**tracker.worker_args()):
+            data = rb.Dataset(*generate(rows // 2, 32, seed=rank))
+            own = {**PARAMS, **params, "nthread": 1}
+            rb.train(own, data, rounds, evals=[(data, "train")], verbose_eval=False)
+
+    tracker = RabitTracker(2, "127.0.0.1")
+    tracker.start()
+    with (
+        mock.patch.object(xgboost.core._LIB, "XGCommunicatorAllreduce", counting),
+        ThreadPoolExecutor(2) as threads,
+    ):
+        list(threads.map(work, range(2)))
+    tracker.wait_for()
+    return sum(words) * 8 / 2 / 1e6
+
+
+def traffic(options: argparse.Namespace) -> None:
+    for rows in (100_000,) if options.quick else (100_000, 1_000_000):
+        start, first = (megabytes_exchanged(rows, rounds, {}) for rounds in (0, 1))
+        auc, sampled = (
+            megabytes_exchanged(rows, 1, params) - first
+            for params in ({"eval_metric": "auc"}, {"subsample": 0.8})
+        )
+        print(
+            f"{rows:,} x 32: {start:.1f} MB for the cuts and {first - start:.1f} MB a round; "
+            f"auc adds {auc:.1f} MB a round, and subsample {sampled:.1f} MB once"
+        )
+
+
+def main() -> None:
+    benchmarks = {"disk": disk, "dask": on_dask, "traffic": traffic}
+    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
+    parser.add_argument("benchmark", choices=benchmarks)
+    parser.add_argument("--quick", action="store_true")
+    parser.add_argument("--repeats", type=int, default=3)
+    options = parser.parse_args()
+    benchmarks[options.benchmark](options)
+
+
+if __name__ == "__main__":
+    main()
