@@ -76,6 +76,7 @@ cc_library(
         ":predictor",
         ":probe",
         ":workspace",
+        "//src/data:fingerprint",
         "//src/numeric:exact_sum",
         "//src/numeric:hash",
         "//src/sketch",

@@ -9,6 +9,7 @@
 #include "src/backend/predictor.h"
 #include "src/backend/probe.h"
 #include "src/backend/workspace.h"
+#include "src/data/fingerprint.h"
 #include "src/numeric/exact_sum.h"
 #include "src/numeric/hash.h"
 #include "src/sketch/sketch.h"
@@ -24,9 +25,10 @@ class Backend : public ColumnSorter {
   virtual std::vector<float> Evaluate(Probe probe, std::span<const float> inputs) = 0;
   virtual ExactSum Sum(const ArrayView& values) = 0;
 
-  // The same as the function of that name in row_hash.h, wherever the features are.
+  // The same as the free functions of these names, wherever the features are.
   virtual std::vector<SetHash> HashFeatures(const Dataset& dataset,
                                             std::span<const uint32_t> ranks) = 0;
+  virtual FeaturePrints PrintFeatures(const Dataset& dataset, std::span<const uint32_t> ranks) = 0;
 
   // The dataset must outlive what these return. Margins start undefined.
   virtual std::unique_ptr<Predictor> Store(const Dataset& dataset, size_t outputs) = 0;

@@ -1,5 +1,6 @@
 package(default_visibility = [
     "//:tests_and_tools",
+    "//src/audit:__pkg__",
     "//src/c_api:__pkg__",
     "//src/updater:__pkg__",
 ])
@@ -133,11 +134,27 @@ cc_library(
         ":model_margins",
         ":params",
         ":recoder",
+        ":recorder",
         ":starting_model",
         ":tree_builder",
         "//src/backend",
         "//src/model",
         "//src/model:digest",
         "//src/runtime:error",
+    ],
+)
+
+cc_library(
+    name = "recorder",
+    srcs = ["recorder.cc"],
+    hdrs = ["recorder.h"],
+    deps = [
+        ":params",
+        "//src/backend",
+        "//src/model:manifest",
+        "//src/model:run_differences",
+        "//src/runtime:context",
+        "//src/runtime:error",
+        "//src/sketch:cuts",
     ],
 )

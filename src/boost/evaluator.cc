@@ -92,6 +92,12 @@ std::vector<float> Evaluator::Predictions() {
   return Linked(trainer_.params().objective.PredictsClassIndex());
 }
 
+uint64_t Evaluator::TablePrint() const {
+  if (&dataset_ == &trainer_.dataset()) return trainer_.run().data.table;
+  const FeatureOrder order = trainer_.params().feature_order;
+  return Fingerprint(dataset_, order, trainer_.backend(), trainer_.context()).table;
+}
+
 Margins& Evaluator::Current() {
   return own_margins_ ? own_margins_->Current() : trainer_.margins();
 }

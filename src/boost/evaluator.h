@@ -20,6 +20,9 @@ class Evaluator {
   std::vector<float> ReadMargins();
   std::vector<float> Predictions();
 
+  // Of the dataset's rows, in any order.
+  uint64_t TablePrint() const;
+
  private:
   std::vector<std::vector<Term>> CheckedTerms() const;
   Margins& Current();

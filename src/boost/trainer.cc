@@ -42,10 +42,12 @@ Trainer::Trainer(Params params, const Dataset& dataset, Backend& backend, const 
       backend_(backend),
       context_(context),
       source_(source),
+      earlier_manifest_(earlier ? std::optional(ManifestToContinue(*earlier)) : std::nullopt),
       model_(StartingModel(params_, dataset, source, std::move(earlier))),
       start_(model_, params_.objective, dataset),
       recoder_(dataset.schema(), model_.schema),
-      builder_(params_, dataset, model_.outputs(), backend, context) {
+      builder_(params_, dataset, model_.outputs(), backend, context),
+      recorder_(StartRecording()) {
   if (model_.trees.empty()) {
     start_.WriteTo(builder_.workspace());
     return;
@@ -66,6 +68,22 @@ void Trainer::BoostRound(std::span<const ArrayView> g, std::span<const ArrayView
   Require(GradientSource::kCaller);
   TakeGradients(g, h, dataset_, model_.outputs(), builder_.workspace());
   GrowRound();
+}
+
+const Model& Trainer::ModelWithManifest() {
+  // A stock model to which nothing was added stays one.
+  if (std::ranges::any_of(recorder_.manifest().runs, &Run::is_ours)) {
+    model_.attributes[std::string(kManifestAttribute)] = JsonOf(recorder_.manifest());
+  }
+  return model_;
+}
+
+Recorder Trainer::StartRecording() const {
+  Run run = RunOf(params_, dataset_, builder_.cuts(),
+                  Fingerprint(dataset_, params_.feature_order, backend_, context_));
+  run.first_round = model_.rounds();
+  run.has_custom_objective = source_ == GradientSource::kCaller;
+  return {earlier_manifest_, std::move(run), params_.objective, context_};
 }
 
 Margins& Trainer::margins() {
@@ -100,6 +118,7 @@ void Trainer::GrowRound() {
   }
   std::ranges::move(trees, std::back_inserter(model_.trees));
   model_.round_starts.push_back(model_.trees.size());
+  recorder_.AddRound(params_.tree);
   failed_ = false;
 }
 

@@ -7,6 +7,7 @@
 #include "src/boost/model_margins.h"
 #include "src/boost/params.h"
 #include "src/boost/recoder.h"
+#include "src/boost/recorder.h"
 #include "src/boost/starting_model.h"
 #include "src/boost/tree_builder.h"
 #include "src/model/model.h"
@@ -38,22 +39,28 @@ class Trainer {
   // Of the training rows. Those of weight zero have arbitrary ones.
   Margins& margins();
 
-  const TreeBuilder& builder() const { return builder_; }
+  // For a file. It takes time in proportion to the columns.
+  const Model& ModelWithManifest();
+  // How this training began, as a manifest would have it.
+  const Run& run() const { return recorder_.run(); }
 
  private:
   void RequireNoFailure() const;
   void Require(GradientSource source) const;
   void GrowRound();
+  Recorder StartRecording() const;
 
   Params params_;
   const Dataset& dataset_;
   Backend& backend_;
   const Context& context_;
   GradientSource source_;
+  std::optional<Manifest> earlier_manifest_;  // Before the cuts, so that a bad one fails at once.
   Model model_;
   StartingMargins start_;  // Before the builder, so that a bad one fails at once.
   Recoder recoder_;
   TreeBuilder builder_;
+  Recorder recorder_;
   bool failed_ = false;
 };
 

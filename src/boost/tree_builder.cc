@@ -22,14 +22,12 @@ GrownTree TreeBuilder::Grow(size_t output, const TreeParams& params, TreeKey key
     workspace_->SetRowKeys(
         dataset_.fields().ids != 0
             ? KeysFromIds(dataset_.ids())
-            : KeysFromContent(ContentsOf(dataset_), dataset_.workers(), context_));
+            : KeysFromContent(
+                  WithRowData(backend_.HashFeatures(dataset_, ranks_), dataset_, context_),
+                  dataset_.workers(), context_));
     has_row_keys_ = true;
   }
   return grower_.Grow(output, params, key);
-}
-
-std::vector<SetHash> TreeBuilder::ContentsOf(const Dataset& dataset) const {
-  return WithRowData(backend_.HashFeatures(dataset, ranks_), dataset, context_);
 }
 
 }  // namespace reproboost

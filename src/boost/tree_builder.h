@@ -27,9 +27,6 @@ class TreeBuilder {
   // From the output's gradients in the workspace.
   GrownTree Grow(size_t output, const TreeParams& params, TreeKey key);
 
-  // Of each row of this or another dataset with the same columns.
-  std::vector<SetHash> ContentsOf(const Dataset& dataset) const;
-
  private:
   const Dataset& dataset_;
   Backend& backend_;

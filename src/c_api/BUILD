@@ -18,6 +18,7 @@ cc_library(
 cc_library(
     name = "c_api",
     srcs = [
+        "audit_api.cc",
         "boundary.cc",
         "boundary.h",
         "dataset_api.cc",
@@ -28,18 +29,20 @@ cc_library(
     ],
     hdrs = ["reproboost.h"],
     deps = [
+        "//src/audit:diff",
+        "//src/audit:verify",
         "//src/boost:evaluator",
         "//src/boost:open_backend",
         "//src/boost:trainer",
         "//src/data:batch_stream",
         "//src/data:join",
-        "//src/data:row_hash",
         "//src/model:digest",
         "//src/model:read_model",
         "//src/model:write_model",
         "//src/runtime:float_environment",
         "//src/runtime:workers",
         "//src/updater:loader",
+        "@env//:json",
     ],
     alwayslink = True,
 )

@@ -289,6 +289,41 @@ RB_API RbStatus RbExactSum(const RbArray* values, const char* device, const RbHo
  * RB_DIGEST_SIZE bytes at `out`. */
 RB_API RbStatus RbModelDigest(const char* bytes, size_t size, char* out);
 
+/* ---- Audits ---- */
+
+/* These take models as UBJSON, and give a JSON text that is valid until this thread's next call to
+ * one of them. docs/verifying.md lists the keys. That models or data differ is no failure. */
+
+RB_API RbStatus RbModelManifest(const char* model, size_t size, const char** json);
+RB_API RbStatus RbModelDiff(const char* first, size_t first_size, const char* second,
+                            size_t second_size, const char** json);
+
+/* As for RbTrainerBoostWithGradients. They must last until the objective's next call. */
+typedef struct {
+  const RbArray* gradients;
+  size_t gradient_count;
+  const RbArray* hessians;
+  size_t hessian_count;
+} RbDerivatives;
+
+/* Any pointer may be null. */
+typedef struct {
+  const RbParam* params; /* Only device and nthread. */
+  size_t param_count;
+  const char* start; /* The stock model that the training continued. */
+  size_t start_size;
+  /* The model's custom objective, on the dataset of that index. Returns 0 unless it fails. */
+  int (*objective)(void* user, size_t dataset, size_t epoch, RbFloats margins, RbDerivatives* out);
+  void (*after_round)(void* user);
+  void* user;
+} RbVerifyOptions;
+
+/* Trains the model again from its manifest. It takes several datasets if it was resumed on other
+ * data. The options may be null. */
+RB_API RbStatus RbModelVerify(const char* model, size_t size, const RbDataset* const* datasets,
+                              size_t dataset_count, const RbVerifyOptions* options,
+                              const RbHooks* hooks, const char** json);
+
 #ifdef __cplusplus
 }
 #endif

@@ -10,7 +10,6 @@
 #include "src/boost/trainer.h"
 #include "src/c_api/boundary.h"
 #include "src/c_api/dataset_api.h"
-#include "src/data/row_hash.h"
 #include "src/model/read_model.h"
 #include "src/model/write_model.h"
 
@@ -117,7 +116,7 @@ RbStatus RbTrainerGetState(RbTrainer* trainer, RbTrainerState* out) {
 
 RbStatus RbTrainerSaveModel(RbTrainer* trainer, const char** bytes, size_t* size) {
   return Guard([&] {
-    const rb::Model& model = TrainerOf(trainer).model();
+    const rb::Model& model = TrainerOf(trainer).ModelWithManifest();
     trainer->saved_model = rb::WriteModel(model);
     Required(bytes, "bytes") = trainer->saved_model.data();
     Required(size, "size") = trainer->saved_model.size();
@@ -153,11 +152,8 @@ RbStatus RbEvaluatorPredict(RbEvaluator* evaluator, int32_t as_margins, RbFloats
 }
 
 RbStatus RbEvaluatorFingerprint(RbEvaluator* evaluator, uint64_t* out) {
-  return Guard([&] {
-    const RbEvaluator& own = Required(evaluator, "evaluator");
-    Required(out, "out") =
-        rb::Fingerprint(own.training->trainer.builder().ContentsOf(*own.dataset), *own.dataset);
-  });
+  return Guard(
+      [&] { Required(out, "out") = Required(evaluator, "evaluator").evaluator.TablePrint(); });
 }
 
 void RbEvaluatorFree(RbEvaluator* evaluator) { delete evaluator; }

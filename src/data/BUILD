@@ -82,6 +82,7 @@ cc_library(
     srcs = ["row_hash.cc"],
     hdrs = ["row_hash.h"],
     deps = [
+        ":cells",
         ":dataset",
         "//src/numeric:float_bits",
         "//src/numeric:hash",
@@ -176,5 +177,25 @@ cc_library(
         "//src/numeric:hash",
         "//src/runtime:context",
         "//src/runtime:workers",
+    ],
+)
+
+cc_library(
+    name = "cells",
+    hdrs = ["cells.h"],
+    deps = [
+        ":schema",
+        "//src/numeric:float_bits",
+        "//src/numeric:hash",
+    ],
+)
+
+cc_library(
+    name = "fingerprint",
+    srcs = ["fingerprint.cc"],
+    hdrs = ["fingerprint.h"],
+    deps = [
+        ":cells",
+        ":dataset",
     ],
 )

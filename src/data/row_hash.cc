@@ -13,31 +13,13 @@ constexpr uint32_t kFirstLabelRank = 0x80000000U;
 constexpr uint32_t kFirstMarginRank = 0xC0000000U;
 constexpr uint32_t kWeightRank = 0xFFFFFFFFU;
 
-class CellMaker {
- public:
-  CellMaker(const Schema& schema, std::span<const uint32_t> ranks)
-      : ranks_(ranks), is_categorical_(schema.columns), identities_(schema.columns) {
-    for (size_t column = 0; column < schema.columns; ++column) {
-      is_categorical_[column] = schema.IsCategorical(column) ? 1 : 0;
-      for (const Category& category : schema.DictionaryOf(column).values) {
-        const auto* text = std::get_if<std::string>(&category);
-        identities_[column].push_back(text != nullptr ? HashText(*text)
-                                                      : std::get<int64_t>(category));
-      }
-    }
-  }
+struct CellMaker {
+  Cells cells;
+  std::span<const uint32_t> ranks;
 
   uint64_t operator()(size_t column, float value) const {
-    if (is_categorical_[column] == 0) return NumberCell(ranks_[column], value);
-    const auto code = static_cast<CategoryCode>(value);
-    const std::vector<uint64_t>& by_code = identities_[column];
-    return CategoryCell(ranks_[column], by_code.empty() ? code : by_code[code]);
+    return cells.Of(column, ranks[column], value);
   }
-
- private:
-  std::span<const uint32_t> ranks_;
-  std::vector<uint8_t> is_categorical_;
-  std::vector<std::vector<uint64_t>> identities_;
 };
 
 void HashDense(const BatchReader& reader, Range rows, const CellMaker& cell_of, SetHash* hashes) {
@@ -64,7 +46,7 @@ void HashSparse(const BatchReader& reader, Range rows, const CellMaker& cell_of,
 
 std::vector<SetHash> HashFeatures(const Dataset& dataset, std::span<const uint32_t> ranks,
                                   const Context& context) {
-  const CellMaker cell_of(dataset.schema(), ranks);
+  const CellMaker cell_of{Cells(dataset.schema()), ranks};
   std::vector<SetHash> hashes(dataset.rows());
   dataset.ForEachBatch([&](const BatchReader& reader) {
     context.ParallelForChunks(reader.rows(), kTileRows, [&](Range rows, size_t /*worker*/) {
@@ -90,14 +72,6 @@ std::vector<SetHash> WithRowData(std::vector<SetHash> hashes, const RowData& dat
     }
   });
   return hashes;
-}
-
-uint64_t Fingerprint(std::span<const SetHash> contents, const RowData& data) {
-  SetHash table{};
-  for (size_t row = 0; row < contents.size(); ++row) {
-    if (data.Weight(row) > 0) table.Add(contents[row].Folded());
-  }
-  return data.workers().Sum(table).Folded();
 }
 
 }  // namespace reproboost

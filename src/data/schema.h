@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -28,5 +29,13 @@ struct Schema {
   // Throws unless the lists fit one another and XGBoost would take them.
   void Check() const;
 };
+
+// From one for each column, or none.
+template <typename T>
+std::vector<T> ByRank(std::span<const T> values, std::span<const uint32_t> ranks) {
+  std::vector<T> ranked(values.size());
+  for (size_t column = 0; column < values.size(); ++column) ranked[ranks[column]] = values[column];
+  return ranked;
+}
 
 }  // namespace reproboost

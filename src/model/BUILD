@@ -1,5 +1,6 @@
 package(default_visibility = [
     "//:tests_and_tools",
+    "//src/audit:__pkg__",
     "//src/boost:__pkg__",
     "//src/c_api:__pkg__",
     "//src/tree:__pkg__",
@@ -24,6 +25,7 @@ cc_library(
     srcs = ["digest.cc"],
     hdrs = ["digest.h"],
     deps = [
+        ":canonical_node",
         ":hasher",
         ":model",
     ],
@@ -71,5 +73,34 @@ cc_library(
         ":ubjson_writer",
         "//src/data:schema",
         "@env//:json",
+    ],
+)
+
+cc_library(
+    name = "canonical_node",
+    srcs = ["canonical_node.cc"],
+    hdrs = ["canonical_node.h"],
+    deps = [":model"],
+)
+
+cc_library(
+    name = "manifest",
+    srcs = ["manifest.cc"],
+    hdrs = ["manifest.h"],
+    deps = [
+        ":model",
+        "//src/data:fingerprint",
+        "//src/runtime:error",
+        "@env//:json",
+    ],
+)
+
+cc_library(
+    name = "run_differences",
+    srcs = ["run_differences.cc"],
+    hdrs = ["run_differences.h"],
+    deps = [
+        ":manifest",
+        "//src/runtime:error",
     ],
 )

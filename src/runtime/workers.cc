@@ -11,8 +11,15 @@
 namespace reproboost {
 namespace {
 
-constexpr int64_t kLastStep = -1;
+constexpr uint64_t kLastStep = ~uint64_t{0};
 constexpr size_t kCauseWords = 256;
+constexpr size_t kFrameWords = 560;  // Enough for a tree's count of exponents.
+
+// Whether all workers have the same value shows in the sum of these, which is cheaper than a list.
+uint64_t Scrambled(uint64_t value) {
+  value = (value + 1) * 0x9E3779B97F4A7C15U;
+  return (value ^ (value >> 29)) * 0xBF58476D1CE4E5B9U;
+}
 
 using Facts = std::map<std::string, std::string>;
 
@@ -64,9 +71,7 @@ void Workers::RequireSame(const ParamTexts& facts) {
     own.insert(own.end(), {name, text});
     hash += std::hash<std::string>()(name + '\0' + text);
   }
-  std::array extremes = {static_cast<int64_t>(hash), static_cast<int64_t>(~hash)};
-  MaxEach(extremes);
-  if (extremes[0] == ~extremes[1]) return;
+  if (Sum(Scrambled(hash)) == count_ * Scrambled(hash)) return;
 
   const auto all = GatherTexts(own);
   for (size_t worker = 1; worker < count_; ++worker) {
@@ -84,33 +89,44 @@ void Workers::RequireSame(const ParamTexts& facts) {
 
 void Workers::Finish(const std::optional<std::string>& failure) {
   if (is_alone() || has_ended_) return;
-  Announce(kLastStep, failure);
+  SendFrame(kLastStep, {}, failure);
   has_ended_ = true;
 }
 
 void Workers::Reduce(std::span<int64_t> words, Reduction reduction) {
   if (is_alone()) return;
   if (has_ended_) Fail(ErrorKind::kWorker, "the workers have parted; start a new training");
-  Announce(static_cast<int64_t>(2 * words.size()) + static_cast<int64_t>(reduction), std::nullopt);
-  if (!words.empty()) Transport(words, reduction);
+  const bool fits = reduction == Reduction::kWrappingSum && words.size() <= kFrameWords;
+  SendFrame(2 * words.size() + static_cast<size_t>(reduction), words.first(fits ? words.size() : 0),
+            std::nullopt);
+  if (!fits && !words.empty()) Transport(words, reduction);
 }
 
-void Workers::Announce(int64_t step, const std::optional<std::string>& failure) {
-  std::array<int64_t, 3> header = {failure ? static_cast<int64_t>(count_ - rank_) : 0, step, -step};
-  Transport(header, Reduction::kMax);
-  if (header[0] != 0) {
-    const size_t first_to_fail = count_ - header[0];
-    std::array<int64_t, kCauseWords> words{};
-    auto* cause = reinterpret_cast<char*>(words.data());
-    if (failure && first_to_fail == rank_) failure->copy(cause, sizeof(words) - 1);
-    Transport(words, Reduction::kWrappingSum);
-    has_ended_ = true;
-    if (!failure) Fail(ErrorKind::kWorker, "worker ", first_to_fail, " failed: ", cause);
-  } else if (header[1] != -header[2]) {
+void Workers::SendFrame(uint64_t step, std::span<int64_t> words,
+                        const std::optional<std::string>& failure) {
+  std::array<int64_t, 2 + kFrameWords> frame = {failure ? 1 : 0,
+                                                static_cast<int64_t>(Scrambled(step))};
+  std::ranges::copy(words, frame.begin() + 2);
+  Transport(frame, Reduction::kWrappingSum);
+  if (frame[0] != 0) return ShareCause(failure);
+  if (static_cast<uint64_t>(frame[1]) != count_ * Scrambled(step)) {
     has_ended_ = true;
     Fail(ErrorKind::kWorker, "the workers are out of step; all must make the same calls, and a ",
          "callback that stops the training must do so on all of them");
   }
+  std::copy_n(frame.begin() + 2, words.size(), words.begin());
+}
+
+void Workers::ShareCause(const std::optional<std::string>& failure) {
+  auto claim = static_cast<int64_t>(failure ? count_ - rank_ : 0);
+  Transport({&claim, 1}, Reduction::kMax);
+  const size_t first_to_fail = count_ - claim;
+  std::array<int64_t, kCauseWords> words{};
+  auto* cause = reinterpret_cast<char*>(words.data());
+  if (failure && first_to_fail == rank_) failure->copy(cause, sizeof(words) - 1);
+  Transport(words, Reduction::kWrappingSum);
+  has_ended_ = true;
+  if (!failure) Fail(ErrorKind::kWorker, "worker ", first_to_fail, " failed: ", cause);
 }
 
 void Workers::Transport(std::span<int64_t> words, Reduction reduction) {

@@ -1,8 +1,8 @@
 // Those who hold the shares of one table, and how they meet.
 //
 // All workers make the same calls in the same order, from the thread that drives the training. Each
-// exchange starts with a short one of fixed size, which a worker that has failed can join without
-// knowing what was to follow. That is how its cause reaches the others.
+// exchange starts with a *frame* of fixed size, which a worker that has failed can join without
+// knowing what was to follow. That is how its cause reaches the others. A short sum needs no more.
 #pragma once
 
 #include <cstddef>
@@ -95,7 +95,9 @@ class Workers {
 
  private:
   void Reduce(std::span<int64_t> words, Reduction reduction);
-  void Announce(int64_t step, const std::optional<std::string>& failure);
+  void SendFrame(uint64_t step, std::span<int64_t> words,
+                 const std::optional<std::string>& failure);
+  void ShareCause(const std::optional<std::string>& failure);
   void Transport(std::span<int64_t> words, Reduction reduction);
   std::vector<std::vector<std::byte>> GatherBytes(std::span<const std::byte> own);
 

@@ -1,7 +1,9 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <span>
+#include <utility>
 #include <vector>
 
 #include "src/runtime/context.h"
@@ -20,13 +22,21 @@ class HostRuns : public LocalDistributions {
   }
 
   std::vector<RankedValue> Select(std::span<const RankQuery> queries) final {
-    return Answer<RankedValue>(
-        queries, [&](RankQuery query) { return runs_[query.column].Select(query.rank); });
+    std::vector<RankedValue> values(queries.size());
+    context_.ParallelForChunks({0, queries.size()}, kChunk, [&](Range chunk, size_t /*worker*/) {
+      for (size_t i = chunk.begin; i < chunk.end; ++i) {
+        values[i] = runs_[queries[i].column].Select(queries[i].rank);
+      }
+    });
+    return values;
   }
 
   std::vector<uint64_t> WeightsBelow(std::span<const KeyQuery> queries) final {
-    return Answer<uint64_t>(
-        queries, [&](KeyQuery query) { return runs_[query.column].WeightBelowKey(query.key); });
+    std::vector<uint64_t> weights(queries.size());
+    context_.ParallelForChunks({0, queries.size()}, kChunk, [&](Range chunk, size_t /*worker*/) {
+      SearchTogether(queries.subspan(chunk.begin, chunk.size()), &weights[chunk.begin]);
+    });
+    return weights;
   }
 
  protected:
@@ -36,13 +46,27 @@ class HostRuns : public LocalDistributions {
   void SetRun(size_t column, SortedRun<uint32_t> run) { runs_[column] = run; }
 
  private:
-  template <typename Result, typename Query, typename Ask>
-  std::vector<Result> Answer(std::span<const Query> queries, Ask ask) const {
-    std::vector<Result> results(queries.size());
-    context_.ParallelForChunks({0, queries.size()}, 1024, [&](Range chunk, size_t /*worker*/) {
-      for (size_t i = chunk.begin; i < chunk.end; ++i) results[i] = ask(queries[i]);
-    });
-    return results;
+  static constexpr size_t kChunk = 256;
+
+  // A step of each search in turn, so that their cache misses overlap.
+  void SearchTogether(std::span<const KeyQuery> queries, uint64_t* weights) const {
+    std::array<Range, kChunk> entries;
+    for (size_t i = 0; i < queries.size(); ++i) entries[i] = {0, runs_[queries[i].column].size};
+    for (bool is_open = true; std::exchange(is_open, false);) {
+      for (size_t i = 0; i < queries.size(); ++i) {
+        const auto [begin, end] = entries[i];
+        if (begin == end) continue;
+        const size_t middle = begin + (end - begin) / 2;
+        const size_t is_below =
+            runs_[queries[i].column].keys[middle] < queries[i].key ? ~size_t{0} : 0;
+        entries[i] = {begin + ((middle + 1 - begin) & is_below),
+                      middle + ((end - middle) & is_below)};
+        is_open = true;
+      }
+    }
+    for (size_t i = 0; i < queries.size(); ++i) {
+      weights[i] = runs_[queries[i].column].WeightBelow(entries[i].begin);
+    }
   }
 
   const Context& context_;

@@ -105,6 +105,21 @@ std::vector<ColumnPolicy> Constraints::Policies(std::span<const uint32_t> ranks)
   return policies;
 }
 
+Constraints Constraints::Moved(std::span<const uint32_t> places) const {
+  Constraints moved{{}, interaction_groups};
+  for (const auto [place, direction] : Policies(places)) {
+    if (direction == 0) continue;
+    moved.directions.resize(places.size());
+    moved.directions[place] = direction;
+  }
+  if (!moved.interaction_groups) return moved;
+  for (std::vector<uint32_t>& group : *moved.interaction_groups) {
+    for (uint32_t& column : group) column = places[column];
+    std::ranges::sort(group);
+  }
+  return moved;
+}
+
 BitSet Constraints::AllowedAfter(std::span<const uint32_t> path, size_t columns) const {
   if (!interaction_groups || path.empty()) return {};
   BitSet allowed(WordsFor(columns));

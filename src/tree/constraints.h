@@ -21,6 +21,9 @@ struct Constraints {
   static Constraints Parse(Settings& settings);
   ParamTexts Texts() const;  // Of those that are set.
 
+  // For columns that have moved to these places. Those that constrain nothing are left out.
+  Constraints Moved(std::span<const uint32_t> places) const;
+
   // Throws if a constraint names a column beyond these.
   std::vector<ColumnPolicy> Policies(std::span<const uint32_t> ranks) const;
 

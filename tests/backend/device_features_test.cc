@@ -68,6 +68,11 @@ TEST_P(DeviceFeatures, AreCountedSampledResumedAndEvaluatedWithoutTheHost) {
     EXPECT_EQ(trainer.model().trees, problem.ReferenceModel().trees);
     EXPECT_EQ(Evaluator(trainer, dataset).Scores(),
               ExpectedEvaluation(problem).Values(problem.params.metrics.front().name));
+    const Dataset on_host = MakeDataset(problem.table, context_);
+    const Fingerprints expected =
+        Fingerprint(on_host, FeatureOrder::kPosition, *backend_, context_);
+    EXPECT_EQ(trainer.run().data.table, expected.table);
+    EXPECT_EQ(trainer.run().data.columns, expected.columns);
     EXPECT_EQ(features_->host_passes(), 0);
   }
 }

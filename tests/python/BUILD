@@ -6,6 +6,7 @@ load("//tools/bazel:pytest.bzl", "pytest_test")
         timeout = "long" if name == "accuracy_test" else "moderate",
         src = name + ".py",
         data = [
+            "command.py",
             "conftest.py",
             "memory.py",
             "real_tables.py",
@@ -36,6 +37,10 @@ load("//tools/bazel:pytest.bzl", "pytest_test")
         "estimators_test",
         "property_test",
         "reported_cases_test",
+        "manifest_test",
+        "diff_test",
+        "commands_test",
+        "files_test",
     ]
 ]
 
@@ -48,7 +53,10 @@ load("//tools/bazel:pytest.bzl", "pytest_test")
         "//:docs",
         "//src/python/reproboost",
     ],
-    tags = ["python"],
+    tags = [
+        "block-network",
+        "python",
+    ],
 ) for name in [
     "docs_test",
     "ways_page_test",
@@ -59,6 +67,7 @@ load("//tools/bazel:pytest.bzl", "pytest_test")
     name = name,
     src = name + ".py",
     data = [
+        "command.py",
         "conftest.py",
         "real_tables.py",
         "tables.py",
@@ -72,5 +81,6 @@ load("//tools/bazel:pytest.bzl", "pytest_test")
     ],
 ) for name in [
     "dask_test",
+    "verify_test",
     "workers_test",
 ]]

@@ -73,6 +73,7 @@ def test_a_checkpoint_holds_the_state_of_early_stopping(tmp_path):
         )
 
 
+@pytest.mark.filterwarnings("ignore:the model is resumed on other data")
 def test_early_stopping_starts_afresh_on_other_data_or_parameters():
     data, params = rb.Dataset(*mixed_frame()), {"eta": 0.9}
     stopped = rb.train(params, data, 100, **stopping(3))
@@ -99,7 +100,7 @@ def test_a_stock_model_goes_on_as_stock_would_take_it(params):
     start.set_attr(owner="risk team")
     ours, stock = (t({}, matrix, 3, xgb_model=start.save_raw()) for t in (rb.train, xgboost.train))
     assert rb.digest(ours[:3]) == rb.digest(start)
-    assert ours.attributes() == {"owner": "risk team"}
+    assert ours.attr("owner") == "risk team"
     assert ours[:3].get_score(importance_type="gain") == pytest.approx(
         start.get_score(importance_type="gain")
     )

@@ -172,6 +172,10 @@ class FaultyBackend final : public Backend {
     return inner_->HashFeatures(dataset, ranks);
   }
 
+  FeaturePrints PrintFeatures(const Dataset& dataset, std::span<const uint32_t> ranks) override {
+    return inner_->PrintFeatures(dataset, ranks);
+  }
+
   std::unique_ptr<Predictor> Store(const Dataset& dataset, size_t outputs) override {
     std::unique_ptr<Predictor> predictor = inner_->Store(dataset, outputs);
     if (stage_ != "evaluation") return predictor;

@@ -64,6 +64,10 @@ class CpuBackend final : public Backend {
     return reproboost::HashFeatures(dataset, ranks, context_);
   }
 
+  FeaturePrints PrintFeatures(const Dataset& dataset, std::span<const uint32_t> ranks) override {
+    return reproboost::PrintFeatures(dataset, ranks, context_);
+  }
+
   std::unique_ptr<Predictor> Store(const Dataset& dataset, size_t outputs) override {
     return MakePredictor(dataset, outputs, context_);
   }

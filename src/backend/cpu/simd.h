@@ -10,6 +10,8 @@
 #define HWY_DISABLE_PCLMUL_AES
 #define HWY_DISABLE_F16C
 #define HWY_BROKEN_EMU128 1
+// On AMD, compressing straight to memory is many times slower than compressing and then storing.
+#define HWY_X86_SLOW_COMPRESS_STORE 1
 #define HWY_COMPILE_ALL_ATTAINABLE
 #define HWY_DISABLED_TARGETS (~(HWY_SCALAR | HWY_SSE4 | HWY_AVX2 | HWY_AVX3))
 

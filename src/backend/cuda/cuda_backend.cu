@@ -76,6 +76,13 @@ class CudaBackend final : public Backend {
                : reproboost::HashFeatures(dataset, ranks, device_.context());
   }
 
+  FeaturePrints PrintFeatures(const Dataset& dataset, std::span<const uint32_t> ranks) override {
+    const Device::Scope scope(device_);
+    return dataset.on_device() != nullptr
+               ? PrintDeviceFeatures(device_, dataset, ranks)
+               : reproboost::PrintFeatures(dataset, ranks, device_.context());
+  }
+
   std::unique_ptr<Predictor> Store(const Dataset& dataset, size_t outputs) override {
     const Device::Scope scope(device_);
     return MakePredictor(device_, dataset, outputs);

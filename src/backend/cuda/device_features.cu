@@ -52,20 +52,59 @@ __global__ void CountKernel(DeviceDenseTile tile, CountJob job) {
   if (Lane() == 0) atomicMax(job.longest_row, static_cast<uint32_t>(longest));
 }
 
-__global__ void HashKernel(DeviceDenseTile tile, const uint32_t* ranks,
-                           const uint8_t* is_categorical, SetHash* hashes) {
+// Codes on a device have no dictionary, and so are their own values.
+struct DeviceCells {
+  const uint32_t* ranks;
+  const uint8_t* is_categorical;
+
+  __device__ uint64_t Of(size_t column, uint32_t rank, float value) const {
+    return is_categorical[column] != 0 ? CategoryCell(rank, static_cast<CategoryCode>(value))
+                                       : NumberCell(rank, value);
+  }
+};
+
+__global__ void HashKernel(DeviceDenseTile tile, DeviceCells cells, SetHash* hashes) {
   const size_t height = tile.rows.size();
   for (size_t i = ThreadIndex(); i < height; i += ThreadCount()) {
     SetHash hash{};
     for (size_t column = 0; column * height < tile.size; ++column) {
       const float value = tile.values[column * height + i];
-      if (IsNan(value)) continue;
-      hash.Add(is_categorical[column] != 0
-                   ? CategoryCell(ranks[column], static_cast<CategoryCode>(value))
-                   : NumberCell(ranks[column], value));
+      if (!IsNan(value)) hash.Add(cells.Of(column, cells.ranks[column], value));
     }
     hashes[tile.rows.begin + i] = hash;
   }
+}
+
+// A warp takes neighbouring rows.
+__global__ void PrintKernel(DeviceDenseTile tile, DeviceCells cells, uint64_t* by_row,
+                            uint64_t* by_column) {
+  const size_t height = tile.rows.size();
+  for (size_t i = ThreadIndex(); i - Lane() < height; i += ThreadCount()) {
+    uint64_t row_sum = 0;
+    for (size_t column = 0; column * height < tile.size; ++column) {
+      const float value = i < height ? tile.values[column * height + i] : MissingValue();
+      const uint64_t print = IsNan(value) ? 0 : CellPrint(cells.Of(column, 0, value));
+      row_sum += print * RankFactor(cells.ranks[column]);
+      const uint64_t sum = WarpReduce(print, [](uint64_t a, uint64_t b) { return a + b; });
+      auto* total = reinterpret_cast<int64_t*>(&by_column[column]);
+      if (Lane() == 0) AtomicAdd(total, static_cast<int64_t>(sum));
+    }
+    if (i < height) by_row[tile.rows.begin + i] = row_sum;
+  }
+}
+
+template <typename... Outputs>
+void LaunchOnCells(void (*kernel)(DeviceDenseTile, DeviceCells, Outputs*...), const Device& device,
+                   const Dataset& dataset, std::span<const uint32_t> ranks, Outputs*... outputs) {
+  DeviceBuffer<uint32_t> device_ranks;
+  DeviceBuffer<uint8_t> flags;
+  const DeviceCells cells{device_ranks.Upload(ranks),
+                          flags.Upload(CategoricalFlags(dataset.schema()))};
+  const ReadRules rules = dataset.Rules();
+  MatrixReader(device, *dataset.on_device(), rules.missing, rules.weights)
+      .ForEachTile({0, dataset.columns()}, [&](DeviceDenseTile tile) {
+        device.Launch(kernel, device.ThreadEach(tile.rows.size()), tile, cells, outputs...);
+      });
 }
 
 class DeviceFeatures final : public BatchSource {
@@ -134,18 +173,17 @@ std::shared_ptr<const BatchSource> BorrowFeatures(DeviceMatrix matrix,
 
 std::vector<SetHash> HashDeviceFeatures(const Device& device, const Dataset& dataset,
                                         std::span<const uint32_t> ranks) {
-  DeviceBuffer<uint32_t> device_ranks;
-  DeviceBuffer<uint8_t> flags;
-  device_ranks.Upload(ranks);
-  flags.Upload(CategoricalFlags(dataset.schema()));
   const DeviceBuffer<SetHash> hashes(dataset.rows());
-  const ReadRules rules = dataset.Rules();
-  MatrixReader(device, *dataset.on_device(), rules.missing, rules.weights)
-      .ForEachTile({0, dataset.columns()}, [&](DeviceDenseTile tile) {
-        device.Launch(HashKernel, device.ThreadEach(tile.rows.size()), tile, device_ranks.data(),
-                      flags.data(), hashes.data());
-      });
+  LaunchOnCells(HashKernel, device, dataset, ranks, hashes.data());
   return Download(hashes.data(), hashes.size());
+}
+
+FeaturePrints PrintDeviceFeatures(const Device& device, const Dataset& dataset,
+                                  std::span<const uint32_t> ranks) {
+  const DeviceBuffer<uint64_t> by_row(dataset.rows());
+  DeviceBuffer<uint64_t> by_column;
+  LaunchOnCells(PrintKernel, device, dataset, ranks, by_row.data(), by_column.Zeros(ranks.size()));
+  return {Download(by_row.data(), by_row.size()), Download(by_column.data(), ranks.size())};
 }
 
 }  // namespace reproboost::RB_CUDA_NAMESPACE

@@ -6,11 +6,14 @@
 #include <vector>
 
 #include "src/backend/cuda/device.h"
+#include "src/data/fingerprint.h"
 
 namespace reproboost::RB_CUDA_NAMESPACE {
 
-// Requires dataset.on_device().
+// Both require dataset.on_device().
 std::vector<SetHash> HashDeviceFeatures(const Device& device, const Dataset& dataset,
                                         std::span<const uint32_t> ranks);
+FeaturePrints PrintDeviceFeatures(const Device& device, const Dataset& dataset,
+                                  std::span<const uint32_t> ranks);
 
 }  // namespace reproboost::RB_CUDA_NAMESPACE

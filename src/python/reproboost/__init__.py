@@ -6,12 +6,15 @@ from typing import TYPE_CHECKING
 
 from reproboost._cuts import cuts
 from reproboost._dataset import Dataset
+from reproboost._diff import diff
 from reproboost._digest import digest
 from reproboost._estimators import XGBClassifier, XGBRegressor
 from reproboost._exact_sum import exact_sum
+from reproboost._manifest import manifest
 from reproboost._quantile_dmatrix import QuantileDMatrix
 from reproboost._training import train
 from reproboost._updater import load_updater
+from reproboost._verify import verify
 
 if TYPE_CHECKING:
     from reproboost import dask as dask
@@ -22,10 +25,13 @@ __all__ = [
     "XGBClassifier",
     "XGBRegressor",
     "cuts",
+    "diff",
     "digest",
     "exact_sum",
     "load_updater",
+    "manifest",
     "train",
+    "verify",
 ]
 
 

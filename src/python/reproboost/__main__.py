@@ -1,41 +1,59 @@
 """The ``reproboost`` command."""
 
 import argparse
+import json
 import os
 import sys
+import warnings
 from pathlib import Path
 
 from reproboost._demo import run_demo
+from reproboost._options import parser
+from reproboost._terminal import note, printable
 
 EXIT_DIFFERS, EXIT_CANNOT_RUN, EXIT_INTERRUPTED = 1, 2, 130
 
 
-def _parser() -> argparse.ArgumentParser:
-    parser = argparse.ArgumentParser(
-        prog="reproboost",
-        description="Reproducible XGBoost training.",
-        epilog="Exit status: 0 same or done, 1 differs, 2 cannot run.",
-    )
-    commands = parser.add_subparsers(dest="command", required=True)
-    summary = "train a generated table in several ways, and compare digests with XGBoost's"
-    commands.add_parser("demo", help=summary, description=summary)
-    commands.add_parser("check", help="check that this machine gives the reference bits")
-    return parser
-
-
-def main() -> int:
+def main(arguments: list[str] | None = None) -> int:
+    arguments = sys.argv[1:] if arguments is None else arguments
     try:
         # The driver is a program of its own, with its own options and help.
-        if sys.argv[1:2] == ["check"]:
+        if arguments[:1] == ["check"]:
             driver = Path(__file__).with_name("reproboost-check")
-            os.execv(driver, [str(driver), *sys.argv[2:]])
-        _parser().parse_args()
-        return 0 if run_demo() else EXIT_DIFFERS
-    except (ValueError, OSError, MemoryError) as error:
-        print(f"reproboost: {error}", file=sys.stderr)
-        return EXIT_CANNOT_RUN
+            os.execv(driver, [str(driver), *arguments[1:]])
+        with warnings.catch_warnings():
+            warnings.showwarning = lambda message, *_: note(str(message))  # type: ignore[assignment]
+            return EXIT_DIFFERS if _differs(parser().parse_args(arguments)) else 0
     except KeyboardInterrupt:
         return EXIT_INTERRUPTED
+    except Exception as error:  # Python's own status for it would be 1, which means "differs".
+        note(_one_line(error))
+        return EXIT_CANNOT_RUN
+
+
+def _differs(options: argparse.Namespace) -> bool:
+    if options.command == "demo":
+        return not run_demo()
+    # Only these need pandas and pyarrow.
+    from reproboost._commands import run_diff, run_train, run_verify
+    from reproboost._cuts_command import run_cuts
+
+    commands = {"train": run_train, "verify": run_verify, "diff": run_diff, "cuts": run_cuts}
+    outcome = commands[options.command](options)
+    print(json.dumps(outcome.facts) if options.json else "\n".join(map(printable, outcome.lines)))
+    return outcome.differs
+
+
+def _one_line(error: Exception) -> str:
+    if isinstance(error, OSError) and error.filename is not None:
+        return f"{error.filename}: {error.strerror}"
+    if isinstance(error, ModuleNotFoundError):
+        return f"this command needs {error.name}; install reproboost[cli]"
+    text = str(error).partition("\nStack trace")[0].strip()
+    is_expected = isinstance(
+        error, ValueError | OSError | MemoryError | OverflowError | ImportError
+    )
+    return text if is_expected and text else f"{type(error).__name__}: {text}"
 
 
 if __name__ == "__main__":

@@ -61,6 +61,13 @@ class Dataset:
                 rows = self._features.shape[0]
                 self._read_table(RowInfo.of(rows, label, weight, base_margin, row_id), missing)
             self._describe()
+        self._given = {  # For XGBoost to predict on.
+            "data": data,
+            "base_margin": base_margin,
+            "missing": missing,
+            "feature_names": feature_names,
+            "feature_types": feature_types,
+        }
 
     def _own_handle(self) -> None:
         self._handle = ctypes.c_void_p()

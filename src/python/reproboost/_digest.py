@@ -1,7 +1,4 @@
-import ctypes
-
-from reproboost._library import DIGEST_SIZE, library
-from reproboost._model_file import ModelSource, naming_the_file, ubjson_of
+from reproboost._model_file import ModelSource, checked_model
 
 
 def digest(booster: ModelSource) -> str:
@@ -9,8 +6,4 @@ def digest(booster: ModelSource) -> str:
 
     Takes a Booster, or a model file's path or bytes, from reproboost or from stock XGBoost.
     """
-    text = ctypes.create_string_buffer(DIGEST_SIZE)
-    with naming_the_file(booster):
-        model = ubjson_of(booster)
-        library.RbModelDigest(model, len(model), text)
-    return text.value.decode()
+    return checked_model(booster)[1]

@@ -137,6 +137,31 @@ class TrainerState(ctypes.Structure):
     )
 
 
+class Derivatives(ctypes.Structure):
+    _fields_ = (
+        ("gradients", POINTER(Array)),
+        ("gradient_count", c_size_t),
+        ("hessians", POINTER(Array)),
+        ("hessian_count", c_size_t),
+    )
+
+
+Objective = ctypes.CFUNCTYPE(c_int, c_void_p, c_size_t, c_size_t, Floats, POINTER(Derivatives))
+AfterRound = ctypes.CFUNCTYPE(None, c_void_p)
+
+
+class VerifyOptions(ctypes.Structure):
+    _fields_ = (
+        ("params", POINTER(Param)),
+        ("param_count", c_size_t),
+        ("start", c_char_p),
+        ("start_size", c_size_t),
+        ("objective", Objective),
+        ("after_round", AfterRound),
+        ("user", c_void_p),
+    )
+
+
 class CutsView(ctypes.Structure):
     _fields_ = (
         ("column_count", c_size_t),
@@ -183,6 +208,7 @@ def _load() -> ctypes.CDLL:
     array, handle, hooks = POINTER(Array), c_void_p, POINTER(Hooks)
     new_dataset = (POINTER(DatasetInfo), hooks, POINTER(handle))
     params = (handle, POINTER(Param), c_size_t)
+    model, text = (c_char_p, c_size_t), POINTER(c_char_p)
     signatures: dict[str, tuple[type, ...]] = {
         "RbDatasetCreateDense": (array, c_size_t, c_size_t, *new_dataset),
         "RbDatasetCreateCsr": (array, array, array, c_size_t, *new_dataset),
@@ -208,7 +234,10 @@ def _load() -> ctypes.CDLL:
         "RbCutsGet": (handle, POINTER(CutsView)),
         "RbLoadUpdater": (),
         "RbExactSum": (array, c_char_p, hooks, POINTER(c_double)),
-        "RbModelDigest": (c_char_p, c_size_t, c_char_p),
+        "RbModelDigest": (*model, c_char_p),
+        "RbModelManifest": (*model, text),
+        "RbModelDiff": (*model, *model, text),
+        "RbModelVerify": (*model, POINTER(handle), c_size_t, POINTER(VerifyOptions), hooks, text),
     }
     for name, arguments in signatures.items():
         function = getattr(loaded, name)

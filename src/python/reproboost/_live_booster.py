@@ -7,6 +7,7 @@ from typing import Any
 import xgboost
 
 from reproboost._booster_config import params_to_remember
+from reproboost._model_file import MANIFEST_ATTRIBUTE
 from reproboost._params import Params
 from reproboost._trainer import Trainer
 from reproboost._workers import unshared
@@ -26,6 +27,7 @@ class LiveBooster(xgboost.Booster):
         self._loaded: xgboost.Booster | None = None
         self._attributes: dict[str, Any] = {}  # None deletes one.
         self._attributes |= self.current().attributes()
+        self._attributes.pop(MANIFEST_ATTRIBUTE, None)  # The trainer keeps that up to date.
 
     def current(self) -> xgboost.Booster:
         """As a plain Booster."""
@@ -58,7 +60,7 @@ class LiveBooster(xgboost.Booster):
         return super().num_boosted_rounds() if self._trainer is None else self._trainer.rounds
 
     def attr(self, key: str) -> str | None:
-        if self._trainer is None:
+        if self._trainer is None or key == MANIFEST_ATTRIBUTE:
             return super().attr(key)
         value = self._attributes.get(key)
         return None if value is None else str(value)

@@ -1,5 +1,6 @@
 """Models as the library reads them: UBJSON."""
 
+import ctypes
 import os
 import re
 from collections.abc import Iterator
@@ -9,10 +10,12 @@ from pathlib import Path
 import xgboost
 from xgboost.core import XGBoostError
 
+from reproboost._library import DIGEST_SIZE, library
 from reproboost._workers import unshared
 
 ModelSource = xgboost.Booster | str | os.PathLike[str] | bytes | bytearray
 
+MANIFEST_ATTRIBUTE = "reproboost_manifest"
 _INVALID = "not a valid XGBoost model"
 
 
@@ -25,6 +28,19 @@ def ubjson_of(model: ModelSource) -> bytes:
     if not isinstance(model, str | os.PathLike):
         raise TypeError(f"expected a Booster or a model file's path, not {type(model).__name__}")
     return _as_ubjson(Path(model).expanduser().read_bytes())
+
+
+def checked_model(model: ModelSource) -> tuple[bytes, str]:
+    """As UBJSON that the library has read, and its digest."""
+    digest = ctypes.create_string_buffer(DIGEST_SIZE)
+    with naming_the_file(model):
+        contents = ubjson_of(model)
+        library.RbModelDigest(contents, len(contents), digest)
+    return contents, digest.value.decode()
+
+
+def checked_ubjson(model: ModelSource) -> bytes:
+    return checked_model(model)[0]
 
 
 @contextmanager

@@ -3,16 +3,20 @@ from typing import Any
 from xgboost.callback import TrainingCallback
 
 
+def progress_bar(rounds: int) -> Any:
+    try:
+        from tqdm.auto import tqdm
+    except ImportError as error:
+        raise ImportError("a progress bar needs tqdm; install it") from error
+    return tqdm(total=rounds, unit="round")
+
+
 class ProgressBar(TrainingCallback):
     """A tqdm bar on standard error, with the latest scores."""
 
     def __init__(self, rounds: int) -> None:
         super().__init__()
-        try:
-            from tqdm.auto import tqdm
-        except ImportError as error:
-            raise ImportError("progress=True needs tqdm; install it") from error
-        self._bar = tqdm(total=rounds, unit="round")
+        self._bar = progress_bar(rounds)
 
     def after_iteration(self, model: Any, epoch: int, evals_log: Any) -> bool:
         latest = {

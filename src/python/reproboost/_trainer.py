@@ -11,8 +11,8 @@ from reproboost._arrays import views_of
 from reproboost._dataset import Dataset
 from reproboost._hooks import Caller
 from reproboost._library import Floats, TrainerOptions, TrainerState, library, owned_handle
+from reproboost._objectives import derivative_columns
 from reproboost._params import Params, encode_params
-from reproboost._per_row import per_row_columns
 
 
 class Trainer:
@@ -46,9 +46,7 @@ class Trainer:
         self.rounds += 1
 
     def boost_with(self, gradient: Any, hessian: Any) -> None:
-        rows = self.dataset.num_row()
-        g = per_row_columns(gradient, "the custom objective's gradient", rows)
-        h = per_row_columns(hessian, "the custom objective's hessian", rows)
+        g, h = derivative_columns(gradient, hessian, self.dataset.num_row())
         with self.caller:
             library.RbTrainerBoostWithGradients(
                 self.handle, views_of(g), len(g), views_of(h), len(h)

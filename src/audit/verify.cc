@@ -1,0 +1,164 @@
+#include "src/audit/verify.h"
+
+#include <map>
+#include <utility>
+#include <vector>
+
+#include "src/boost/evaluator.h"
+#include "src/model/digest.h"
+#include "src/runtime/error.h"
+
+namespace reproboost {
+namespace {
+
+Model FirstRounds(Model model, size_t rounds) {
+  model.trees.resize(model.round_starts[rounds]);
+  model.round_starts.resize(rounds + 1);
+  return model;
+}
+
+std::string RoundsOf(const Manifest& manifest, size_t run) {
+  const size_t first = manifest.runs[run].first_round;
+  if (first == manifest.EndOf(run)) return "the intercept";
+  return Concat("rounds ", first, " to ", manifest.EndOf(run) - 1);
+}
+
+class Verifier {
+ public:
+  Verifier(const Model& model, const VerifyInputs& inputs, Backend& backend, const Context& context)
+      : model_(model),
+        manifest_(RequiredManifest(model)),
+        inputs_(inputs),
+        backend_(backend),
+        context_(context) {}
+
+  Verification Check() {
+    Verification result{Verdict::kOtherData, Digest(model_)};
+    const std::vector<std::optional<size_t>> chosen = ChooseDatasets(result.findings);
+    if (!result.findings.empty()) return result;
+
+    for (size_t run = 0; run < chosen.size(); ++run) {
+      const std::optional<Model> again = Again(run, chosen[run], result.findings);
+      if (!again) continue;
+      Model expected = FirstRounds(model_, manifest_.EndOf(run));
+      expected.feature_order = again->feature_order;  // A later run may have changed it.
+      const Diff diff = Compare(expected, *again, {"the model", "its repeat"});
+      if (diff.digests[0] != diff.digests[1] || diff.cause == Cause::kCuts) {
+        const std::string lead =
+            Concat("the first difference is in the ", NameOf(diff.cause), ": ");
+        return {Verdict::kOtherModel,
+                result.digest,
+                {{lead + diff.findings.Summary()}, diff.findings.names},
+                result.rounds_reproduced};
+      }
+      result.rounds_reproduced += manifest_.EndOf(run) - manifest_.runs[run].first_round;
+    }
+    result.verdict = result.findings.empty() ? Verdict::kReproduced : Verdict::kIncomplete;
+    return result;
+  }
+
+ private:
+  // For each run. A dataset that serves none is compared with the run that it is most like.
+  std::vector<std::optional<size_t>> ChooseDatasets(Findings& unfit) const {
+    std::vector<std::optional<size_t>> chosen(manifest_.runs.size());
+    for (size_t index = 0; index < inputs_.datasets.size(); ++index) {
+      std::optional<Findings> nearest;
+      std::map<FeatureOrder, Fingerprints> prints;
+      for (size_t run = 0; run < chosen.size(); ++run) {
+        if (!manifest_.runs[run].is_ours) continue;
+        const FeatureOrder order = ParamsOf(run).feature_order;
+        if (!prints.contains(order)) {
+          prints[order] = Fingerprint(*inputs_.datasets[index], order, backend_, context_);
+        }
+        const std::string own =
+            inputs_.datasets.size() == 1 ? "this data" : Concat("dataset ", index);
+        Findings found =
+            CompareData(manifest_.runs[run].data, prints[order], {"the training data", own});
+        if (found.empty()) chosen[run] = index;
+        if (!nearest || found.sentences.size() <= nearest->sentences.size()) nearest = found;
+      }
+      if (nearest && unfit.empty()) unfit = *nearest;
+    }
+    return chosen;
+  }
+
+  Params ParamsOf(size_t index) const {
+    const Run& run = manifest_.runs[index];
+    if (run.algorithm != kAlgorithmVersion) {
+      Fail(ErrorKind::kUnsupported, "the model was trained with algorithm version ", run.algorithm,
+           ", and this reproboost has only ", kAlgorithmVersion, "; upgrade reproboost");
+    }
+    return ParseParams({run.params.begin(), run.params.end()});
+  }
+
+  // The model up to the end of that run. If it cannot be had, says what is needed.
+  std::optional<Model> Again(size_t run, std::optional<size_t> dataset, Findings& needs) const {
+    if (dataset) return Retrain(run, *dataset);
+    if (manifest_.runs[run].is_ours) {
+      needs.Add(Concat(RoundsOf(manifest_, run), " came from other data, of ",
+                       manifest_.runs[run].data.rows, " rows; pass that too"));
+      return std::nullopt;
+    }
+    if (inputs_.start && inputs_.start->rounds() >= manifest_.EndOf(run)) {
+      return FirstRounds(*inputs_.start, manifest_.EndOf(run));
+    }
+    needs.Add(Concat(RoundsOf(manifest_, run),
+                     " came from a training outside reproboost; pass the ",
+                     "model that it gave as xgb_model, to take those on trust"));
+    return std::nullopt;
+  }
+
+  Model Retrain(size_t index, size_t dataset_index) const {
+    const Run& run = manifest_.runs[index];
+    const Dataset& dataset = *inputs_.datasets[dataset_index];
+    if (run.has_custom_objective && !inputs_.boost_custom) {
+      Reject("the model was trained with a custom objective, which a manifest cannot hold; pass ",
+             "that function to reproboost.verify as obj");
+    }
+    Params params = ParamsOf(index);
+    params.constraints = params.constraints.Moved(ColumnsByRank(dataset, params.feature_order));
+    Trainer trainer(
+        params, dataset, backend_, context_,
+        run.has_custom_objective ? GradientSource::kCaller : GradientSource::kObjective,
+        index == 0 ? std::nullopt : std::optional(FirstRounds(model_, run.first_round)));
+    std::optional<Evaluator> evaluator;
+    if (run.has_custom_objective) evaluator.emplace(trainer, dataset);
+    for (size_t round = run.first_round; round < manifest_.EndOf(index); ++round) {
+      if (const auto change = run.changes.find(round); change != run.changes.end()) {
+        trainer.ChangeParams({change->second.begin(), change->second.end()});
+      }
+      run.has_custom_objective
+          ? inputs_.boost_custom(trainer, dataset_index, round - run.first_round,
+                                 evaluator->ReadMargins())
+          : trainer.BoostRound();
+      if (inputs_.after_round) inputs_.after_round();
+    }
+    return trainer.ModelWithManifest();
+  }
+
+  static std::vector<uint32_t> ColumnsByRank(const Dataset& dataset, FeatureOrder order) {
+    const Schema& schema = dataset.schema();
+    return ByRank<uint32_t>(schema.Ranks(FeatureOrder::kPosition), schema.Ranks(order));
+  }
+
+  const Model& model_;
+  Manifest manifest_;
+  const VerifyInputs& inputs_;
+  Backend& backend_;
+  const Context& context_;
+};
+
+}  // namespace
+
+std::string_view NameOf(Verdict verdict) {
+  constexpr std::array kNames = {"reproduced", "other data", "other model", "incomplete"};
+  return kNames.at(static_cast<size_t>(verdict));
+}
+
+Verification Verify(const Model& model, const VerifyInputs& inputs, Backend& backend,
+                    const Context& context) {
+  if (inputs.datasets.empty()) Reject("there is no data to verify the model on");
+  return Verifier(model, inputs, backend, context).Check();
+}
+
+}  // namespace reproboost

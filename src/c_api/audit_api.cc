@@ -1,0 +1,105 @@
+#include <nlohmann/json.hpp>
+#include <string>
+#include <vector>
+
+#include "src/audit/diff.h"
+#include "src/audit/verify.h"
+#include "src/boost/open_backend.h"
+#include "src/c_api/boundary.h"
+#include "src/c_api/dataset_api.h"
+#include "src/c_api/reproboost.h"
+#include "src/model/read_model.h"
+
+namespace rb = reproboost;
+using rb::c_api::Guard;
+using rb::c_api::Required;
+using rb::c_api::RequiredSpan;
+using rb::c_api::ToArrayViews;
+using Json = nlohmann::json;
+
+namespace {
+
+rb::Model ModelOf(const char* bytes, size_t size) {
+  return rb::ReadModel({&Required(bytes, "model"), size});
+}
+
+void Lend(std::string text, const char** out) {
+  thread_local std::string lent;
+  lent = std::move(text);
+  Required(out, "json") = lent.c_str();
+}
+
+void Lend(Json json, const rb::Findings& findings, const char** out) {
+  json["findings"] = findings.sentences;
+  json["names"] = findings.names;
+  json["summary"] = findings.Summary();
+  Lend(json.dump(-1, ' ', /*ensure_ascii=*/false, Json::error_handler_t::replace), out);
+}
+
+void BoostCustom(const RbVerifyOptions& options, rb::Trainer& trainer, size_t dataset, size_t epoch,
+                 std::span<const float> margins) {
+  RbDerivatives given{};
+  if (options.objective(options.user, dataset, epoch, {margins.data(), margins.size()}, &given) !=
+      0) {
+    rb::Reject("the custom objective failed in epoch ", epoch);
+  }
+  trainer.BoostRound(ToArrayViews(given.gradients, given.gradient_count, "gradients"),
+                     ToArrayViews(given.hessians, given.hessian_count, "hessians"));
+}
+
+}  // namespace
+
+RbStatus RbModelManifest(const char* model, size_t size, const char** json) {
+  return Guard([&] { Lend(rb::JsonOf(rb::RequiredManifest(ModelOf(model, size))), json); });
+}
+
+RbStatus RbModelDiff(const char* first, size_t first_size, const char* second, size_t second_size,
+                     const char** json) {
+  return Guard([&] {
+    const rb::Diff diff =
+        rb::Compare(ModelOf(first, first_size), ModelOf(second, second_size), {"A", "B"});
+    Json node;
+    if (const auto& found = diff.trees.first) {
+      node = {{"tree", found->tree}, {"round", found->round}, {"node", found->node},
+              {"path", found->path}, {"a", found->first},     {"b", found->second}};
+    }
+    Lend({{"digests", diff.digests},
+          {"has_manifests", diff.has_manifests},
+          {"cause", diff.cause == rb::Cause::kNone ? Json() : Json(NameOf(diff.cause))},
+          {"node", node},
+          {"nodes_by_round", diff.trees.share_by_round}},
+         diff.findings, json);
+  });
+}
+
+RbStatus RbModelVerify(const char* model, size_t size, const RbDataset* const* datasets,
+                       size_t dataset_count, const RbVerifyOptions* options, const RbHooks* hooks,
+                       const char** json) {
+  return Guard([&] {
+    const RbVerifyOptions given = options == nullptr ? RbVerifyOptions{} : *options;
+    const rb::ParamTexts texts = rb::c_api::ToParamTexts(given.params, given.param_count);
+    for (const auto& [name, text] : texts) {
+      if (name == "device" || name == "nthread") continue;
+      rb::Reject("parameter '", name,
+                 "' comes from the manifest; only device and nthread are free");
+    }
+    rb::Params params = rb::ParseParams(texts);
+    params.warnings = false;  // They were given when the model was trained.
+    const rb::Context context = rb::c_api::ToContext(params, hooks);
+
+    std::vector<const rb::Dataset*> tables;
+    for (const RbDataset* handle : RequiredSpan(datasets, dataset_count, "datasets")) {
+      tables.push_back(Required(handle, "dataset").dataset.get());
+    }
+    rb::VerifyInputs inputs{tables};
+    if (given.start != nullptr) inputs.start = ModelOf(given.start, given.start_size);
+    if (given.objective != nullptr) inputs.boost_custom = std::bind_front(BoostCustom, given);
+    if (given.after_round != nullptr) inputs.after_round = [&] { given.after_round(given.user); };
+    const rb::Verification result =
+        rb::Verify(ModelOf(model, size), inputs, *rb::OpenBackend(params.device, context), context);
+    Lend({{"verdict", NameOf(result.verdict)},
+          {"digest", result.digest},
+          {"rounds_reproduced", result.rounds_reproduced}},
+         result.findings, json);
+  });
+}

@@ -1,0 +1,50 @@
+// A cell's value as an integer that no order of rows, columns or categories changes.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <vector>
+
+#include "src/data/schema.h"
+#include "src/numeric/float_bits.h"
+#include "src/numeric/hash.h"
+
+namespace reproboost {
+
+RB_HOST_DEVICE uint64_t NumberCell(uint32_t rank, float value) {
+  return (uint64_t{rank} << 32) | BitCast<uint32_t>(value);
+}
+
+// `identity` is an integer category's value, or the hash of a text.
+RB_HOST_DEVICE uint64_t CategoryCell(uint32_t rank, uint64_t identity) {
+  return Extend(Mix(rank), identity);
+}
+
+class Cells {
+ public:
+  explicit Cells(const Schema& schema)
+      : is_categorical_(schema.columns), identities_(schema.columns) {
+    for (size_t column = 0; column < schema.columns; ++column) {
+      is_categorical_[column] = schema.IsCategorical(column) ? 1 : 0;
+      for (const Category& category : schema.DictionaryOf(column).values) {
+        const auto* text = std::get_if<std::string>(&category);
+        identities_[column].push_back(text != nullptr ? HashText(*text)
+                                                      : std::get<int64_t>(category));
+      }
+    }
+  }
+
+  // Of a canonical value that is not missing.
+  uint64_t Of(size_t column, uint32_t rank, float value) const {
+    if (is_categorical_[column] == 0) return NumberCell(rank, value);
+    const auto code = static_cast<CategoryCode>(value);
+    const std::vector<uint64_t>& by_code = identities_[column];
+    return CategoryCell(rank, by_code.empty() ? code : by_code[code]);
+  }
+
+ private:
+  std::vector<uint8_t> is_categorical_;
+  std::vector<std::vector<uint64_t>> identities_;
+};
+
+}  // namespace reproboost

@@ -1,0 +1,45 @@
+// Fingerprints of a table, which no order of its rows changes. They are sums of hashes, so they
+// catch accidents and not forgery. docs/verifying.md gives the formulas: manifests hold them.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "src/data/cells.h"
+#include "src/data/dataset.h"
+
+namespace reproboost {
+
+// A cell is taken at rank 0, so that a column's sum does not depend on where it stands.
+RB_HOST_DEVICE uint64_t CellPrint(uint64_t cell) { return Mix(cell); }
+// What its prints are multiplied by in their rows' sums.
+RB_HOST_DEVICE uint64_t RankFactor(uint32_t rank) { return Mix(rank) | 1; }
+
+struct FeaturePrints {
+  std::vector<uint64_t> by_row;
+  std::vector<uint64_t> by_column;
+};
+
+FeaturePrints PrintFeatures(const Dataset& dataset, std::span<const uint32_t> ranks,
+                            const Context& context);
+
+// Of the rows with weight, over all workers.
+struct Fingerprints {
+  size_t rows = 0;
+  uint64_t table = 0;
+  std::vector<std::string> names;  // Empty, or like the next in order of rank.
+  std::vector<uint64_t> columns;
+  std::vector<uint64_t> labels;
+  uint64_t weight = 0;
+  std::vector<uint64_t> base_margins;
+  std::optional<uint64_t> row_id;
+};
+
+Fingerprints FingerprintsOf(const Dataset& dataset, const FeaturePrints& features,
+                            std::span<const uint32_t> ranks, const Context& context);
+
+}  // namespace reproboost

@@ -1,0 +1,160 @@
+#include "src/model/manifest.h"
+
+#include <algorithm>
+#include <charconv>
+#include <nlohmann/json.hpp>
+
+#include "src/runtime/error.h"
+
+namespace reproboost {
+namespace {
+
+using Json = nlohmann::json;
+
+template <typename... Parts>
+[[noreturn]] void RejectManifest(const Parts&... parts) {
+  Reject("the model's manifest is damaged: ", parts...);
+}
+
+std::string HexOf(uint64_t print) {
+  std::string text(16, '0');
+  for (char& digit : text) {
+    digit = "0123456789abcdef"[print >> 60];
+    print <<= 4;
+  }
+  return text;
+}
+
+Json HexOf(std::span<const uint64_t> prints) {
+  Json texts = Json::array();
+  for (const uint64_t print : prints) texts.push_back(HexOf(print));
+  return texts;
+}
+
+uint64_t PrintOf(const Json& json) {
+  const auto text = json.get<std::string>();
+  uint64_t print = 0;
+  std::from_chars(text.data(), text.data() + text.size(), print, 16);
+  if (HexOf(print) != text) RejectManifest("a fingerprint is not 16 hex digits");
+  return print;
+}
+
+std::vector<uint64_t> PrintsOf(const Json& json) {
+  std::vector<uint64_t> prints;
+  for (const Json& text : json.get_ref<const Json::array_t&>()) prints.push_back(PrintOf(text));
+  return prints;
+}
+
+size_t CountOf(const Json& json, const char* key) {
+  if (!json.at(key).is_number_unsigned()) RejectManifest(key, " is not a count");
+  return json.at(key);
+}
+
+Json JsonOf(const Run& run) {
+  if (!run.is_ours) return {{"first_round", run.first_round}, {"trained_elsewhere", true}};
+  Json changes = Json::array();
+  for (const auto& [round, params] : run.changes) {
+    changes.push_back({{"round", round}, {"params", params}});
+  }
+  const Fingerprints& data = run.data;
+  return {{"first_round", run.first_round},
+          {"algorithm_version", run.algorithm},
+          {"custom_objective", run.has_custom_objective},
+          {"params", run.params},
+          {"param_changes", changes},
+          {"rows", data.rows},
+          {"feature_names", data.names},
+          {"fingerprints",
+           {{"table", HexOf(data.table)},
+            {"columns", HexOf(data.columns)},
+            {"labels", HexOf(data.labels)},
+            {"weight", HexOf(data.weight)},
+            {"base_margins", HexOf(data.base_margins)},
+            {"row_id", data.row_id ? Json(HexOf(*data.row_id)) : Json()},
+            {"cuts", HexOf(run.cuts)}}}};
+}
+
+Run RunOf(const Json& json, size_t columns) {
+  Run run{CountOf(json, "first_round"), !json.contains("trained_elsewhere")};
+  if (!run.is_ours) return run;
+  run.algorithm = json.at("algorithm_version");
+  run.has_custom_objective = json.at("custom_objective");
+  json.at("params").get_to(run.params);
+  for (const Json& change : json.at("param_changes")) {
+    change.at("params").get_to(run.changes[CountOf(change, "round")]);
+  }
+  const Json& prints = json.at("fingerprints");
+  const Json& row_id = prints.at("row_id");
+  run.data = {.rows = CountOf(json, "rows"),
+              .table = PrintOf(prints.at("table")),
+              .names = json.at("feature_names"),
+              .columns = PrintsOf(prints.at("columns")),
+              .labels = PrintsOf(prints.at("labels")),
+              .weight = PrintOf(prints.at("weight")),
+              .base_margins = PrintsOf(prints.at("base_margins")),
+              .row_id = row_id.is_null() ? std::nullopt : std::optional(PrintOf(row_id))};
+  run.cuts = PrintsOf(prints.at("cuts"));
+  if (run.data.columns.size() != columns || run.cuts.size() != columns ||
+      (!run.data.names.empty() && run.data.names.size() != columns)) {
+    RejectManifest("it does not list the model's ", columns, " columns");
+  }
+  return run;
+}
+
+Manifest Parse(const std::string& text, size_t columns) try {
+  const Json json = Json::parse(text);
+  if (const size_t format = CountOf(json, "format_version"); format > kManifestFormat) {
+    Fail(ErrorKind::kUnsupported, "the model's manifest has the format ", format,
+         ", and this reproboost reads up to ", kManifestFormat, "; upgrade reproboost");
+  }
+  Manifest manifest{CountOf(json, "rounds"), {RunOf(json, columns)}};
+  for (const Json& run : json.at("resumes")) manifest.runs.push_back(RunOf(run, columns));
+  if (manifest.runs.front().first_round != 0 ||
+      manifest.runs.back().first_round > manifest.rounds ||
+      !std::ranges::is_sorted(manifest.runs, {}, &Run::first_round)) {
+    RejectManifest("its rounds are out of order");
+  }
+  return manifest;
+} catch (const Json::exception& error) {
+  RejectManifest(error.what());
+}
+
+}  // namespace
+
+ParamMap Run::ParamsAt(size_t round) const {
+  ParamMap current = params;
+  for (auto change = changes.begin(); change != changes.upper_bound(round); ++change) {
+    for (const auto& [name, text] : change->second) current[name] = text;
+  }
+  return current;
+}
+
+std::optional<Manifest> ManifestOf(const Model& model) {
+  const auto found = model.attributes.find(std::string(kManifestAttribute));
+  if (found == model.attributes.end()) return std::nullopt;
+  Manifest manifest = Parse(found->second, model.schema.columns);
+  std::vector<Run>& runs = manifest.runs;
+  if (model.rounds() > manifest.rounds) runs.push_back({manifest.rounds, /*is_ours=*/false});
+  manifest.rounds = model.rounds();
+  while (runs.size() > 1 && runs.back().first_round >= manifest.rounds) runs.pop_back();
+  runs.back().changes.erase(runs.back().changes.lower_bound(manifest.rounds),
+                            runs.back().changes.end());
+  return manifest;
+}
+
+Manifest RequiredManifest(const Model& model) {
+  std::optional<Manifest> manifest = ManifestOf(model);
+  if (!manifest) Reject("the model has no manifest, so reproboost's train did not make it");
+  return *std::move(manifest);
+}
+
+std::string JsonOf(const Manifest& manifest) {
+  Json json = JsonOf(manifest.runs.front());
+  json["format_version"] = kManifestFormat;
+  json["rounds"] = manifest.rounds;
+  json["resumes"] = Json::array();
+  for (const Run& run : std::span(manifest.runs).subspan(1)) json["resumes"].push_back(JsonOf(run));
+  return json.dump(-1, ' ', /*ensure_ascii=*/false, Json::error_handler_t::replace);
+}
+
+}  // namespace reproboost

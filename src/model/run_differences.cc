@@ -1,0 +1,138 @@
+#include "src/model/run_differences.h"
+
+#include <algorithm>
+#include <map>
+#include <string_view>
+
+#include "src/runtime/error.h"
+
+namespace reproboost {
+namespace {
+
+void AddColumn(Findings& found, std::span<const std::string> names, size_t column,
+               const std::string& what) {
+  found.Add(Concat(ShownColumn(names, column), " ", what));
+  found.names.push_back(ShownName(names, column));
+}
+
+// For each column of the first, its place in the second, if it is there.
+std::vector<std::optional<size_t>> MatchColumns(const Fingerprints& first,
+                                                const Fingerprints& second, const Sides& sides,
+                                                Findings& found) {
+  std::vector<std::optional<size_t>> places(first.columns.size());
+  if (first.names.empty() || second.names.empty() || first.columns == second.columns) {
+    if (places.size() != second.columns.size()) {
+      found.Add(Concat("there are ", places.size(), " columns in ", sides.first, ", but ",
+                       second.columns.size(), " in ", sides.second));
+      return places;
+    }
+    for (size_t column = 0; column < places.size(); ++column) places[column] = column;
+    return places;
+  }
+  std::map<std::string_view, size_t> unmatched;
+  for (size_t i = 0; i < second.names.size(); ++i) unmatched[second.names[i]] = i;
+  for (size_t column = 0; column < places.size(); ++column) {
+    if (const auto place = unmatched.extract(first.names[column])) places[column] = place.mapped();
+    if (!places[column]) AddColumn(found, first.names, column, "is only in " + sides.first);
+  }
+  for (const auto& [name, column] : unmatched) {
+    AddColumn(found, second.names, column, "is only in " + sides.second);
+  }
+  if (found.empty() && first.names != second.names) found.Add("the columns are in another order");
+  return places;
+}
+
+void CompareField(const std::string& name, std::span<const uint64_t> first,
+                  std::span<const uint64_t> second, const Sides& sides, Findings& found) {
+  if (std::ranges::equal(first, second)) return;
+  found.names.push_back(name);
+  found.Add(first.size() == second.size()
+                ? Concat("the ", name, " has other values")
+                : Concat("there are ", first.size(), " ", name, " column(s) in ", sides.first,
+                         ", but ", second.size(), " in ", sides.second));
+}
+
+std::span<const uint64_t> Listed(const std::optional<uint64_t>& print) {
+  return print ? std::span(&*print, 1) : std::span<const uint64_t>();
+}
+
+}  // namespace
+
+std::string Findings::Summary() const {
+  constexpr size_t kShown = 8;
+  std::string text;
+  for (size_t i = 0; i < std::min(sentences.size(), kShown); ++i) {
+    text += (i == 0 ? "" : "; ") + sentences[i];
+  }
+  return sentences.size() <= kShown ? text
+                                    : Concat(text, "; and ", sentences.size() - kShown, " more");
+}
+
+Findings CompareData(const Fingerprints& first, const Fingerprints& second, const Sides& sides) {
+  Findings found;
+  const auto places = MatchColumns(first, second, sides, found);
+  if (first.rows != second.rows) {
+    // Every sum then differs, which tells nothing.
+    found.Add(Concat("there are ", first.rows, " rows in ", sides.first, ", but ", second.rows,
+                     " in ", sides.second));
+    return found;
+  }
+  for (size_t column = 0; column < places.size(); ++column) {
+    const std::optional<size_t> place = places[column];
+    if (!place || first.columns[column] == second.columns[*place]) continue;
+    AddColumn(found, first.names.empty() ? second.names : first.names, column, "has other values");
+  }
+  CompareField("label", first.labels, second.labels, sides, found);
+  CompareField("weight", {&first.weight, 1}, {&second.weight, 1}, sides, found);
+  CompareField("base_margin", first.base_margins, second.base_margins, sides, found);
+  CompareField("row_id", Listed(first.row_id), Listed(second.row_id), sides, found);
+  if (found.empty() && first.table != second.table) {
+    found.Add(
+        "each column has the same values, but they are in other rows; was one column, or "
+        "the label, sorted or shuffled without the rest?");
+  }
+  return found;
+}
+
+Findings CompareParams(const ParamMap& first, const ParamMap& second, const Sides& sides) {
+  const auto text_in = [](const ParamMap& params, const std::string& name) {
+    return params.contains(name) ? params.at(name) : "unset";
+  };
+  ParamMap either = first;
+  either.insert(second.begin(), second.end());
+  Findings found;
+  for (const auto& [name, text] : either) {
+    if (text_in(first, name) == text_in(second, name)) continue;
+    found.names.push_back(name);
+    found.Add(Concat(name, " is ", text_in(first, name), " in ", sides.first, ", but ",
+                     text_in(second, name), " in ", sides.second));
+  }
+  return found;
+}
+
+Findings CompareCuts(const Run& first, const Run& second) {
+  Findings found;
+  for (size_t column = 0; column < std::min(first.cuts.size(), second.cuts.size()); ++column) {
+    if (first.cuts[column] == second.cuts[column]) continue;
+    AddColumn(found, first.data.names, column, "has other cuts");
+  }
+  return found;
+}
+
+std::string ShownName(std::span<const std::string> names, size_t column) {
+  if (names.empty()) return std::to_string(column);
+  std::string name = names[column];
+  for (const auto& [written, shown] : {std::pair{"%3C", "<"}, {"%5B", "["}, {"%5D", "]"}}) {
+    for (size_t at = 0; (at = name.find(written, at)) != std::string::npos;) {
+      name.replace(at, 3, shown);
+    }
+  }
+  return name;
+}
+
+std::string ShownColumn(std::span<const std::string> names, size_t column) {
+  const char* quote = names.empty() ? "" : "'";
+  return Concat("column ", quote, ShownName(names, column), quote);
+}
+
+}  // namespace reproboost

@@ -1,0 +1,40 @@
+// How one training differs from another, in words.
+#pragma once
+
+#include <span>
+#include <string>
+#include <vector>
+
+#include "src/model/manifest.h"
+
+namespace reproboost {
+
+struct Findings {
+  std::vector<std::string> sentences;
+  std::vector<std::string> names;  // Of the columns or parameters that they are about.
+
+  bool empty() const { return sentences.empty(); }
+  void Add(std::string sentence) { sentences.push_back(std::move(sentence)); }
+  // The first few, on one line.
+  std::string Summary() const;
+};
+
+// What to call the two that are compared.
+struct Sides {
+  std::string first;
+  std::string second;
+};
+
+// Empty just if a training could not tell them apart.
+Findings CompareData(const Fingerprints& first, const Fingerprints& second, const Sides& sides);
+Findings CompareParams(const ParamMap& first, const ParamMap& second, const Sides& sides);
+// Of runs on the same data.
+Findings CompareCuts(const Run& first, const Run& second);
+
+// Its name, or else its index. The command line writes <, [ and ] in a name as %3C, %5B and %5D, as
+// XGBoost refuses them; this shows them again.
+std::string ShownName(std::span<const std::string> names, size_t column);
+// Such as "column 'age'" or "column 3".
+std::string ShownColumn(std::span<const std::string> names, size_t column);
+
+}  // namespace reproboost

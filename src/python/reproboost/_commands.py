@@ -1,0 +1,219 @@
+"""The commands that train and audit models. Each returns its result for people and for programs."""
+
+import argparse
+import dataclasses
+import sys
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import scipy.sparse
+import xgboost
+
+from reproboost._cells import Kind
+from reproboost._dataset import Dataset
+from reproboost._diff import compare, with_predictions
+from reproboost._digest import digest
+from reproboost._manifest import manifest
+from reproboost._model_file import MANIFEST_ATTRIBUTE, checked_ubjson
+from reproboost._predictions import Predictors, matrix_for
+from reproboost._recipe import Recipe, Table, file_name, load, naming
+from reproboost._table_file import Dialect
+from reproboost._terminal import note, require_writable, write_atomically
+from reproboost._training import train
+from reproboost._verify import verify
+
+
+@dataclass(frozen=True)
+class Outcome:
+    lines: list[str]
+    facts: dict[str, Any]
+    differs: bool = False
+
+
+def dialect_of(options: argparse.Namespace) -> Dialect:
+    return Dialect(options.encoding, options.delimiter, options.decimal)
+
+
+def recipe_of(options: argparse.Namespace, recorded: Recipe | None = None) -> Recipe:
+    """Options add to what a model has recorded."""
+    recipe = recorded or Recipe()
+    return dataclasses.replace(
+        recipe,
+        label=options.label if options.label is not None else recipe.label,
+        weight=options.weight if options.weight is not None else recipe.weight,
+        drop=sorted({*recipe.drop, *options.drop}),
+        na=sorted({*recipe.na, *options.na}),
+        not_na=sorted({*recipe.not_na, *options.not_na}),
+        skip_unlabelled=recipe.skip_unlabelled or getattr(options, "skip_unlabelled", False),
+    )
+
+
+def load_new(options: argparse.Namespace, recipe: Recipe) -> Table:
+    kinds: dict[str, Kind] = dict.fromkeys(options.categorical, "integers")
+    return load(options.data, recipe, dialect_of(options), kinds, is_new=True)
+
+
+def run_train(options: argparse.Namespace) -> Outcome:
+    require_writable(options.out, options.data)
+    recipe = recipe_of(options)
+    table = load_new(options, recipe)
+    if table.labels is None:
+        raise ValueError("name the label's column with --label")
+    if not scipy.sparse.issparse(table.features):
+        _note_reading(table.features)
+    params = _with_objective(options.param, table)
+    with naming(options.data):
+        dataset = Dataset(table.features, table.labels, weight=table.weights)
+    booster = train(params, dataset, options.rounds, progress=sys.stderr.isatty())
+    dataclasses.replace(recipe, classes=table.classes).store_in(booster)
+    write_atomically(
+        options.out, booster.save_raw("json" if options.out.suffix == ".json" else "ubj")
+    )
+
+    recorded = manifest(booster)
+    facts = {
+        "digest": digest(booster),
+        "rows": recorded["rows"],
+        "rounds": recorded["rounds"],
+        "objective": recorded["params"]["objective"],
+        "classes": table.classes,
+    }
+    note("{objective}, {rounds} rounds on {rows} rows".format_map(facts))
+    return Outcome([facts["digest"]], facts)
+
+
+def run_verify(options: argparse.Namespace) -> Outcome:
+    model, booster = _open_model(options.model)
+    with naming(options.model):
+        manifest(model)
+    recipe = recipe_of(options, Recipe.of(booster))
+    datasets = []
+    for path in options.data:
+        table = load(path, recipe, dialect_of(options), _kinds(booster), is_new=False)
+        if table.labels is None:
+            raise ValueError("the model does not record its label's column; pass --label")
+        with naming(path):
+            features = _in_order_of(booster, table.features)
+            datasets.append(Dataset(features, table.labels, weight=table.weights))
+    found = verify(
+        model,
+        datasets,
+        xgb_model=options.xgb_model,
+        device=options.device,
+        nthread=options.nthread,
+        progress=sys.stderr.isatty(),
+    )
+    columns = {"label": recipe.label, "weight": recipe.weight}
+    asides = [f"the {n} is column {columns[n]!r}" for n in found.names if columns.get(n)]
+    names = [columns.get(name) or name for name in found.names]
+    return Outcome([str(found), *asides], {**dataclasses.asdict(found), "names": names}, not found)
+
+
+def run_diff(options: argparse.Namespace) -> Outcome:
+    paths = options.model_a, options.model_b
+    if options.report:
+        require_writable(options.report, *paths, options.data)
+    (a, booster_a), (b, booster_b) = map(_open_model, paths)
+    found, predictors = compare(a, b), None
+    if options.data:
+        boosters = booster_a, booster_b
+        predictors = Predictors(boosters, [_matrix(booster, options) for booster in boosters])
+        found = with_predictions(found, predictors)
+    if options.report:
+        from reproboost._report import report
+
+        manifests = [
+            manifest(booster) if booster.attr(MANIFEST_ATTRIBUTE) else {}
+            for booster in (booster_a, booster_b)
+        ]
+        margins = predictors.divergence() if predictors else None
+        page = report(found, [path.name for path in paths], manifests, margins)
+        write_atomically(options.report, page.encode(errors="replace"))
+    return Outcome(found._lines(), {"same": not found, **dataclasses.asdict(found)}, bool(found))
+
+
+def _note_reading(frame: Any) -> None:
+    sizes = [
+        f"{file_name(name)!r} ({len(values.cat.categories)})"
+        for name, values in frame.select_dtypes("category").items()
+    ]
+    if sizes:
+        note(f"categorical columns: {', '.join(sizes)}")
+    for name in frame:
+        if file_name(name) != name:
+            note(f"XGBoost refuses the name {file_name(name)!r}, so the model has {name!r}")
+
+
+def _with_objective(params: list[tuple[str, str]], table: Table) -> list[tuple[str, str]]:
+    given = dict(params)
+    count = len(table.classes) if table.classes else int(table.labels.max()) + 1
+    if table.classes:
+        if count < 2:
+            raise ValueError(f"every row has the label {table.classes[0]!r}")
+        is_binary = count == 2 and "num_class" not in given
+        objective = given.setdefault(
+            "objective", "binary:logistic" if is_binary else "multi:softprob"
+        )
+        kinds = ("multi:", "binary:", "reg:logistic") if count == 2 else ("multi:",)
+        if not objective.startswith(kinds):
+            raise ValueError(f"the label has {count} classes, which {objective} does not fit")
+        note(f"classes, from 0: {', '.join(map(repr, table.classes[:20]))}{', ...' * (count > 20)}")
+    if given.get("objective", "").startswith("multi:"):
+        given.setdefault("num_class", str(count))
+    return [*params, *(item for item in given.items() if item not in params)]
+
+
+def _open_model(path: Path) -> tuple[bytes, xgboost.Booster]:
+    model = checked_ubjson(path)
+    return model, xgboost.Booster(model_file=bytearray(model))
+
+
+def _categories(booster: xgboost.Booster) -> dict[str, Any]:
+    if "c" not in (booster.feature_types or ()) or booster.get_categories().empty():
+        return {}
+    listed = booster.get_categories(export_to_arrow=True).to_arrow()
+    return {name: values.to_pandas() for name, values in listed if values is not None}
+
+
+def _kinds(booster: xgboost.Booster) -> dict[str, Kind]:
+    return {
+        file_name(name): "integers" if values.dtype.kind in "iu" else "text"
+        for name, values in _categories(booster).items()
+    }
+
+
+def _in_order_of(booster: xgboost.Booster, features: Any) -> Any:
+    """A file's columns are known by name, and a libsvm file may end early."""
+    if scipy.sparse.issparse(features):
+        features.resize(features.shape[0], max(features.shape[1], booster.num_features()))
+        return features
+    known = [name for name in booster.feature_names or () if name in features]
+    return features[[*known, *features.columns.difference(known, sort=False)]]
+
+
+def _matrix(booster: xgboost.Booster, options: argparse.Namespace) -> xgboost.DMatrix:
+    recipe = recipe_of(options, Recipe.of(booster))
+    unused = [name for name in (recipe.label, recipe.weight) if name is not None]
+    recipe = dataclasses.replace(recipe, label=None, weight=None, drop=[*recipe.drop, *unused])
+    table = load(options.data, recipe, dialect_of(options), _kinds(booster), is_new=False)
+    features = _in_order_of(booster, table.features)
+    with naming(options.data):
+        if scipy.sparse.issparse(features) or not booster.feature_names:
+            if features.shape[1] != booster.num_features():
+                raise ValueError(
+                    f"there are {features.shape[1]} columns, but a model has "
+                    f"{booster.num_features()}; --drop leaves one out"
+                )
+            return matrix_for(booster, getattr(features, "values", features))
+        if absent := [name for name in booster.feature_names if name not in features]:
+            raise ValueError(f"there is no column {file_name(absent[0])!r}, which a model needs")
+        features = features[booster.feature_names].copy()
+        for name, listed in _categories(booster).items():
+            known = features[name].cat.set_categories(listed)
+            if unknown := known.isna().sum() - features[name].isna().sum():
+                note(
+                    f"column {file_name(name)!r}: {unknown} cell(s) that a model has no category for count as missing"
+                )
+            features[name] = known
+        return matrix_for(booster, features)

@@ -1,0 +1,122 @@
+"""A difference between two models, as one page that needs nothing else."""
+
+from collections.abc import Iterable, Sequence
+from html import escape
+from typing import Any
+
+from reproboost._diff import Difference
+from reproboost._plots import divergence_svg
+from reproboost._predictions import Divergence
+
+_HEAD = """<!doctype html>
+<html lang="en">
+<meta charset="utf-8">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">
+<title>Model comparison</title>
+<style>
+body { font: 16px/1.5 system-ui, sans-serif; color: #1c2430; background: white;
+       max-width: 54rem; margin: 2rem auto; padding: 0 1rem; overflow-wrap: anywhere; }
+h1 { font-size: 1.5rem; padding: .6rem 1rem; border-left: 6px solid; }
+h1.same { background: #e8f5ec; border-color: #1d7a3c; }
+h1.differs { background: #fcecea; border-color: #b3261e; }
+h2 { font-size: 1.15rem; margin: 2rem 0 .5rem; }
+table { border-collapse: collapse; width: 100%; table-layout: fixed; font-size: .9rem; }
+th, td { text-align: left; vertical-align: top; padding: .25rem .5rem;
+         border-bottom: 1px solid #d9dee5; }
+tr > :first-child { width: 26%; }
+td { font-family: ui-monospace, monospace; }
+tr.differs { background: #fff4d6; }
+tr.differs th::after { content: " \\2260"; }
+svg { width: 100%; height: auto; }
+footer { margin-top: 2rem; color: #556070; font-size: .85rem; }
+</style>
+"""
+
+_FOOT = """<footer>A digest is the SHA-256 of all that a model's predictions depend on. Fingerprints
+of data catch accidents, not forgery. To show that a model comes from some data, run
+<code>reproboost verify</code>. Rounds, trees and nodes are counted from 0.</footer>
+</html>
+"""
+
+_Row = tuple[str, Any, Any]
+
+
+def report(
+    found: Difference,
+    files: Sequence[str],
+    manifests: Sequence[dict[str, Any]],
+    margins: Divergence | None,
+) -> str:
+    """A model without a manifest has an empty one."""
+    kind, verdict = ("differs", "differ") if found else ("same", "are the same")
+    parts = [
+        f'<h1 class="{kind}">The models {verdict}</h1>',
+        _table([("file", files[0], files[1]), ("digest", found.digests[0], found.digests[1])], 1),
+        *_cause(found),
+        *_node(found),
+        *_predictions(found),
+        "<h2>Divergence by round</h2>",
+        divergence_svg(found.nodes_by_round, margins),
+    ]
+    if any(manifests):
+        a, b = (_facts(manifest) for manifest in manifests)
+        rows = [(name, a.get(name, "none"), b.get(name, "none")) for name in a | b]
+        parts += ["<h2>Manifests</h2>", _table(rows)]
+    return _HEAD + "\n".join(parts) + "\n" + _FOOT
+
+
+def _cause(found: Difference) -> Iterable[str]:
+    if found.cause is not None:
+        title = "First cause" if found else "A difference without effect"
+        yield f"<h2>{title}: the {found.cause}</h2><ul>"
+        yield from (f"<li>{escape(finding)}</li>" for finding in found.findings)
+        yield "</ul>"
+    if not found.has_manifests:
+        yield "<p>Data, parameters and cuts were not compared: that needs both manifests.</p>"
+
+
+def _node(found: Difference) -> Iterable[str]:
+    if node := found.node:
+        where = f"from the root: {node['path']}" if node["path"] else "the root"
+        yield "<h2>First node that differs</h2>"
+        yield f"<p>Round {node['round']}, tree {node['tree']}, node {node['node']} ({where}).</p>"
+        yield _table([("node", node["a"], node["b"])])
+
+
+def _predictions(found: Difference) -> Iterable[str]:
+    if found.largest_change is not None:
+        yield "<h2>Predictions on the given data</h2>"
+        yield f"<p>The largest change in a prediction is {found.largest_change:.6g}."
+        if found.flipped is not None:
+            yield f"The predicted class flips for {100 * found.flipped:.3g}% of the rows."
+        yield "</p>"
+
+
+def _facts(manifest: dict[str, Any]) -> dict[str, Any]:
+    if not manifest:
+        return {}
+    facts = {"rounds": manifest["rounds"]}
+    for run in (manifest, *manifest["resumes"]):
+        suffix = f", from round {run['first_round']}" if run is not manifest else ""
+        own = {"trained by": "another program"}
+        if "params" in run:
+            own = {
+                "algorithm version": run["algorithm_version"],
+                "rows": run["rows"],
+                "table fingerprint": run["fingerprints"]["table"],
+                "custom objective": "yes" if run["custom_objective"] else "no",
+                "changes between rounds": len(run["param_changes"]),
+                **run["params"],
+            }
+        facts |= {name + suffix: value for name, value in own.items()}
+    return facts
+
+
+def _table(rows: Sequence[_Row], first_marked: int = 0) -> str:
+    lines = ['<table><tr><th></th><th scope="col">A</th><th scope="col">B</th></tr>']
+    for index, row in enumerate(rows):
+        name, a, b = (escape(str(cell)) for cell in row)
+        mark = ' class="differs"' if a != b and index >= first_marked else ""
+        lines.append(f'<tr{mark}><th scope="row">{name}</th><td>{a}</td><td>{b}</td></tr>')
+    return "\n".join([*lines, "</table>"])

@@ -1,0 +1,45 @@
+"""The command line, run in this process."""
+
+import contextlib
+import io
+import json
+from dataclasses import dataclass
+
+from reproboost.__main__ import main
+
+
+@dataclass(frozen=True)
+class Ran:
+    status: int
+    out: str
+    err: str
+
+    def json(self):
+        return json.loads(self.out)
+
+    def refusal(self):
+        assert (self.status, self.out) == (2, "")
+        return self.err.splitlines()[-1]
+
+
+def run(*arguments):
+    out, err = io.StringIO(), io.StringIO()
+    with contextlib.redirect_stdout(out), contextlib.redirect_stderr(err):
+        try:
+            status = main(list(map(str, arguments)))
+        except SystemExit as leaving:
+            status = leaving.code
+    return Ran(status, out.getvalue(), err.getvalue())
+
+
+def edited(model, destination, change):
+    """A copy of a JSON model file, with `change` made to its learner."""
+    contents = json.loads(model.read_text())
+    change(contents["learner"])
+    destination.write_text(json.dumps(contents, ensure_ascii=False))
+    return destination
+
+
+def edit_leaf(learner, index=2):
+    tree = learner["gradient_booster"]["model"]["trees"][index]
+    tree["split_conditions"][tree["left_children"].index(-1)] = 0.125
