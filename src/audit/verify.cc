@@ -1,5 +1,6 @@
 #include "src/audit/verify.h"
 
+#include <algorithm>
 #include <map>
 #include <utility>
 #include <vector>
@@ -37,6 +38,9 @@ class Verifier {
     const std::vector<std::optional<size_t>> chosen = ChooseDatasets(result.findings);
     if (!result.findings.empty()) return result;
 
+    if (!HasRecordedNames()) {
+      return {Verdict::kOtherModel, result.digest, {{"its columns have been renamed"}, {}}};
+    }
     for (size_t run = 0; run < chosen.size(); ++run) {
       const std::optional<Model> again = Again(run, chosen[run], result.findings);
       if (!again) continue;
@@ -51,6 +55,7 @@ class Verifier {
                 {{lead + diff.findings.Summary()}, diff.findings.names},
                 result.rounds_reproduced};
       }
+      if (!chosen[run]) continue;
       result.rounds_reproduced += manifest_.EndOf(run) - manifest_.runs[run].first_round;
     }
     result.verdict = result.findings.empty() ? Verdict::kReproduced : Verdict::kIncomplete;
@@ -58,6 +63,16 @@ class Verifier {
   }
 
  private:
+  // The digest leaves names out, but XGBoost finds a frame's columns by them.
+  bool HasRecordedNames() const {
+    const auto last =
+        std::ranges::find_if(manifest_.runs.rbegin(), manifest_.runs.rend(), &Run::is_ours);
+    const Schema& schema = model_.schema;
+    return last->data.names.empty() || schema.names.empty() ||
+           last->data.names ==
+               ByRank<std::string>(schema.names, schema.Ranks(model_.feature_order));
+  }
+
   // For each run. A dataset that serves none is compared with the run that it is most like.
   std::vector<std::optional<size_t>> ChooseDatasets(Findings& unfit) const {
     std::vector<std::optional<size_t>> chosen(manifest_.runs.size());
@@ -128,8 +143,7 @@ class Verifier {
         trainer.ChangeParams({change->second.begin(), change->second.end()});
       }
       run.has_custom_objective
-          ? inputs_.boost_custom(trainer, dataset_index, round - run.first_round,
-                                 evaluator->ReadMargins())
+          ? inputs_.boost_custom(trainer, dataset_index, round, evaluator->ReadMargins())
           : trainer.BoostRound();
       if (inputs_.after_round) inputs_.after_round();
     }

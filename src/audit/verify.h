@@ -27,9 +27,8 @@ struct VerifyInputs {
   std::span<const Dataset* const> datasets;  // Each run takes the one with its fingerprints.
   // What the rounds that reproboost did not train should equal.
   std::optional<Model> start = std::nullopt;
-  // Adds one round with a custom objective, on the dataset of that index. The epoch counts from the
-  // run's first round.
-  std::function<void(Trainer&, size_t dataset, size_t epoch, std::span<const float> margins)>
+  // Adds one round with a custom objective, on the dataset of that index.
+  std::function<void(Trainer&, size_t dataset, size_t round, std::span<const float> margins)>
       boost_custom = nullptr;
   std::function<void()> after_round = nullptr;
 };

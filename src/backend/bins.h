@@ -47,6 +47,11 @@ enum class BinStorage { kDense8, kDense16, kDense32, kSparse };
 struct BinLayout {
   BinLayout(const Cuts& cuts, bool is_sparse);
 
+  Range SlotsOf(Range some) const {
+    return {columns[some.begin].first_slot,
+            some.end < columns.size() ? columns[some.end].first_slot : slots};
+  }
+
   std::vector<ColumnBins> columns;
   size_t slots = 0;
   bool has_categories = false;

@@ -36,12 +36,12 @@ void Lend(Json json, const rb::Findings& findings, const char** out) {
   Lend(json.dump(-1, ' ', /*ensure_ascii=*/false, Json::error_handler_t::replace), out);
 }
 
-void BoostCustom(const RbVerifyOptions& options, rb::Trainer& trainer, size_t dataset, size_t epoch,
+void BoostCustom(const RbVerifyOptions& options, rb::Trainer& trainer, size_t dataset, size_t round,
                  std::span<const float> margins) {
   RbDerivatives given{};
-  if (options.objective(options.user, dataset, epoch, {margins.data(), margins.size()}, &given) !=
+  if (options.objective(options.user, dataset, round, {margins.data(), margins.size()}, &given) !=
       0) {
-    rb::Reject("the custom objective failed in epoch ", epoch);
+    rb::Reject("the custom objective failed in round ", round);
   }
   trainer.BoostRound(ToArrayViews(given.gradients, given.gradient_count, "gradients"),
                      ToArrayViews(given.hessians, given.hessian_count, "hessians"));

@@ -313,7 +313,7 @@ typedef struct {
   const char* start; /* The stock model that the training continued. */
   size_t start_size;
   /* The model's custom objective, on the dataset of that index. Returns 0 unless it fails. */
-  int (*objective)(void* user, size_t dataset, size_t epoch, RbFloats margins, RbDerivatives* out);
+  int (*objective)(void* user, size_t dataset, size_t round, RbFloats margins, RbDerivatives* out);
   void (*after_round)(void* user);
   void* user;
 } RbVerifyOptions;

@@ -102,6 +102,7 @@ RbStatus RbTrainerSetParams(RbTrainer* trainer, const RbParam* params, size_t pa
 RbStatus RbTrainerGetState(RbTrainer* trainer, RbTrainerState* out) {
   return Guard([&] {
     const rb::Trainer& own = TrainerOf(trainer);
+    std::string().swap(trainer->saved_model);
     trainer->texts = own.params().ModelTexts();
     trainer->params.clear();
     trainer->metric_names.clear();

@@ -56,6 +56,7 @@ cc_library(
     deps = [
         ":batch",
         ":canonical",
+        ":dense_copy",
         ":schema",
         "//src/runtime:error",
         "//src/runtime:number_text",
@@ -197,5 +198,15 @@ cc_library(
     deps = [
         ":cells",
         ":dataset",
+    ],
+)
+
+cc_library(
+    name = "dense_copy",
+    srcs = ["dense_copy.cc"],
+    hdrs = ["dense_copy.h"],
+    deps = [
+        ":batch",
+        "//src/runtime:range",
     ],
 )

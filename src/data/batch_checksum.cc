@@ -1,8 +1,10 @@
 #include "src/data/batch_checksum.h"
 
+#include <algorithm>
 #include <array>
 #include <cstring>
 #include <span>
+#include <vector>
 
 #include "src/data/batch_reader.h"
 #include "src/numeric/hash.h"
@@ -13,28 +15,46 @@ namespace {
 class Summer {
  public:
   template <typename T>
-  void AddStrip(const ArrayView& array, Range strip) {
-    std::array<T, kStripRows> values{};
-    array.CopyTo(strip.begin, std::span(values).first(strip.size()));
-    // Each word is mixed with its place, so that none waits for the one before it.
-    for (size_t byte = 0; byte < strip.size() * sizeof(T); byte += sizeof(uint64_t)) {
-      uint64_t word = 0;
-      std::memcpy(&word, reinterpret_cast<const char*>(values.data()) + byte, sizeof(word));
-      place_ += 0xD6E8FEB86659FD93U;
-      total_ += Mix(word + place_);
+  void Add(const ArrayView& array) {
+    total_ = Extend(Mix(total_), array.size);
+    const Range all{0, array.size};
+    for (size_t index = 0; index < all.ChunkCount(kStripRows); ++index) {
+      std::array<T, kStripRows> values{};
+      const Range strip = all.Chunk(kStripRows, index);
+      array.CopyTo(strip.begin, std::span(values).first(strip.size()));
+      AddWords(std::as_bytes(std::span(values)));
     }
   }
 
-  template <typename T>
-  void Add(const ArrayView& array) {
-    total_ = Extend(Mix(total_), array.size);
-    ForEachStrip({0, array.size}, {0, 1},
-                 [&](Range strip, size_t /*column*/) { AddStrip<T>(array, strip); });
+  void Add(const DenseBatch& batch) {
+    const DenseCopier copier(batch);
+    const Range all{0, batch.rows};
+    const size_t columns = batch.columns.size();
+    std::vector<float> values(CeilDiv(std::min(kStripRows, all.size()) * columns, 2) * 2);
+    for (size_t index = 0; index < all.ChunkCount(kStripRows); ++index) {
+      const Range strip = all.Chunk(kStripRows, index);
+      copier.Copy(strip, {0, columns}, values.data(), strip.size());
+      AddWords(std::as_bytes(std::span(values)));
+    }
   }
 
   uint64_t total() const { return total_; }
 
  private:
+  // Each word is mixed with its place, so that none waits for the one before it.
+  void AddWords(std::span<const std::byte> bytes) {
+    uint64_t place = place_;
+    uint64_t total = total_;
+    for (size_t byte = 0; byte < bytes.size(); byte += sizeof(uint64_t)) {
+      uint64_t word = 0;
+      std::memcpy(&word, &bytes[byte], sizeof(word));
+      place += 0xD6E8FEB86659FD93U;
+      total += Mix(word + place);
+    }
+    place_ = place;
+    total_ = total;
+  }
+
   uint64_t place_ = 0;
   uint64_t total_ = 0;
 };
@@ -49,9 +69,7 @@ uint64_t Checksum(const Batch& features, const RowInputs& rows) {
     summer.Add<int64_t>(csr->indices);
     summer.Add<float>(csr->values);
   } else {
-    ForEachStrip({0, shape.rows}, {0, shape.columns}, [&](Range strip, size_t column) {
-      summer.AddStrip<float>(std::get<DenseBatch>(features).columns[column], strip);
-    });
+    summer.Add(std::get<DenseBatch>(features));
   }
   for (const ArrayView& labels : rows.labels) summer.Add<float>(labels);
   for (const ArrayView& margins : rows.base_margins) summer.Add<float>(margins);

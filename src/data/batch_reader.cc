@@ -17,6 +17,17 @@ std::vector<T> Slice(const ArrayView& array, size_t first, size_t count) {
   return values;
 }
 
+// Makes the values canonical, and returns whether one is infinite.
+[[gnu::always_inline]] inline bool CanonicalOrInfinite(std::span<float> values, float missing) {
+  int infinite = 0;
+#pragma GCC unroll 4
+  for (float& value : values) {
+    value = Canonical(value, missing);
+    infinite |= IsInfinite(value) ? -1 : 0;
+  }
+  return infinite != 0;
+}
+
 void SortByIndex(std::span<int64_t> indices, std::span<float> values) {
   std::vector<std::pair<int64_t, float>> entries(indices.size());
   for (size_t i = 0; i < indices.size(); ++i) entries[i] = {indices[i], values[i]};
@@ -51,14 +62,20 @@ BatchReader::BatchReader(const Batch& batch, size_t first_row, ReadRules rules)
   const BatchShape shape = ShapeOf(batch);
   rows_ = {first_row, first_row + shape.rows};
   columns_ = shape.columns;
+  if (const auto* dense = std::get_if<DenseBatch>(&batch)) copier_.emplace(*dense);
 }
 
 void BatchReader::ReadDense(Range rows, Range columns, float* out, size_t column_stride) const {
-  if (const auto* dense = std::get_if<DenseBatch>(batch_)) {
-    ForEachStrip(rows, columns, [&](Range strip, size_t column) {
-      ReadColumn(dense->columns[column], column, strip,
-                 out + (column - columns.begin) * column_stride + (strip.begin - rows.begin));
-    });
+  if (copier_) {
+    for (size_t index = 0; index < rows.ChunkCount(kStripRows); ++index) {
+      const Range strip = rows.Chunk(kStripRows, index);
+      float* first = out + (strip.begin - rows.begin);
+      copier_->Copy({strip.begin - rows_.begin, strip.end - rows_.begin}, columns, first,
+                    column_stride);
+      for (size_t i = 0; i < columns.size(); ++i) {
+        MakeCanonical(columns.begin + i, strip, first + i * column_stride);
+      }
+    }
     return;
   }
   SparseTile tile;
@@ -88,18 +105,13 @@ void BatchReader::ReadSparse(Range rows, Range columns, SparseTile& out) const {
   }
 }
 
-void BatchReader::ReadColumn(const ArrayView& source, size_t column, Range rows, float* out) const {
+void BatchReader::MakeCanonical(size_t column, Range rows, float* out) const {
   const std::span values(out, rows.size());
-  source.CopyTo(rows.begin - rows_.begin, values);
   bool needs_check = rules_.schema->IsCategorical(column);
   if (!needs_check) {
-    const float missing = rules_.missing;
-    int infinite = 0;
-    for (float& value : values) {
-      value = Canonical(value, missing);
-      infinite |= IsInfinite(value) ? 1 : 0;
-    }
-    needs_check = infinite != 0;
+    // With a constant for the usual case, the comparison folds away.
+    needs_check = IsNan(rules_.missing) ? CanonicalOrInfinite(values, MissingValue())
+                                        : CanonicalOrInfinite(values, rules_.missing);
   }
   for (size_t i = 0; needs_check && i < values.size(); ++i) {
     values[i] = CheckedValue(values[i], rows.begin + i, column);

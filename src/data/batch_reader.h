@@ -2,13 +2,16 @@
 // caller's features.
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <cstdint>
+#include <optional>
 #include <span>
 #include <string>
 #include <vector>
 
 #include "src/data/batch.h"
+#include "src/data/dense_copy.h"
 #include "src/data/schema.h"
 #include "src/runtime/range.h"
 
@@ -21,19 +24,6 @@ struct BatchShape {
 
 // Also checks that the batch's arrays fit one another.
 BatchShape ShapeOf(const Batch& batch);
-
-// Few enough rows that, in C order, the next column finds them still in the cache.
-inline constexpr size_t kStripRows = 256;
-
-// Calls visit(strip, column) in an order that suits dense batches of any layout.
-template <typename Visit>
-void ForEachStrip(Range rows, Range columns, Visit visit) {
-  for (size_t index = 0; index < rows.ChunkCount(kStripRows); ++index) {
-    for (size_t column = columns.begin; column < columns.end; ++column) {
-      visit(rows.Chunk(kStripRows, index), column);
-    }
-  }
-}
 
 // The values that are present, row by row, with columns ascending in each row.
 struct SparseTile {
@@ -59,14 +49,32 @@ class BatchReader {
 
   Range rows() const { return rows_; }
   size_t columns() const { return columns_; }
-  bool is_dense() const { return std::holds_alternative<DenseBatch>(*batch_); }
+  bool is_dense() const { return copier_.has_value(); }
 
   // Column by column, `column_stride` apart, with NaN for missing.
   void ReadDense(Range rows, Range columns, float* out, size_t column_stride) const;
+  // Calls visit(column, first row, values) on strips that cover all columns of these rows.
+  template <typename Visit>
+  void VisitDense(Range rows, Visit visit) const {
+    constexpr size_t kColumns = 16;
+    std::array<float, kColumns * kStripRows> tile;
+    for (size_t index = 0; index < rows.ChunkCount(kStripRows); ++index) {
+      const Range strip = rows.Chunk(kStripRows, index);
+      for (size_t part = 0; part < CeilDiv(columns_, kColumns); ++part) {
+        const Range columns = Range{0, columns_}.Chunk(kColumns, part);
+        ReadDense(strip, columns, tile.data(), kStripRows);
+        for (size_t i = 0; i < columns.size(); ++i) {
+          visit(columns.begin + i, strip.begin,
+                std::span<const float>(&tile[i * kStripRows], strip.size()));
+        }
+      }
+    }
+  }
+
   void ReadSparse(Range rows, Range columns, SparseTile& out) const;
 
  private:
-  void ReadColumn(const ArrayView& source, size_t column, Range rows, float* out) const;
+  void MakeCanonical(size_t column, Range rows, float* out) const;
   void ReadCsr(const CsrBatch& batch, Range rows, Range columns, SparseTile& out) const;
   void CompactDense(Range rows, Range columns, SparseTile& out) const;
   bool IsAbsent(size_t row) const { return !rules_.weights.empty() && rules_.weights[row] == 0; }
@@ -75,6 +83,7 @@ class BatchReader {
   std::string Cell(size_t row, size_t column) const;
 
   const Batch* batch_;
+  std::optional<DenseCopier> copier_;
   ReadRules rules_;
   Range rows_;
   size_t columns_;

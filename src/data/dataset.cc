@@ -13,7 +13,6 @@ namespace reproboost {
 namespace {
 
 constexpr size_t kTileRows = 1024;
-constexpr size_t kTileColumns = 32;
 
 BatchShape ShapeOfAll(const BatchSource& source) {
   if (const DeviceMatrix* matrix = source.on_device()) return {matrix->rows, matrix->columns};
@@ -38,23 +37,17 @@ BatchShape Checked(BatchShape whole) {
   return whole;
 }
 
-void CountDense(const BatchReader& reader, Range rows, std::vector<float>& tile, Census& census) {
+void CountDense(const BatchReader& reader, Range rows, Census& census) {
   std::array<uint32_t, kTileRows> row_entries{};
-  tile.resize(kTileRows * kTileColumns);
-  const Range all{0, reader.columns()};
-  for (size_t index = 0; index < all.ChunkCount(kTileColumns); ++index) {
-    const Range columns = all.Chunk(kTileColumns, index);
-    reader.ReadDense(rows, columns, tile.data(), rows.size());
-    for (size_t column = 0; column < columns.size(); ++column) {
-      uint32_t entries = 0;
-      for (size_t row = 0; row < rows.size(); ++row) {
-        const uint32_t present = IsNan(tile[column * rows.size() + row]) ? 0 : 1;
-        entries += present;
-        row_entries[row] += present;
-      }
-      census.column_entries[columns.begin + column] += entries;
+  reader.VisitDense(rows, [&](size_t column, size_t first_row, std::span<const float> values) {
+    uint32_t entries = 0;
+    for (size_t i = 0; i < values.size(); ++i) {
+      const uint32_t present = IsNan(values[i]) ? 0 : 1;
+      entries += present;
+      row_entries[first_row - rows.begin + i] += present;
     }
-  }
+    census.column_entries[column] += entries;
+  });
   census.longest_row = std::max<size_t>(census.longest_row, std::ranges::max(row_entries));
 }
 
@@ -158,7 +151,6 @@ void Dataset::SortDictionaries() {
 Census Dataset::CountOnHost(const Context& context) const {
   struct Counter {
     Census census;
-    std::vector<float> dense;
     SparseTile sparse;
   };
   std::vector<Counter> counters(context.threads());
@@ -167,7 +159,7 @@ Census Dataset::CountOnHost(const Context& context) const {
       Counter& counter = counters[worker];
       counter.census.column_entries.resize(columns());
       if (reader.is_dense()) {
-        CountDense(reader, tile_rows, counter.dense, counter.census);
+        CountDense(reader, tile_rows, counter.census);
       } else {
         CountSparse(reader, tile_rows, counter.sparse, counter.census);
       }

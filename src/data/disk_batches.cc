@@ -45,15 +45,16 @@ void DiskBatches::ForEach(const std::function<void(const Batch&)>& visit) const 
 
 void DiskBatches::AddDense(const DenseBatch& batch) {
   const size_t columns = batch.columns.size();
+  const DenseCopier copier(batch);
   const Range all{0, batch.rows};
   const size_t block_rows = std::max(kStripRows, kBlockValues / columns);
   HostBuffer<float> values(std::min(block_rows, batch.rows) * columns);
   for (size_t index = 0; index < all.ChunkCount(block_rows); ++index) {
     const Range rows = all.Chunk(block_rows, index);
-    ForEachStrip(rows, {0, columns}, [&](Range strip, size_t column) {
-      float* out = &values[column * rows.size() + (strip.begin - rows.begin)];
-      batch.columns[column].CopyTo(strip.begin, std::span(out, strip.size()));
-    });
+    for (size_t part = 0; part < rows.ChunkCount(kStripRows); ++part) {
+      copier.Copy(rows.Chunk(kStripRows, part), {0, columns}, &values[part * kStripRows],
+                  rows.size());
+    }
     const size_t start = file_.Append(std::as_bytes(values.span({0, rows.size() * columns})));
     blocks_.push_back({rows.size(), columns, {start}});
   }

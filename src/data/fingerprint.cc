@@ -1,7 +1,5 @@
 #include "src/data/fingerprint.h"
 
-#include <array>
-
 namespace reproboost {
 namespace {
 
@@ -10,24 +8,16 @@ constexpr size_t kTileRows = 1024;
 struct Printer {
   const Cells& cells;
   std::span<const uint64_t> factors;
+  NumberPrinter print_numbers;
   uint64_t* by_row;
   uint64_t* by_column;
 
   void AddDense(const BatchReader& reader, Range rows, const Schema& schema) const {
-    std::array<float, kStripRows> values;
-    ForEachStrip(rows, {0, reader.columns()}, [&](Range strip, size_t column) {
-      reader.ReadDense(strip, {column, column + 1}, values.data(), kStripRows);
-      const auto add = [&, factor = factors[column], sums = by_row + strip.begin](auto cell_of) {
-        uint64_t total = 0;
-        for (size_t i = 0; i < strip.size(); ++i) {
-          const uint64_t print = IsNan(values[i]) ? 0 : CellPrint(cell_of(values[i]));
-          sums[i] += print * factor;
-          total += print;
-        }
-        by_column[column] += total;
-      };
-      schema.IsCategorical(column) ? add([&](float code) { return cells.Of(column, 0, code); })
-                                   : add([](float value) { return NumberCell(0, value); });
+    reader.VisitDense(rows, [&](size_t column, size_t first_row, std::span<const float> values) {
+      const auto cell_of = [&](float code) { return IsNan(code) ? 0 : cells.Of(column, 0, code); };
+      by_column[column] += schema.IsCategorical(column)
+                               ? AddPrints(values, factors[column], by_row + first_row, cell_of)
+                               : print_numbers(values, factors[column], by_row + first_row);
     });
   }
 
@@ -73,7 +63,7 @@ void AddTo(std::vector<uint64_t>& totals, std::span<const uint64_t> more) {
 }  // namespace
 
 FeaturePrints PrintFeatures(const Dataset& dataset, std::span<const uint32_t> ranks,
-                            const Context& context) {
+                            const Context& context, NumberPrinter print_numbers) {
   const Cells cells(dataset.schema());
   std::vector<uint64_t> factors;
   for (const uint32_t rank : ranks) factors.push_back(RankFactor(rank));
@@ -82,7 +72,8 @@ FeaturePrints PrintFeatures(const Dataset& dataset, std::span<const uint32_t> ra
   dataset.ForEachBatch([&](const BatchReader& reader) {
     context.ParallelForChunks(reader.rows(), kTileRows, [&](Range rows, size_t worker) {
       by_worker[worker].resize(ranks.size());
-      const Printer printer{cells, factors, prints.by_row.data(), by_worker[worker].data()};
+      const Printer printer{cells, factors, print_numbers, prints.by_row.data(),
+                            by_worker[worker].data()};
       reader.is_dense() ? printer.AddDense(reader, rows, dataset.schema())
                         : printer.AddSparse(reader, rows);
     });

@@ -1,7 +1,6 @@
 #include "src/data/row_hash.h"
 
 #include <algorithm>
-#include <array>
 
 namespace reproboost {
 namespace {
@@ -23,13 +22,12 @@ struct CellMaker {
 };
 
 void HashDense(const BatchReader& reader, Range rows, const CellMaker& cell_of, SetHash* hashes) {
-  std::array<float, kTileRows> values;
-  for (size_t column = 0; column < reader.columns(); ++column) {
-    reader.ReadDense(rows, {column, column + 1}, values.data(), kTileRows);
-    for (size_t i = 0; i < rows.size(); ++i) {
-      if (!IsNan(values[i])) hashes[i].Add(cell_of(column, values[i]));
+  reader.VisitDense(rows, [&](size_t column, size_t first_row, std::span<const float> values) {
+    SetHash* own = hashes + (first_row - rows.begin);
+    for (size_t i = 0; i < values.size(); ++i) {
+      if (!IsNan(values[i])) own[i].Add(cell_of(column, values[i]));
     }
-  }
+  });
 }
 
 void HashSparse(const BatchReader& reader, Range rows, const CellMaker& cell_of, SetHash* hashes) {

@@ -144,7 +144,9 @@ std::optional<Manifest> ManifestOf(const Model& model) {
 
 Manifest RequiredManifest(const Model& model) {
   std::optional<Manifest> manifest = ManifestOf(model);
-  if (!manifest) Reject("the model has no manifest, so reproboost's train did not make it");
+  if (!manifest || std::ranges::none_of(manifest->runs, &Run::is_ours)) {
+    Reject("the model has no manifest, so reproboost's train did not make it");
+  }
   return *std::move(manifest);
 }
 

@@ -20,7 +20,7 @@ std::vector<std::optional<size_t>> MatchColumns(const Fingerprints& first,
                                                 const Fingerprints& second, const Sides& sides,
                                                 Findings& found) {
   std::vector<std::optional<size_t>> places(first.columns.size());
-  if (first.names.empty() || second.names.empty() || first.columns == second.columns) {
+  if (first.names.empty() || second.names.empty()) {
     if (places.size() != second.columns.size()) {
       found.Add(Concat("there are ", places.size(), " columns in ", sides.first, ", but ",
                        second.columns.size(), " in ", sides.second));

@@ -43,7 +43,8 @@ class UbjsonWriter {
     using Number = decltype(number_of(*std::begin(items)));
     bytes_ += {'[', '$', Marker<Number>(), '#'};
     Length(std::size(items));
-    for (const auto& item : items) BigEndian(number_of(item));
+    char* out = Extend(std::size(items) * sizeof(Number));
+    for (const auto& item : items) out = BigEndian(number_of(item), out);
   }
 
   UbjsonWriter& Key(std::string_view name) {
@@ -59,7 +60,7 @@ class UbjsonWriter {
 
   void Integer(int64_t value) {
     bytes_ += Marker<int64_t>();
-    BigEndian(value);
+    BigEndian(value, Extend(sizeof(value)));
   }
 
   std::string Take() { return std::move(bytes_); }
@@ -74,11 +75,17 @@ class UbjsonWriter {
 
   void Length(size_t length) { Integer(static_cast<int64_t>(length)); }
 
+  char* Extend(size_t count) {
+    bytes_.resize(bytes_.size() + count);
+    return bytes_.data() + (bytes_.size() - count);
+  }
+
+  // Returns the end of what it wrote.
   template <typename Number>
-  void BigEndian(Number number) {
+  static char* BigEndian(Number number, char* out) {
     static_assert(std::endian::native == std::endian::little);
     const auto bytes = std::bit_cast<std::array<char, sizeof(Number)>>(number);
-    std::ranges::reverse_copy(bytes, std::back_inserter(bytes_));
+    return std::ranges::reverse_copy(bytes, out).out;
   }
 
   std::string bytes_;

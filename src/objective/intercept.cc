@@ -1,6 +1,7 @@
 #include "src/objective/intercept.h"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <span>
 #include <utility>
@@ -20,7 +21,12 @@ double Total(const RowData& data, const ExactSum& own) {
 float MeanLabel(const RowData& data, std::span<const float> labels) {
   // The product of two floats is exact in a double.
   ExactSum total;
-  for (size_t row = 0; row < data.rows(); ++row) total.Add(double{labels[row]} * data.Weight(row));
+  // Neighbouring rows often change the same words, and would wait for one another.
+  std::array<ExactSum, 4> parts;
+  for (size_t row = 0; row < data.rows(); ++row) {
+    parts[row % parts.size()].Add(double{labels[row]} * data.Weight(row));
+  }
+  for (const ExactSum& part : parts) total.Merge(part.words());
   return static_cast<float>(Total(data, total) / data.total_weight());
 }
 

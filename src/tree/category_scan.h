@@ -14,6 +14,11 @@ namespace reproboost {
 
 enum class Walk { kFromLight, kFromHeavy };
 
+// Ascends from the light end. No two are equal, and none is 0 or ~0.
+RB_HOST_DEVICE uint64_t CategoryKey(const SplitParams& params, RealSum sum, BinIndex bin) {
+  return uint64_t{OrderedKey(params.Weight(sum) + 0.0F)} << 32 | bin;
+}
+
 template <typename Integer>
 class CategoryScan {
  public:
@@ -35,10 +40,9 @@ class CategoryScan {
     return (bins() < node_.params.max_cat_threshold ? bins() : node_.params.max_cat_threshold) - 1;
   }
 
-  // A walk takes the bins in ascending order of this. No two are equal, and none is 0 or ~0.
+  // A walk takes the bins in ascending order of this.
   RB_HOST_DEVICE uint64_t Key(Walk walk, BinIndex bin) const {
-    const float weight = node_.params.Weight(node_.grid.ToReal(column_.At(bin))) + 0.0F;
-    const uint64_t key = uint64_t{OrderedKey(weight)} << 32 | bin;
+    const uint64_t key = CategoryKey(node_.params, node_.grid.ToReal(column_.At(bin)), bin);
     return walk == Walk::kFromLight ? key : ~key;
   }
 
@@ -55,8 +59,14 @@ class CategoryScan {
   // For any code up to that of missing values.
   RB_HOST_DEVICE bool GoesRight(SplitRule rule, BinIndex code) const {
     if (code == bins()) return !rule.missing_left;
-    if (code == rule.boundary) return IsOneHot() || rule.missing_left;
-    return !IsOneHot() && Key(Walk::kFromLight, code) < Key(Walk::kFromLight, rule.boundary);
+    return GoesRight(rule, Key(Walk::kFromLight, code), Key(Walk::kFromLight, rule.boundary));
+  }
+
+  // For a bin, from its key and the boundary's.
+  RB_HOST_DEVICE bool GoesRight(SplitRule rule, uint64_t key, uint64_t boundary_key) const {
+    const uint64_t lowest = IsOneHot() ? boundary_key : 0;
+    const uint64_t end = boundary_key + (IsOneHot() || rule.missing_left ? 1 : 0);
+    return key - lowest < end - lowest;
   }
 
  private:

@@ -62,6 +62,8 @@ class SplitScorer {
   RB_HOST_DEVICE SplitScorer(const SplitParams& params, WeightBounds bounds, RealSum total)
       : params_(params), bounds_(bounds), parent_score_(params.Score(total, Weight(total))) {}
 
+  RB_HOST_DEVICE float parent_score() const { return parent_score_; }
+
   // Zero for a split that is not allowed, gains nothing, or overflows.
   RB_HOST_DEVICE float Gain(RealSum left, RealSum right, float direction) const {
     const float left_weight = Weight(left);

@@ -39,3 +39,25 @@ cc_test(
         "//tests/support/stages",
     ],
 )
+
+cc_test(
+    name = "split_sieve_test",
+    srcs = ["split_sieve_test.cc"],
+    deps = [
+        "//src/backend/cpu:split_kernel",
+        "//tests/support:random",
+        "@env//:gtest",
+    ],
+)
+
+cc_test(
+    name = "budget_test",
+    srcs = ["budget_test.cc"],
+    deps = [
+        "//src/boost:trainer",
+        "//tests/support:configurations",
+        "//tests/support/emulator:emulated_backend",
+        "//tests/support/emulator:usage",
+        "@env//:gtest",
+    ],
+)

@@ -48,6 +48,23 @@ TEST_P(Sums, EqualTheReferenceAtEveryScale) {
   }
 }
 
+// The CPU adds a block of floats as doubles if their exponents are close enough.
+TEST_P(Sums, FloatsOfEverySpreadLoseNoBit) {
+  Random random(2);
+  for (int trial = 0; trial < 120; ++trial) {
+    const int top = std::array{0, 126, -120}[trial % 3];
+    std::vector<float> terms(1100, std::ldexp(2 - 0x1p-23F, top));
+    for (size_t i = 0; i < terms.size(); i += 1 + random.Below(300)) {
+      terms[i] = std::ldexp(1 + 0x1p-23F, top - trial / 3) * static_cast<float>(i % 3);
+    }
+    ExactSum difference = backend_->Sum(ArrayView::Of(terms));
+    for (const float term : terms) difference.Add(-term);
+    EXPECT_EQ(difference.Round(), 0) << trial;
+  }
+  const std::vector<float> infinite(1024, INFINITY);
+  EXPECT_EQ(backend_->Sum(ArrayView::Of(infinite)).Round(), kInfinity);
+}
+
 TEST_P(Sums, TermsThatAreNotFiniteActAsInPython) {
   EXPECT_EQ(Sum({1, kInfinity}), kInfinity);
   EXPECT_EQ(Sum({-kInfinity, 1}), -kInfinity);

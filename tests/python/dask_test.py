@@ -77,6 +77,8 @@ def test_mistakes_are_named(client):
     bad = spread(client, np.where(np.arange(2000) == 1300, np.nan, Y), [600, 600])
     with pytest.raises(ValueError, match=r"^row 100: label is NaN"):
         rb.dask.train(client, {}, x, bad)
+    with pytest.raises(ValueError, match=r"^row 100: label is NaN"):
+        rb.dask.train(client, {}, x, bad, xgb_model=rb.train({}, rb.Dataset(X, Y), 1))
     with pytest.raises(ZeroDivisionError):
         rb.dask.train(client, {}, x.map_blocks(lambda _: 1 / 0, meta=X), y)
     with pytest.raises(TypeError, match="y must be a Dask array or frame, not ndarray"):

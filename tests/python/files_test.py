@@ -99,13 +99,16 @@ def test_each_spelling_gives_the_digest_of_the_frame(name, train):
         (with_cell("price", "12,5"), "column 'price', row 40: '12,5' is not a number"),
         (with_cell("price", "1e39"), "column 'price', row 40: 1e+39 does not fit a float32"),
         ("x,y\n" + "1,2\n" + "tbd,3\n", "column 'x', row 1: 'tbd' is not a number"),
-        ("x,y\n$5,1\n$6.50,2\n", "column 'x', row 0: '$5' has a unit"),
+        ("x,y\n$5,1\n$6.50,2\n", "column 'x', row 0: '$5' is not a plain number"),
+        ("x,y\n(5),1\n6.5-,2\n", "column 'x', row 0: '(5)' is not a plain number"),
         ("x;y\n1,234;1\n2,500;2\n", "'1,234' may have decimals or thousands; pass --decimal"),
         ("x;y\n1.234;1\n2.500;2\n", "'1.234' may have decimals or thousands"),
         ("x;y\n1,5;1.5\n", "a point in column 'y', row 0: '1.5', but a comma in column 'x'"),
         (CLEAN + CLEAN, "row 80: 'price' is not a number"),
         (CLEAN + "Total,5\n", "line 82 has 2 cell(s), but the header has 7: 'Total,5'"),
-        ('y,c\n1,"a\n2,b\n3,c\n', "a quote is not closed"),
+        ('y,c\n1,"a\n2,b\n3,c\n', "line 2: a quote is not closed"),
+        ('y,c,x\n1,"a,0\n2,b,1\n3,"c",0\n', "line 2: a quote is not closed"),
+        (with_cell("count", "none"), "'none' is not a number"),
         (CLEAN.partition("\n")[0], "the file has no rows"),
         ("1,2\n3,4\n", "line 1 has numbers where the column names should be"),
         (FRAME.to_csv(), "column 0 has no name; name it, or pass --drop ''"),
@@ -141,6 +144,27 @@ def test_options_settle_what_is_ambiguous(train):
     expected = rb.digest(rb.train({}, rb.Dataset(frame.drop(columns="y"), frame.y), 8))
     for contents in (CLEAN, VARIANTS["Parquet from pandas"]):
         assert train(contents, "--categorical", "count").out == expected + "\n"
+
+
+def test_codes_and_texts_of_several_lines_are_kept_apart(train):
+    assert "'c' (3)" in train("c,y\n1,1\n01,2\n001,3\n", "--categorical", "c").err
+    assert "'c' (2)" in train("c,y\n-,1\n1,2\n", "--categorical", "c", "--not-na", "-").err
+    assert "'c' (2)" in train('y,c\n1,"Hello,\nworld"\n2,"a ""b""\n"\n').err
+
+
+def test_times_and_numbers_that_mean_missing_are_alike_in_csv_and_parquet(train):
+    days = pd.Timestamp("2024-01-31") + pd.to_timedelta(np.arange(80) % 4, "D")
+    frame = pd.DataFrame({"x": FRAME.price.fillna(-999), "y": FRAME.y})
+    assert (
+        train(frame.to_parquet(), "--na=-999").out == train(FRAME[["price", "y"]].to_parquet()).out
+    )
+    assert (
+        train(frame.to_csv(index=False), "--na=-999").out
+        == train(frame.to_parquet(), "--na=-999").out
+    )
+    for times in (days, days + pd.Timedelta("1.5s"), days.tz_localize("+01:00")):
+        frame = pd.DataFrame({"time": times, "y": np.arange(80) % 4})
+        assert train(frame.to_csv(index=False)).out == train(frame.to_parquet()).out != ""
 
 
 def test_libsvm_keeps_its_indices_and_stored_zeros(train, tmp_path):

@@ -109,7 +109,9 @@ def test_from_equal_gradients_it_grows_the_trees_of_train(updater):
     )
     params = {"base_score": 0.5, "eta": 0.25, "max_bin": 300, "monotone_constraints": {"x": 1}}
     ours = xgboost.train({**params, **updater}, dmatrix(frame, y))
-    assert ours.save_raw() == rb.train(params, dmatrix(frame, y)).save_raw()
+    trained = rb.train(params, dmatrix(frame, y))
+    trained.set_attr(reproboost_manifest=None)
+    assert ours.save_raw() == trained.save_raw()
 
 
 def test_unsorted_full_rows_and_pages_on_disk_are_read_rightly(tmp_path):

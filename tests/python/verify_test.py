@@ -1,6 +1,7 @@
 import numpy as np
 import pytest
 import xgboost
+import xgboost.objective
 from command import edit_leaf, edited
 from tables import ALL_OBJECTIVES, dmatrix, generate, labels_from, mixed_frame
 from workers import run_workers
@@ -116,6 +117,9 @@ def test_rounds_from_stock_xgboost_are_not_vouched_for():
     model = rb.train({}, DATA, 2, xgb_model=stock)
     assert "rounds 0 to 2 came from a training outside" in str(rb.verify(model, DATA))
     assert rb.verify(model, DATA, xgb_model=stock).verdict == "reproduced"
+    assert rb.verify(model, DATA, xgb_model=stock).rounds_reproduced == 2
+    with pytest.raises(ValueError, match="no manifest"):
+        rb.verify(model[:2], DATA, xgb_model=stock)
     other = xgboost.train({"eta": 0.1}, matrix, 3)
     assert rb.verify(model, DATA, xgb_model=other).verdict == "other model"
 
@@ -135,6 +139,24 @@ def test_a_custom_objective_is_asked_for():
     assert rb.verify(model, DATA, obj=lambda m, _: (m, m * 0 + 1)).verdict == "other model"
     with pytest.raises(ZeroDivisionError):
         rb.verify(model, DATA, obj=lambda *_: 1 / 0)
+
+
+def test_an_objective_that_reads_its_round_verifies_after_a_resume():
+    class Fading(xgboost.objective.Objective):
+        def __call__(self, iteration, margins, data):
+            return (margins - data.get_label()) / (1 + iteration), np.ones_like(margins)
+
+    model = rb.train({}, DATA, 2, obj=Fading(), xgb_model=rb.train({}, DATA, 2, obj=Fading()))
+    assert rb.digest(model) == rb.digest(rb.train({}, DATA, 4, obj=Fading()))
+    assert rb.verify(model, DATA, obj=Fading())
+
+
+def test_swapped_names_do_not_verify():
+    names, swapped = list("abcdef"), list("bacdef")
+    model = rb.train({}, rb.Dataset(X, Y, feature_names=names), 2)
+    assert rb.verify(model, rb.Dataset(X, Y, feature_names=swapped)).verdict == "other data"
+    model.feature_names = swapped
+    assert rb.verify(model, rb.Dataset(X, Y, feature_names=names)).verdict == "other model"
 
 
 def test_estimators_verify_also_across_workers(capsys):

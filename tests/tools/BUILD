@@ -40,3 +40,20 @@ pytest_test(
     ],
     tags = ["python"],
 )
+
+pytest_test(
+    name = "spills_test",
+    src = "spills_test.py",
+    data = ["//src/backend/cuda:logs"],
+    tags = ["python"],
+)
+
+pytest_test(
+    name = "bench_test",
+    src = "bench_test.py",
+    data = [
+        "//src/python/reproboost",
+        "//tools/bench:scripts",
+    ],
+    tags = ["python"],
+)

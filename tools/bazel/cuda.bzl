@@ -31,25 +31,29 @@ def _nvcc_objects(ctx):
         compilation_contexts = [dep[CcInfo].compilation_context for dep in ctx.attr.deps],
     )
     objects = []
+    logs = []
     for source in ctx.files.srcs:
         output = ctx.actions.declare_file("%s/%s.pic.o" % (ctx.label.name, source.basename))
+        log = ctx.actions.declare_file("%s/%s.log" % (ctx.label.name, source.basename))
         arguments = ctx.actions.args()
+        arguments.add_all([log, NVCC, "-Xptxas=--verbose"])
         arguments.add_all(nvcc_flags(ctx))
         arguments.add_all(["-ccbin", HOST_COMPILER, "-I."])
         arguments.add_all(context.system_includes, format_each = "-I%s")
         arguments.add_all(context.defines, format_each = "-D%s")
         arguments.add_all(["-c", source, "-o", output])
-        ctx.actions.run(
-            executable = NVCC,
+        ctx.actions.run_shell(
+            command = 'log=$1; shift; "$@" 2>"$log" || { cat "$log" >&2; exit 1; }',
             arguments = [arguments],
             inputs = depset([source] + ctx.files.hdrs, transitive = [context.headers]),
-            outputs = [output],
+            outputs = [output, log],
             mnemonic = "CudaCompile",
             progress_message = "Compiling %s with nvcc" % source.short_path,
             use_default_shell_env = True,
         )
         objects.append(output)
-    return [DefaultInfo(files = depset(objects))]
+        logs.append(log)
+    return [DefaultInfo(files = depset(objects)), OutputGroupInfo(logs = depset(logs))]
 
 nvcc_objects = rule(
     implementation = _nvcc_objects,

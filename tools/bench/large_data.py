@@ -22,12 +22,16 @@ import distributed
 import numpy as np
 import xgboost
 import xgboost.dask
-from bench import generate
+from workloads import generate
 from xgboost.tracker import RabitTracker
 
 import reproboost as rb
+from reproboost._workers import LIBXGBOOST
 
 PARAMS = {"objective": "binary:logistic", "max_depth": 6}
+_ALLREDUCE = ctypes.CFUNCTYPE(
+    ctypes.c_int, ctypes.c_void_p, ctypes.c_size_t, ctypes.c_int, ctypes.c_int
+)
 
 
 class Files(xgboost.DataIter):
@@ -80,7 +84,7 @@ def compare(runs: dict[str, Callable[[], float]], repeats: int) -> None:
 
 
 def disk(options: argparse.Namespace) -> None:
-    batches, rounds = (2, 10) if options.quick else (40, 100)
+    batches, rounds = (2, 10) if options.quick else (40, options.rounds)
     print(f"{batches} files of 50,000 x 400, {rounds} rounds", flush=True)
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
@@ -99,7 +103,7 @@ def disk(options: argparse.Namespace) -> None:
 
 
 def on_dask(options: argparse.Namespace) -> None:
-    rows, rounds = (100_000, 20) if options.quick else (1_000_000, 100)
+    rows, rounds = (100_000, 20) if options.quick else (1_000_000, options.rounds)
     print(f"{rows:,} x 32 on two workers of one thread, {rounds} rounds", flush=True)
     local = {"host": "127.0.0.1", "dashboard_address": "127.0.0.1:0", "threads_per_worker": 1}
     with distributed.LocalCluster(n_workers=2, **local) as cluster, cluster.get_client() as client:
@@ -123,7 +127,8 @@ def on_dask(options: argparse.Namespace) -> None:
 
         def stock(count: int) -> Any:
             matrix = xgboost.dask.DaskQuantileDMatrix(client, x, y)
-            return xgboost.dask.train(client, PARAMS, matrix, count)
+            config = xgboost.collective.Config(tracker_host_ip="127.0.0.1")
+            return xgboost.dask.train(client, PARAMS, matrix, count, coll_cfg=config)
 
         for train in (ours, stock):
             train(1)  # Makes the workers import it.
@@ -134,9 +139,8 @@ def on_dask(options: argparse.Namespace) -> None:
 
 def megabytes_exchanged(rows: int, rounds: int, params: dict[str, Any]) -> float:
     """What each of two workers hands to XGBoost's allreduce."""
-    real, words = xgboost.core._LIB.XGCommunicatorAllreduce, []
+    real, words = LIBXGBOOST.XGCommunicatorAllreduce, []
 
-    @ctypes.CFUNCTYPE(ctypes.c_int, ctypes.c_void_p, ctypes.c_size_t, ctypes.c_int, ctypes.c_int)
     def counting(buffer: int, count: int, data_type: int, op: int) -> int:
         words.append(count)
         return int(real(ctypes.c_void_p(buffer), ctypes.c_size_t(count), data_type, op))
@@ -150,7 +154,7 @@ def megabytes_exchanged(rows: int, rounds: int, params: dict[str, Any]) -> float
     tracker = RabitTracker(2, "127.0.0.1")
     tracker.start()
     with (
-        mock.patch.object(xgboost.core._LIB, "XGCommunicatorAllreduce", counting),
+        mock.patch.object(LIBXGBOOST, "XGCommunicatorAllreduce", _ALLREDUCE(counting)),
         ThreadPoolExecutor(2) as threads,
     ):
         list(threads.map(work, range(2)))
@@ -176,6 +180,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("benchmark", choices=benchmarks)
     parser.add_argument("--quick", action="store_true")
+    parser.add_argument("--rounds", type=int, default=100)
     parser.add_argument("--repeats", type=int, default=3)
     options = parser.parse_args()
     benchmarks[options.benchmark](options)

@@ -85,7 +85,8 @@ def assemble(kit: Path) -> None:
     (kit / "bin/reproboost-check").symlink_to(".." / package.relative_to(kit) / "reproboost-check")
     for test in built_tests():
         copy_file(test, kit / "tests")
-    copy_file(ROOT / "tools/bench/bench.py", kit)
+    for name in ("bench", "trainers", "workloads"):
+        copy_file(ROOT / f"tools/bench/{name}.py", library / "site-packages")
     copy_file(ROOT / "tools/gpu_kit/run", kit)
     add_libraries(kit)
 

@@ -26,6 +26,10 @@ cc_library(
     )
     for name, deps in {
         "bin_kernel": ["//src/backend:bins"],
+        "category_kernel": [
+            "//src/tree:category_scan",
+            "//src/tree:split_scan",
+        ],
         "gradient_kernels": [
             "//src/backend:probe",
             "//src/numeric:grid_rule",
@@ -46,6 +50,10 @@ cc_library(
         "split_kernel": [
             "//src/backend:bins",
             "//src/tree:split_scan",
+        ],
+        "sum_kernel": [
+            "//src/data:fingerprint",
+            "//src/numeric:exact_sum",
         ],
     }.items()
 ]
@@ -104,6 +112,7 @@ cc_library(
         ":gradient_kernels",
         ":simd_target",
         ":sorted_columns",
+        ":sum_kernel",
         "//src/backend",
         "//src/data:row_hash",
     ],
@@ -135,22 +144,13 @@ cc_library(
 )
 
 cc_library(
-    name = "category_splits",
-    srcs = ["category_splits.cc"],
-    hdrs = ["category_splits.h"],
-    deps = [
-        "//src/tree:category_scan",
-        "//src/tree:split_scan",
-    ],
-)
-
-cc_library(
     name = "histograms",
     srcs = ["histograms.cc"],
     hdrs = ["histograms.h"],
     deps = [
         ":binned_table",
-        ":category_splits",
+        ":category_kernel",
+        ":histogram_builder",
         ":histogram_kernel",
         ":split_kernel",
         "//src/backend:histogram_pool",
@@ -169,5 +169,15 @@ cc_library(
         ":row_order",
         ":simd_target",
         "//src/backend:workspace",
+    ],
+)
+
+cc_library(
+    name = "histogram_builder",
+    srcs = ["histogram_builder.cc"],
+    hdrs = ["histogram_builder.h"],
+    deps = [
+        ":binned_table",
+        "//src/runtime:context",
     ],
 )

@@ -1,6 +1,8 @@
 #include "src/backend/cpu/binned_table.h"
 
 #include <algorithm>
+#include <array>
+#include <cstring>
 #include <numeric>
 
 #include "src/backend/cpu/bin_kernel.h"
@@ -11,12 +13,37 @@ namespace {
 
 constexpr size_t kTileRows = 512;
 constexpr size_t kTileColumns = 32;
+static_assert(kPanelColumns % kTileColumns == 0);
+
+// From column by column to row by row. Whole blocks go by way of a buffer, which vectorises.
+template <typename Code>
+void Transpose(const Code* from, size_t column_stride, size_t columns, size_t rows, Code* to,
+               size_t row_stride) {
+  size_t column = 0;
+  for (; column + kBlockColumns <= columns; column += kBlockColumns) {
+    std::array<Code, kTileRows * kBlockColumns> block;
+    for (size_t row = 0; row < rows; ++row) {
+      for (size_t j = 0; j < kBlockColumns; ++j) {
+        block[row * kBlockColumns + j] = from[(column + j) * column_stride + row];
+      }
+    }
+    for (size_t row = 0; row < rows; ++row) {
+      std::memcpy(to + row * row_stride + column, &block[row * kBlockColumns],
+                  kBlockColumns * sizeof(Code));
+    }
+  }
+  for (; column < columns; ++column) {
+    for (size_t row = 0; row < rows; ++row) {
+      to[row * row_stride + column] = from[column * column_stride + row];
+    }
+  }
+}
 
 }  // namespace
 
 BinnedTable::BinnedTable(const Dataset& dataset, const Cuts& cuts, SimdTarget target,
                          const Context& context)
-    : layout_(cuts, dataset.is_sparse()), mean_row_length_(dataset.columns()) {
+    : layout_(cuts, dataset.is_sparse()) {
   const auto search_cuts = [&]<typename Code>(size_t column, std::span<const float> values,
                                               Code* codes) {
     std::ranges::transform(values, codes, [&](float value) {
@@ -59,7 +86,11 @@ void BinnedTable::BinDense(const Dataset& dataset, const Context& context,
   column_codes_ = dataset.storage().Allocate<std::byte>(height * width * sizeof(Code));
   auto* row_major = reinterpret_cast<Code*>(row_codes_.data());
   auto* column_major = reinterpret_cast<Code*>(column_codes_.data());
-  by_row_ = DenseBinsView<Code>{row_major, width, 1};
+  for (size_t index = 0; index < CeilDiv(width, kPanelColumns); ++index) {
+    const Range columns = Range{0, width}.Chunk(kPanelColumns, index);
+    panels_.push_back({columns, layout_.SlotsOf(columns), columns.size(),
+                       DenseBinsView<Code>{row_major + columns.begin * height, columns.size(), 1}});
+  }
   by_column_ = DenseBinsView<Code>{column_major, 1, height};
 
   std::vector<HostBuffer<float>> tiles(context.threads());
@@ -71,16 +102,14 @@ void BinnedTable::BinDense(const Dataset& dataset, const Context& context,
         const Range columns{first, std::min(first + kTileColumns, width)};
         reader.ReadDense(rows, columns, tile.data(), kTileRows);
         for (size_t column = columns.begin; column < columns.end; ++column) {
-          Code* codes = column_major + column * height + rows.begin;
-          find_codes(column, std::span(&tile[(column - first) * kTileRows], rows.size()), codes);
-          // Locals, because a store through a byte pointer could change any captured variable.
-          Code* cell = row_major + rows.begin * width + column;
-          const size_t step = width;
-          for (const Code code : std::span(codes, rows.size())) {
-            *cell = code;
-            cell += step;
-          }
+          find_codes(column, std::span(&tile[(column - first) * kTileRows], rows.size()),
+                     column_major + column * height + rows.begin);
         }
+        const Range panel = panels_[first / kPanelColumns].columns;
+        Transpose(
+            column_major + first * height + rows.begin, height, columns.size(), rows.size(),
+            row_major + panel.begin * height + rows.begin * panel.size() + (first - panel.begin),
+            panel.size());
       }
     });
   });
@@ -114,8 +143,8 @@ void BinnedTable::BinSparse(const Dataset& dataset, const Cuts& cuts, const Cont
     }
   });
   std::partial_sum(offsets_.begin(), offsets_.end(), offsets_.begin());
-  by_row_ = by_column_ = SparseBinsView{offsets_.data(), slots_.data()};
-  mean_row_length_ = CeilDiv(slots_.size(), dataset.rows());
+  by_column_ = SparseBinsView{offsets_.data(), slots_.data()};
+  panels_ = {{{0, dataset.columns()}, {0, layout_.slots}, filled / dataset.rows() + 1, by_column_}};
 }
 
 }  // namespace reproboost::cpu

@@ -7,21 +7,37 @@
 #include "src/backend/cpu/cpu_workspace.h"
 #include "src/backend/cpu/gradient_kernels.h"
 #include "src/backend/cpu/sorted_columns.h"
+#include "src/backend/cpu/sum_kernel.h"
 #include "src/data/row_hash.h"
 #include "src/runtime/error.h"
 
 namespace reproboost::cpu {
 namespace {
 
-ExactSum SumChunk(const ArrayView& values, Range chunk) {
+template <typename T, typename Add>
+void ForEachStrip(const ArrayView& values, Range chunk, Add add) {
   constexpr size_t kStrip = 1024;
-  std::array<double, kStrip> buffer;
-  ExactSum sum;
+  std::array<T, kStrip> buffer;
   for (size_t index = 0; index < chunk.ChunkCount(kStrip); ++index) {
     const Range strip = chunk.Chunk(kStrip, index);
     const std::span terms(buffer.data(), strip.size());
     values.CopyTo(strip.begin, terms);
-    for (const double term : terms) sum.Add(term);
+    add(terms);
+  }
+}
+
+ExactSum SumChunk(SimdTarget target, const ArrayView& values, Range chunk) {
+  ExactSum sum;
+  if (values.type != ElementType::kFloat32) {
+    ForEachStrip<double>(values, chunk, [&](std::span<const double> terms) {
+      for (const double term : terms) sum.Add(term);
+    });
+  } else if (values.stride == sizeof(float) && values.mask == nullptr &&
+             reinterpret_cast<uintptr_t>(values.data) % alignof(float) == 0) {
+    AddFloats(target, {static_cast<const float*>(values.data) + chunk.begin, chunk.size()}, sum);
+  } else {
+    ForEachStrip<float>(values, chunk,
+                        [&](std::span<const float> terms) { AddFloats(target, terms, sum); });
   }
   return sum;
 }
@@ -44,7 +60,7 @@ class CpuBackend final : public Backend {
   ExactSum Sum(const ArrayView& values) override {
     std::vector<ExactSum> by_worker(context_.threads());
     context_.ParallelForChunks({0, values.size}, kChunk, [&](Range chunk, size_t worker) {
-      by_worker[worker].Merge(SumChunk(values, chunk).words());
+      by_worker[worker].Merge(SumChunk(target_, values, chunk).words());
     });
     ExactSum total;
     for (const ExactSum& part : by_worker) total.Merge(part.words());
@@ -65,7 +81,7 @@ class CpuBackend final : public Backend {
   }
 
   FeaturePrints PrintFeatures(const Dataset& dataset, std::span<const uint32_t> ranks) override {
-    return reproboost::PrintFeatures(dataset, ranks, context_);
+    return reproboost::PrintFeatures(dataset, ranks, context_, NumberPrinterFor(target_));
   }
 
   std::unique_ptr<Predictor> Store(const Dataset& dataset, size_t outputs) override {

@@ -64,7 +64,7 @@ class CpuWorkspace final : public HostMargins<Workspace> {
 
   GradientSum StartTree(size_t output, const Grid& grid, RowSample sample) override {
     limbs_.EnsureSize(grid.limbs * rows_.size());
-    histograms_.StartTree(grid);
+    histograms_.StartTree(grid, {limbs_.data(), rows_.size(), grid.limbs});
     std::vector<GradientSum> by_worker(context().threads());
     context().ParallelForChunks(rows_, kChunkRows, [&](Range rows, size_t worker) {
       order_.Reset(rows);
@@ -88,7 +88,7 @@ class CpuWorkspace final : public HostMargins<Workspace> {
   }
 
   void BuildHistograms(std::span<const HistogramBuild> builds) override {
-    histograms_.Build(builds, order_.rows(), limbs_.data());
+    histograms_.Build(builds, order_.rows());
   }
 
   void SubtractHistograms(std::span<const HistogramSubtraction> subtractions) override {
@@ -101,6 +101,7 @@ class CpuWorkspace final : public HostMargins<Workspace> {
   }
 
   std::vector<RowIndex> Partition(std::span<const NodePartition> nodes) override {
+    histograms_.Finish();
     return order_.Partition(nodes, table_);
   }
 
@@ -112,7 +113,7 @@ class CpuWorkspace final : public HostMargins<Workspace> {
             codes[row] = view.CodeAt(row, column, layout().columns[column]);
           }
         },
-        table_.by_row());
+        table_.by_column());
     return codes;
   }
 

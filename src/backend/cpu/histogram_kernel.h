@@ -15,6 +15,8 @@ namespace reproboost::cpu {
 
 // The dense kernel reads whole blocks of columns, so this many codes must follow the last row.
 inline constexpr size_t kBlockColumns = 8;
+// The most that it takes at once.
+inline constexpr size_t kPanelColumns = 64;
 
 // One thread's working memory.
 struct HistogramScratch {

@@ -14,7 +14,7 @@ struct PartitionJob {
   std::span<const BitWord> right_codes;
   ColumnBins bins;
   std::span<const RowIndex> rows;
-  RowIndex* left;  // Each has room for all the rows.
+  RowIndex* left;  // Each has room for all the rows. The first may be where they are.
   RowIndex* right;
 };
 

@@ -1,6 +1,7 @@
 #include "src/backend/cpu/row_order.h"
 
 #include <algorithm>
+#include <bit>
 #include <numeric>
 
 #include "src/backend/cpu/partition_kernel.h"
@@ -14,7 +15,12 @@ constexpr size_t kTileRows = 16384;
 }  // namespace
 
 RowOrder::RowOrder(size_t rows, SimdTarget target, const Context& context)
-    : target_(target), context_(context), rows_(rows), left_(rows), right_(rows) {}
+    : target_(target),
+      context_(context),
+      rows_(rows),
+      left_(rows),
+      right_(rows),
+      scratch_(context.threads()) {}
 
 void RowOrder::Reset(Range rows) {
   std::iota(rows_.data() + rows.begin, rows_.data() + rows.end, static_cast<RowIndex>(rows.begin));
@@ -22,15 +28,33 @@ void RowOrder::Reset(Range rows) {
 
 std::vector<RowIndex> RowOrder::Partition(std::span<const NodePartition> nodes,
                                           const BinnedTable& table) {
-  const std::vector<Tile> tiles = TilesOf(nodes, kTileRows);
+  size_t rows = 0;
+  for (const NodePartition& node : nodes) rows += node.positions.size();
+  const size_t tile_rows = std::max(kTileRows, rows / (4 * context_.threads() - 3));
+  const std::vector<Tile> tiles = TilesOf(nodes, tile_rows);
+  const auto is_whole = [&](const Tile& tile) {
+    return tile.positions.size() == nodes[tile.node].positions.size();
+  };
+
+  // The left rows of a node's first tile go straight to their places.
+  const auto is_first = [&](const Tile& tile) {
+    return tile.positions.begin == nodes[tile.node].positions.begin;
+  };
   std::vector<size_t> tile_left(tiles.size());
-  context_.ParallelFor(tiles.size(), [&](size_t index, size_t /*worker*/) {
-    const Range positions = tiles[index].positions;
-    const NodePartition& node = nodes[tiles[index].node];
-    tile_left[index] =
-        Separate(target_, table.by_column(),
-                 {node.rule, node.right_codes, table.layout().columns[node.rule.column],
-                  rows_.span(positions), &left_[positions.begin], &right_[positions.begin]});
+  context_.ParallelFor(tiles.size(), [&](size_t index, size_t worker) {
+    const Tile& tile = tiles[index];
+    const NodePartition& node = nodes[tile.node];
+    RowIndex* own = &rows_[tile.positions.begin];
+    // A whole node needs nothing of other tiles, so it can use memory that is in the cache.
+    if (is_whole(tile)) scratch_[worker].EnsureSize(std::bit_ceil(tile.positions.size()));
+    RowIndex* right = is_whole(tile) ? scratch_[worker].data() : &right_[tile.positions.begin];
+    tile_left[index] = Separate(
+        target_, table.by_column(),
+        {node.rule, node.right_codes, table.layout().columns[node.rule.column],
+         rows_.span(tile.positions), is_first(tile) ? own : &left_[tile.positions.begin], right});
+    if (is_whole(tile)) {
+      std::copy_n(right, tile.positions.size() - tile_left[index], own + tile_left[index]);
+    }
   });
 
   std::vector<RowIndex> node_left(nodes.size());
@@ -40,12 +64,15 @@ std::vector<RowIndex> RowOrder::Partition(std::span<const NodePartition> nodes,
     node_left[tiles[index].node] += tile_left[index];
   }
 
+  if (std::ranges::all_of(tiles, is_whole)) return node_left;
   context_.ParallelFor(tiles.size(), [&](size_t index, size_t /*worker*/) {
     const Tile& tile = tiles[index];
+    if (is_whole(tile)) return;
     const size_t node_begin = nodes[tile.node].positions.begin;
     const size_t right_before = tile.positions.begin - node_begin - left_before[index];
     RowIndex* node_rows = &rows_[node_begin];
-    std::copy_n(&left_[tile.positions.begin], tile_left[index], node_rows + left_before[index]);
+    if (!is_first(tile))
+      std::copy_n(&left_[tile.positions.begin], tile_left[index], node_rows + left_before[index]);
     std::copy_n(&right_[tile.positions.begin], tile.positions.size() - tile_left[index],
                 node_rows + node_left[tile.node] + right_before);
   });

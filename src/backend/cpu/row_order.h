@@ -27,6 +27,7 @@ class RowOrder {
   HostBuffer<RowIndex> rows_;
   HostBuffer<RowIndex> left_;  // Each tile's two sides, on their way to their new positions.
   HostBuffer<RowIndex> right_;
+  std::vector<HostBuffer<RowIndex>> scratch_;  // By thread.
 };
 
 }  // namespace reproboost::cpu

@@ -13,6 +13,23 @@ namespace {
 
 constexpr size_t kTileRows = 4096;
 
+// Turns the values that are present into keys at the front, and returns how many there are.
+size_t MakeKeys(std::span<uint32_t> values) {
+  constexpr uint32_t kAbsent = ~uint32_t{0};
+  size_t present = 0;
+  for (uint32_t& bits : values) {
+    const auto value = BitCast<float>(bits);
+    bits = IsNan(value) ? kAbsent : OrderedKey(value);
+    present += IsNan(value) ? 0 : 1;
+  }
+  for (size_t i = 0, size = 0; present < values.size() && i < values.size(); ++i) {
+    const uint32_t key = values[i];
+    values[size] = key;
+    size += key == kAbsent ? 0 : 1;
+  }
+  return present;
+}
+
 class SortedColumns final : public HostRuns {
  public:
   SortedColumns(const Dataset& dataset, Range columns, SimdTarget target, const Context& context)
@@ -82,11 +99,7 @@ class SortedColumns final : public HostRuns {
     };
     size_t size = 0;
     if (running_weights_.size() == 0) {
-      for (size_t i = 0; i < keys.size(); ++i) {
-        const float value = value_at(i);
-        keys[size] = OrderedKey(value);
-        size += IsNan(value) ? 0 : 1;
-      }
+      size = MakeKeys(keys);
       SortKeys(target_, keys.first(size));
       SetRun(column, {keys.data(), nullptr, size});
       return;

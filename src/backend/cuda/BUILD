@@ -83,3 +83,10 @@ cuda_as_cc(
     testonly = True,
     srcs = [":sources"],
 )
+
+# What ptxas says of each kernel's registers.
+filegroup(
+    name = "logs",
+    srcs = [":objects"],
+    output_group = "logs",
+)

@@ -22,7 +22,7 @@ def main(arguments: list[str] | None = None) -> int:
             driver = Path(__file__).with_name("reproboost-check")
             os.execv(driver, [str(driver), *arguments[1:]])
         with warnings.catch_warnings():
-            warnings.showwarning = lambda message, *_: note(str(message))  # type: ignore[assignment]
+            warnings.showwarning = lambda message, *_: note(str(message))
             return EXIT_DIFFERS if _differs(parser().parse_args(arguments)) else 0
     except KeyboardInterrupt:
         return EXIT_INTERRUPTED

@@ -17,11 +17,13 @@ from reproboost._digest import digest
 from reproboost._manifest import manifest
 from reproboost._model_file import MANIFEST_ATTRIBUTE, checked_ubjson
 from reproboost._predictions import Predictors, matrix_for
-from reproboost._recipe import Recipe, Table, file_name, load, naming
+from reproboost._recipe import Recipe, Table, file_name, load, model_name, naming
 from reproboost._table_file import Dialect
 from reproboost._terminal import note, require_writable, write_atomically
 from reproboost._training import train
 from reproboost._verify import verify
+
+_TEXT: Kind = "text"
 
 
 @dataclass(frozen=True)
@@ -104,9 +106,14 @@ def run_verify(options: argparse.Namespace) -> Outcome:
         nthread=options.nthread,
         progress=sys.stderr.isatty(),
     )
-    columns = {"label": recipe.label, "weight": recipe.weight}
-    asides = [f"the {n} is column {columns[n]!r}" for n in found.names if columns.get(n)]
-    names = [columns.get(name) or name for name in found.names]
+    # The label and the weight come after the features, of which one may have such a name too.
+    fields = {
+        field: column
+        for field, column in {"label": recipe.label, "weight": recipe.weight}.items()
+        if column and f"the {field} has other values" in found.findings
+    }
+    asides = [f"the {field} is column {column!r}" for field, column in fields.items()]
+    names = [fields.pop(name, name) for name in reversed(found.names)][::-1]
     return Outcome([str(found), *asides], {**dataclasses.asdict(found), "names": names}, not found)
 
 
@@ -195,9 +202,13 @@ def _in_order_of(booster: xgboost.Booster, features: Any) -> Any:
 def _matrix(booster: xgboost.Booster, options: argparse.Namespace) -> xgboost.DMatrix:
     recipe = recipe_of(options, Recipe.of(booster))
     unused = [name for name in (recipe.label, recipe.weight) if name is not None]
-    recipe = dataclasses.replace(recipe, label=None, weight=None, drop=[*recipe.drop, *unused])
-    table = load(options.data, recipe, dialect_of(options), _kinds(booster), is_new=False)
-    features = _in_order_of(booster, table.features)
+    # They are read all the same, as they may be what shows the decimal mark.
+    kinds = _kinds(booster) | dict.fromkeys(unused[:1] if recipe.classes else [], _TEXT)
+    recipe = dataclasses.replace(recipe, label=None, weight=None)
+    features = load(options.data, recipe, dialect_of(options), kinds, is_new=False).features
+    if not scipy.sparse.issparse(features):
+        features = features.drop(columns=list(map(model_name, unused)), errors="ignore")
+    features = _in_order_of(booster, features)
     with naming(options.data):
         if scipy.sparse.issparse(features) or not booster.feature_names:
             if features.shape[1] != booster.num_features():
@@ -213,7 +224,8 @@ def _matrix(booster: xgboost.Booster, options: argparse.Namespace) -> xgboost.DM
             known = features[name].cat.set_categories(listed)
             if unknown := known.isna().sum() - features[name].isna().sum():
                 note(
-                    f"column {file_name(name)!r}: {unknown} cell(s) that a model has no category for count as missing"
+                    f"column {file_name(name)!r}: {unknown} cell(s) that a model has no category "
+                    "for count as missing"
                 )
             features[name] = known
         return matrix_for(booster, features)

@@ -111,7 +111,7 @@ def _gap(first: _Floats, other: _Floats, ranks: _Ranks, margin: float | None) ->
     # The ends of the column count as cuts of both.
     beyond = np.nextafter(ranks.values[-1:], np.float32(np.inf))
     sides = [np.sort(np.concatenate([ranks.values[:1], own, beyond])) for own in (first, other)]
-    value, rank = np.max([_farthest(*pair, ranks) for pair in (sides, sides[::-1])], axis=0)
+    value, rank = np.max([_farthest(a, b, ranks) for a, b in (sides, sides[::-1])], axis=0)
     is_near = margin is not None and rank <= margin
     return Gap(float(value), float(rank), "within margin" if is_near else "differs")
 

@@ -47,13 +47,14 @@ class Job:
         if hasattr(self.config, "update_worker_args"):  # From XGBoost 3.2 on.
             communicator = self.config.update_worker_args(dict(communicator))
 
+        # Workers in one process must not share the state of a callback. Copying a Booster inside
+        # the communicator would call the other workers.
+        arguments = copy.deepcopy(self.train_arguments)
         history: dict[str, Any] = {}
         xgboost.collective.init(**communicator, dmlc_task_id=worker.address)
         try:
             data = [Dataset(PartIterator(parts), **self.dataset_arguments) for parts in tables]
             evals = [(data[index], name) for index, name in self.evals]
-            # Workers in one process must not share the state of a callback.
-            arguments = copy.deepcopy(self.train_arguments)
             booster = _training.train(
                 params, data[0], evals=evals, evals_result=history, **arguments
             )

@@ -32,7 +32,7 @@ class _Layout:
 def read_delimited(
     text: str, delimiter: str | None, known: Collection[str]
 ) -> tuple[pa.Table, str]:
-    """And its delimiter. `known` names columns that should be there, which helps find the header."""
+    """And its delimiter. The `known` names of columns help to find the header."""
     text = text.replace("\r\n", "\n").replace("\r", "\n").rstrip("\x1a")
     if declared := re.match(r'"?sep=(.)"?\n', text):  # Excel's.
         delimiter, text = delimiter or declared[1], "\n" + text[declared.end() :]
@@ -47,8 +47,10 @@ def read_delimited(
     *above, body = f"{text}\n".split("\n", layout.lines_through_header)
     if titles := [line for line in above[: layout.lines_above] if line.strip(_DELIMITERS + " ")]:
         note(f"skipped {len(titles)} line(s) above the header, from {titles[0][:60]!r}")
-    table = _rows(_unpadded(body, layout.delimiter), layout)
-    _require_closed_quotes(table, layout.delimiter)
+    body = _unpadded(body, layout.delimiter)
+    table = _rows(body, layout)
+    if any(pc.any(pc.match_substring(cells, "\n")).as_py() for cells in table.columns):
+        _require_closed_quotes(body, layout)
     return table, layout.delimiter
 
 
@@ -122,12 +124,10 @@ def _rows(body: str, layout: _Layout) -> pa.Table:
     return table.rename_columns(layout.header)
 
 
-def _require_closed_quotes(table: pa.Table, delimiter: str) -> None:
-    """An open quote swallows the rows after it, and in the last column leaves no ragged row."""
-    cells = table.columns[-1]
-    has_rows = pc.and_(
-        pc.match_substring(cells, "\n"),
-        pc.greater_equal(pc.count_substring(cells, delimiter), table.num_columns - 1),
-    )
-    if swallowed := cells.filter(has_rows)[:1].to_pylist():
-        raise ValueError(f"a quote is not closed, before {swallowed[0][:40]!r}")
+def _require_closed_quotes(body: str, layout: _Layout) -> None:
+    """A stray quote swallows the rows up to the next one, and may leave no ragged row."""
+    ends = re.escape(layout.delimiter) + r"\n"
+    for cell in re.finditer(rf'(?:^|(?<=[{ends}]))"[^"]*+(?:""[^"]*+)*+(" *(?=[{ends}]))?', body):
+        if cell[1] is None and "\n" in cell[0]:
+            line = layout.lines_through_header + body.count("\n", 0, cell.start()) + 1
+            raise ValueError(f"line {line}: a quote is not closed, in {cell[0][:40]!r}")

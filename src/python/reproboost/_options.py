@@ -51,7 +51,8 @@ def parser() -> argparse.ArgumentParser:
         action="append",
         default=[],
         metavar="KEY=VALUE",
-        help="an XGBoost parameter; the objective defaults to a classifier's for text labels, and to squared error for numbers",
+        help="an XGBoost parameter; the objective defaults to a classifier's for text labels, "
+        "and to squared error for numbers",
     )
     _add_shared(own, "the columns", is_new=True)
 

@@ -14,7 +14,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import xgboost
 
-from reproboost._cells import NA_WORDS, Kind, Rules, typed_columns
+from reproboost._cells import Kind, Rules, typed_columns
 from reproboost._table_file import Columns, Dialect, SparseRows, read_file
 from reproboost._terminal import note
 
@@ -78,6 +78,7 @@ def load(
         if isinstance(read, SparseRows):
             if recipe.weight or recipe.drop or kinds or recipe.label not in (None, _LIBSVM_LABEL):
                 raise ValueError("a libsvm file has no named columns; its first field is the label")
+            read.matrix.data = Rules(recipe.na, (), {}, None, None).without_na(read.matrix.data)
             return Table(read.matrix, read.labels)
         present = read.table.column_names
         for name in [*named, *([*recipe.drop, *kinds] if is_new else [])]:
@@ -96,8 +97,7 @@ def _from_columns(
             **kinds,
             recipe.label: "text" if isinstance(recipe.classes[0], str) else "integers",
         }
-    na_words = (NA_WORDS | set(recipe.na)) - set(recipe.not_na)
-    rules = Rules(na_words, kinds, dialect.decimal, read.delimiter)
+    rules = Rules(recipe.na, recipe.not_na, kinds, dialect.decimal, read.delimiter)
     frame = pd.DataFrame(typed_columns(_kept(read.table, recipe.drop), rules), copy=False)
     if frame.empty:
         raise ValueError("the file has no rows")

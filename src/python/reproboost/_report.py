@@ -99,7 +99,7 @@ def _facts(manifest: dict[str, Any]) -> dict[str, Any]:
     facts = {"rounds": manifest["rounds"]}
     for run in (manifest, *manifest["resumes"]):
         suffix = f", from round {run['first_round']}" if run is not manifest else ""
-        own = {"trained by": "another program"}
+        own: dict[str, Any] = {"trained by": "another program"}
         if "params" in run:
             own = {
                 "algorithm version": run["algorithm_version"],

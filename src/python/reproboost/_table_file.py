@@ -20,7 +20,7 @@ from reproboost._terminal import note
 
 _DECOMPRESSORS: dict[bytes, Callable[[bytes], bytes]] = {
     b"\x1f\x8b": gzip.decompress,
-    b"BZh91AY": bz2.decompress,
+    **{b"BZh%d1AY" % level: bz2.decompress for level in range(1, 10)},
     b"\xfd7zXZ": lzma.decompress,
 }
 # A label, and then index:value pairs, after any comments and rows without values.

@@ -28,7 +28,7 @@ def require_writable(path: Path, *inputs: Path | None) -> None:
         raise OSError(error.errno, error.strerror, str(path)) from error
 
 
-def write_atomically(path: Path, contents: bytes) -> None:
+def write_atomically(path: Path, contents: bytes | bytearray) -> None:
     if path.exists() and not path.is_file():  # Such as /dev/null, which must not be replaced.
         path.write_bytes(contents)
         return

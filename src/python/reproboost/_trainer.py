@@ -64,7 +64,11 @@ class Trainer:
     def save_model(self) -> bytearray:
         model, size = ctypes.POINTER(ctypes.c_char)(), ctypes.c_size_t()
         library.RbTrainerSaveModel(self.handle, model, size)
-        return bytearray(model[: size.value])
+        copy = bytearray(
+            (ctypes.c_char * size.value).from_address(ctypes.addressof(model.contents))
+        )
+        self._state()  # Lets the library free its own before XGBoost makes two more.
+        return copy
 
     def _state(self) -> TrainerState:
         state = TrainerState()

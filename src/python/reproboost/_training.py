@@ -87,7 +87,7 @@ def train(
                 trainer.boost_with([], [])
             else:
                 margins = evaluation.training.predict(as_margins=True)
-                trainer.boost_with(*call_objective(obj, epoch, margins, dtrain))
+                trainer.boost_with(*call_objective(obj, trainer.rounds, margins, dtrain))
             booster.note_new_round()
             if listeners.after_round(epoch, evaluation.scores()):
                 break

@@ -71,7 +71,7 @@ def verify(
         model = checked_ubjson(booster)
         recorded = manifest(model)
         start = None if xgb_model is None else checked_ubjson(xgb_model)
-        given = list(dataset) if isinstance(dataset, list | tuple) else [dataset]
+        given: list[Any] = list(dataset) if isinstance(dataset, list | tuple) else [dataset]
         columns = len(recorded.get("fingerprints", {}).get("columns", ()))
         datasets = [as_dataset(data, columns)._joined(workers) for data in given]
         handles = (ctypes.c_void_p * len(datasets))(*(data._handle for data in datasets))
@@ -95,8 +95,8 @@ def _as_callback(obj: Callable[..., Any], given: Sequence[Any], datasets: list[D
     def call(_: object, index: int, epoch: int, margins: Floats, out: Any) -> int:
         try:
             if rows := datasets[index].num_row():
-                found = call_objective(obj, epoch, margins.by_row(rows), given[index])
-                g, h = derivative_columns(*found, rows)
+                gradient, hessian = call_objective(obj, epoch, margins.by_row(rows), given[index])
+                g, h = derivative_columns(gradient, hessian, rows)
                 lent[:] = g, h, Derivatives(views_of(g), len(g), views_of(h), len(h))
                 out[0] = lent[-1]
         except BaseException as error:

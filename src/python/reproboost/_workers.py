@@ -19,6 +19,7 @@ from reproboost._params import Params, encode_params
 _Arguments = ParamSpec("_Arguments")
 _Result = TypeVar("_Result")
 
+LIBXGBOOST: ctypes.CDLL = xgboost.core._LIB  # type: ignore[attr-defined]
 _REPORTED = "_reproboost_reported"
 # Like the communicator itself, this belongs to a thread.
 _state = threading.local()
@@ -41,7 +42,7 @@ def together() -> Iterator[Workers]:
         yield Workers(None)
         return
     with owned_handle("Workers") as handle:
-        functions = (xgboost.core._LIB.XGCommunicatorAllreduce, xgboost.core._LIB.XGBGetLastError)
+        functions = (LIBXGBOOST.XGCommunicatorAllreduce, LIBXGBOOST.XGBGetLastError)
         pointers = (ctypes.cast(function, ctypes.c_void_p) for function in functions)
         library.RbWorkersCreate(
             Collective(collective.get_rank(), collective.get_world_size(), *pointers), handle

@@ -79,7 +79,7 @@ def train(
     return client.sync(run, client, job, [parts_of(table) for table in tables])
 
 
-def _eval_set(given: Any) -> tuple[dict[str, Any], str]:
+def _eval_set(given: Any) -> tuple[dict[str, Any], Any]:
     *table, name = given if isinstance(given, tuple | list) and given else [None]
     if len(table) == 1 and isinstance(table[0], tuple | list):
         table = list(table[0])

@@ -28,7 +28,10 @@ cc_library(
     srcs = ["runtime.cc"],
     hdrs = ["platform/cuda_platform.h"],
     includes = ["platform"],
-    deps = [":scheduler"],
+    deps = [
+        ":scheduler",
+        ":usage",
+    ],
 )
 
 # The back end's own sources, compiled for the host.
@@ -42,4 +45,9 @@ cc_library(
         "//src/backend/cuda:sources",
     ],
     deps = KERNEL_DEPENDENCIES + [":platform"],
+)
+
+cc_library(
+    name = "usage",
+    hdrs = ["usage.h"],
 )

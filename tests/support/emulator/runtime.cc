@@ -8,6 +8,8 @@
 #include <mutex>
 #include <utility>
 
+#include "tests/support/emulator/usage.h"
+
 namespace reproboost::emulated_gpu {
 namespace {
 
@@ -44,6 +46,7 @@ cudaError_t cudaMalloc(void** memory, size_t bytes) {
   if (bytes > kMaxAllocation || posix_memalign(memory, kAlignment, bytes) != 0) {
     return Failure(cudaErrorMemoryAllocation);
   }
+  ++emulator::usage.allocations;
   emulator::FillWithGarbage({static_cast<std::byte*>(*memory), bytes});
   const std::scoped_lock lock(mutex);
   allocations[reinterpret_cast<uintptr_t>(*memory)] = bytes;
@@ -69,6 +72,8 @@ cudaError_t cudaMemcpy(void* to, const void* from, size_t bytes, cudaMemcpyKind 
   if (IsOnDevice(to, bytes) != uploads || IsOnDevice(from, bytes) == uploads) {
     return Failure(cudaErrorInvalidValue);
   }
+  (uploads ? emulator::usage.bytes_up : emulator::usage.bytes_down) += bytes;
+  emulator::usage.waits += uploads ? 0 : 1;
   std::memcpy(to, from, bytes);
   return cudaSuccess;
 }
@@ -130,6 +135,7 @@ void RunKernel(const void* kernel, unsigned blocks, unsigned threads, size_t sha
     Failure(cudaErrorInvalidConfiguration);
     return;
   }
+  ++emulator::usage.launches;
   emulator::RunGrid(blocks, threads, shared_bytes, body);
 }
 

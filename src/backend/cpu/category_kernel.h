@@ -1,13 +1,14 @@
 #pragma once
 
+#include "src/backend/cpu/simd_target.h"
 #include "src/tree/split_scan.h"
 
 namespace reproboost::cpu {
 
 // The best split of one node among those of these columns that are categorical.
-Split BestCategorySplit(const NodeSearch& node, Range columns);
+Split BestCategorySplit(SimdTarget target, const NodeSearch& node, Range columns);
 
 // The codes that a categorical rule sends right.
-BitSet RightCodes(const NodeSearch& node, SplitRule rule);
+BitSet RightCodes(SimdTarget target, const NodeSearch& node, SplitRule rule);
 
 }  // namespace reproboost::cpu

@@ -1,0 +1,19 @@
+// Sums over plain arrays of floats.
+#pragma once
+
+#include <cstdint>
+#include <span>
+
+#include "src/backend/cpu/simd_target.h"
+#include "src/data/fingerprint.h"
+#include "src/numeric/exact_sum.h"
+
+namespace reproboost::cpu {
+
+// Equals sum.Add on each.
+void AddFloats(SimdTarget target, std::span<const float> terms, ExactSum& sum);
+
+// AddNumberPrints, compiled for the target.
+NumberPrinter NumberPrinterFor(SimdTarget target);
+
+}  // namespace reproboost::cpu
