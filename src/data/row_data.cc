@@ -44,7 +44,7 @@ size_t CheckedRowCount(size_t rows) {
 
 }  // namespace
 
-const ArrayView& RequireIntegerIds(const ArrayView& ids) {
+ArrayView RequireIntegerIds(const ArrayView& ids) {
   if (!ids.IsInteger()) Reject("row_id must hold integers, and none may be missing");
   return ids;
 }

@@ -36,7 +36,7 @@ struct RowInputs {
   }
 };
 
-const ArrayView& RequireIntegerIds(const ArrayView& ids);
+ArrayView RequireIntegerIds(const ArrayView& ids);
 
 // All that a table says about its rows but the features, checked and copied. Whatever was not
 // given is empty. The rows are this worker's, and the totals those of all workers.

@@ -69,7 +69,7 @@ void Workers::RequireSame(const ParamTexts& facts) {
   size_t hash = 0;
   for (const auto& [name, text] : facts) {
     own.insert(own.end(), {name, text});
-    hash += std::hash<std::string>()(name + '\0' + text);
+    hash += std::hash<std::string>()(Concat(name, '\0', text));
   }
   if (Sum(Scrambled(hash)) == count_ * Scrambled(hash)) return;
 

@@ -5,7 +5,6 @@
 
 #include <array>
 #include <memory>
-#include <optional>
 #include <string>
 #include <vector>
 
@@ -105,18 +104,18 @@ constexpr auto kSteps = std::to_array<std::pair<const char*, Step>>({
 });
 
 void Register(const std::string& name, DeviceChoice device) {
-  const auto bench = std::make_shared<std::optional<Bench>>();
-  for (const auto& [step_name, step] : kSteps) {
+  const auto bench = std::make_shared<std::unique_ptr<Bench>>();  // Made on first use.
+  for (const auto& entry : kSteps) {
     const auto run = [=](benchmark::State& state) {
       try {
-        if (!*bench) bench->emplace(device);
+        if (!*bench) *bench = std::make_unique<Bench>(device);
       } catch (const Error& error) {
         return state.SkipWithMessage(error.what());
       }
       (*bench)->Restart();
-      step(state, **bench);
+      entry.second(state, **bench);
     };
-    benchmark::RegisterBenchmark(name + "/" + step_name, run)
+    benchmark::RegisterBenchmark(name + "/" + entry.first, run)
         ->UseRealTime()
         ->Unit(benchmark::kMillisecond);
   }
