@@ -1,8 +1,11 @@
 package(default_visibility = ["//:tests_and_tools"])
 
-exports_files(["run"])
+exports_files([
+    "environment",
+    "run",
+])
 
-# What tools/run installs, as one folder: the Python package, with the conformance driver in it.
+# What tools/run installs: the Python package, with the conformance driver in it.
 filegroup(
     name = "package",
     testonly = True,

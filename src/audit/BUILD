@@ -1,44 +1,24 @@
-package(default_visibility = [
-    "//:tests_and_tools",
-    "//src/c_api:__pkg__",
-])
+load("//tools/bazel:joined.bzl", "joined_library")
 
-cc_library(
-    name = "diff",
-    srcs = ["diff.cc"],
-    hdrs = ["diff.h"],
-    deps = [
-        ":tree_differences",
-        "//src/model:canonical_node",
-        "//src/model:digest",
-        "//src/model:run_differences",
-        "//src/runtime:error",
-        "//src/runtime:number_text",
+joined_library(
+    name = "audit",
+    srcs = [
+        "diff.cc",
+        "tree_differences.cc",
+        "verify.cc",
     ],
-)
-
-cc_library(
-    name = "tree_differences",
-    srcs = ["tree_differences.cc"],
-    hdrs = ["tree_differences.h"],
+    hdrs = [
+        "diff.h",
+        "tree_differences.h",
+        "verify.h",
+    ],
+    visibility = [
+        "//:tests_and_tools",
+        "//src/c_api:__pkg__",
+    ],
     deps = [
+        "//src/boost",
         "//src/model",
-        "//src/model:canonical_node",
-        "//src/model:run_differences",
-        "//src/runtime:error",
-        "//src/runtime:number_text",
-    ],
-)
-
-cc_library(
-    name = "verify",
-    srcs = ["verify.cc"],
-    hdrs = ["verify.h"],
-    deps = [
-        ":diff",
-        "//src/boost:evaluator",
-        "//src/boost:trainer",
-        "//src/model:digest",
-        "//src/runtime:error",
+        "//src/runtime",
     ],
 )

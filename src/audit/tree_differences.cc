@@ -7,6 +7,7 @@
 #include "src/model/run_differences.h"
 #include "src/runtime/error.h"
 #include "src/runtime/number_text.h"
+#include "src/runtime/settings.h"
 
 namespace reproboost {
 namespace {
@@ -39,7 +40,7 @@ class Side {
             : Concat(" in {", CategoriesText(node.categories, other.categories), "} goes right");
     const bool moved = other.kind != CanonicalNode::kLeaf && other.rank != node.rank;
     const bool has_names = !model_.schema.names.empty();
-    return Concat(ShownColumn(model_.schema.names, tree(index).nodes[id].feature),
+    return Concat(model_.schema.Describe(tree(index).nodes[id].feature),
                   moved && has_names ? Concat(" (rank ", node.rank, ")") : "", rule,
                   ", missing goes ", node.missing_left ? "left" : "right");
   }
@@ -50,12 +51,12 @@ class Side {
 };
 
 std::string PathTo(const Tree& tree, int32_t id) {
-  std::string path;
+  std::vector<std::string_view> turns;
   for (; id != 0; id = tree.nodes[id].parent) {
-    const char* turn = tree.nodes[tree.nodes[id].parent].left == id ? "left" : "right";
-    path = path.empty() ? turn : Concat(turn, ", ", path);
+    turns.emplace_back(tree.nodes[tree.nodes[id].parent].left == id ? "left" : "right");
   }
-  return path;
+  std::ranges::reverse(turns);
+  return Listed(turns);
 }
 
 // Returns how many nodes are equal, and below equal ones only.

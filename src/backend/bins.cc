@@ -1,14 +1,13 @@
 #include "src/backend/bins.h"
 
 #include <algorithm>
-#include <limits>
 
 #include "src/runtime/error.h"
+#include "src/runtime/limits.h"
 
 namespace reproboost {
 
 BinLayout::BinLayout(const Cuts& cuts, bool is_sparse) {
-  constexpr size_t kMaxSlots = std::numeric_limits<int32_t>::max();
   if (cuts.values.size() + cuts.columns() > kMaxSlots) {
     Reject("the columns have ", cuts.values.size(),
            " bins in all, which with one more each is over ", kMaxSlots, "; lower max_bin");

@@ -5,13 +5,12 @@ namespace {
 
 template <typename Visit>
 void ForEachTile(const Dataset& dataset, const Context& context, Visit visit) {
-  constexpr size_t kTileRows = 1024;
   SparseTile tile;
   dataset.ForEachBatch(
       [&](const BatchReader& reader) {
-        for (size_t index = 0; index < reader.rows().ChunkCount(kTileRows); ++index) {
+        for (size_t index = 0; index < reader.rows().ChunkCount(kPassRows); ++index) {
           context.Poll();
-          reader.ReadSparse(reader.rows().Chunk(kTileRows, index), {0, dataset.columns()}, tile);
+          reader.ReadSparse(reader.rows().Chunk(kPassRows, index), {0, dataset.columns()}, tile);
           visit(tile);
         }
       },

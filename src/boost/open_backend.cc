@@ -1,8 +1,7 @@
 #include "src/boost/open_backend.h"
 
-#include <mutex>
-#include <optional>
-#include <set>
+#include <array>
+#include <atomic>
 
 #include "src/backend/cpu/cpu_backend.h"
 #include "src/backend/cuda/cuda_backend.h"
@@ -16,15 +15,14 @@ std::unique_ptr<Backend> MakeBackend(DeviceChoice device, const Context& context
                              : cpu::MakeBackend(context);
 }
 
+// Without a lock, which a fork could leave held. Threads that race both run the check.
 void CheckOnce(DeviceChoice device) {
-  static std::mutex mutex;
-  static std::set<std::optional<int>> passed;
-  const std::scoped_lock lock(mutex);
-  if (passed.contains(device.cuda_ordinal)) return;
-  // A context of its own: the caller's hooks must not run while the lock is held.
+  static std::array<std::atomic<bool>, 64> passed;
+  const size_t place = device.cuda_ordinal.value_or(-1) + size_t{1};
+  if (place < passed.size() && passed[place]) return;
   const Context context(1);
   RequireKnownAnswers(*MakeBackend(device, context), context);
-  passed.insert(device.cuda_ordinal);
+  if (place < passed.size()) passed[place] = true;
 }
 
 }  // namespace

@@ -3,19 +3,16 @@
 #include <algorithm>
 #include <array>
 #include <cstdint>
-#include <limits>
 #include <map>
 #include <string>
 
 #include "src/boost/lacking_params.h"
 #include "src/runtime/error.h"
+#include "src/runtime/limits.h"
 #include "src/runtime/number_text.h"
 
 namespace reproboost {
 namespace {
-
-constexpr int64_t kMaxThreads = 1024;
-constexpr int64_t kMaxInt32 = std::numeric_limits<int32_t>::max();
 
 void RefuseWhatIsLacking(Settings& settings) {
   for (const auto& [name, neutral_value] : LackingParams()) {
@@ -72,8 +69,10 @@ DeviceChoice ParseDevice(const Setting& setting) {
 }
 
 FeatureOrder ParseFeatureOrder(const Setting& setting) {
-  if (setting.text != "position" && setting.text != "name") setting.Require("position or name");
-  return setting.text == "name" ? FeatureOrder::kName : FeatureOrder::kPosition;
+  for (const FeatureOrder order : {FeatureOrder::kPosition, FeatureOrder::kName}) {
+    if (setting.text == NameOf(order)) return order;
+  }
+  setting.Require("position or name");
 }
 
 }  // namespace
@@ -83,7 +82,7 @@ ParamTexts Params::ModelTexts() const {
   texts.emplace("objective", objective.name);
   texts.emplace("max_bin", std::to_string(max_bin));
   texts.emplace("num_parallel_tree", std::to_string(parallel_trees));
-  texts.emplace("feature_order", feature_order == FeatureOrder::kName ? "name" : "position");
+  texts.emplace("feature_order", NameOf(feature_order));
   if (!base_score.empty()) texts.emplace("base_score", Concat("[", FloatsText(base_score), "]"));
   for (const ParamTexts& part : {tree.Texts(), constraints.Texts()}) {
     texts.insert(part.begin(), part.end());
@@ -102,18 +101,19 @@ Params ParseParams(const ParamTexts& texts, const ParamTexts& inherited) {
   params.metrics = ParseMetrics(settings, params.objective);
   params.tree.Update(settings);
   params.constraints = Constraints::Parse(settings);
-  if (const auto bins = settings.Take("max_bin")) params.max_bin = bins->Integer(2, kMaxInt32);
+  if (const auto bins = settings.Take("max_bin")) params.max_bin = bins->Integer(2, kMaxSlots);
   if (const auto trees = settings.Take("num_parallel_tree")) {
-    params.parallel_trees = trees->Integer(1, kMaxInt32);
+    params.parallel_trees = trees->Integer(1, kMaxParallelTrees);
   }
-  if (const auto count = settings.Take("num_target")) params.targets = count->Integer(1, kMaxInt32);
+  if (const auto count = settings.Take("num_target"))
+    params.targets = count->Integer(1, kMaxOutputs);
   if (const auto order = settings.Take("feature_order")) {
     params.feature_order = ParseFeatureOrder(*order);
   }
   if (const auto score = settings.Take("base_score")) params.base_score = score->Floats();
   if (const auto device = settings.Take("device")) params.device = ParseDevice(*device);
   if (const auto threads = settings.Take("nthread")) {
-    params.threads = static_cast<int>(threads->Integer(-kMaxThreads, kMaxThreads));
+    params.threads = static_cast<int>(threads->Integer(-int64_t{kMaxThreads}, kMaxThreads));
   }
   if (const auto verbosity = settings.Take("verbosity")) {
     params.warnings = verbosity->Integer(0, 3) > 0;

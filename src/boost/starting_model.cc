@@ -103,7 +103,7 @@ ParamTexts ParamsOf(const Model& model) {
   texts.emplace_back("objective", model.objective);
   texts.emplace_back("num_parallel_tree", std::to_string(model.parallel_trees));
   if (model.classes > 0) texts.emplace_back("num_class", std::to_string(model.classes));
-  if (model.feature_order == FeatureOrder::kName) texts.emplace_back("feature_order", "name");
+  texts.emplace_back("feature_order", NameOf(model.feature_order));
   return texts;
 }
 
@@ -133,6 +133,7 @@ Model ResumedModel(Model model, const Params& params, const Dataset& dataset,
   for (size_t column = 0; column < data.dictionaries.size(); ++column) {
     if (data.dictionaries[column].empty()) continue;
     model.schema.dictionaries[column].Add(data.dictionaries[column]);
+    CheckCategoryCount(data.Describe(column), model.schema.dictionaries[column].values.size());
   }
   return model;
 }

@@ -1,3 +1,5 @@
+load("//tools/bazel:joined.bzl", "joined_library")
+
 package(default_visibility = [
     "//:tests_and_tools",
     "//src/python/reproboost:__pkg__",
@@ -15,32 +17,27 @@ cc_library(
     strip_include_prefix = "/src/c_api",
 )
 
-cc_library(
+joined_library(
     name = "c_api",
     srcs = [
         "audit_api.cc",
         "boundary.cc",
-        "boundary.h",
         "dataset_api.cc",
-        "dataset_api.h",
         "reproboost.cc",
         "training_api.cc",
         "workers_api.cc",
     ],
-    hdrs = ["reproboost.h"],
+    hdrs = [
+        "boundary.h",
+        "dataset_api.h",
+        "reproboost.h",
+    ],
     deps = [
-        "//src/audit:diff",
-        "//src/audit:verify",
-        "//src/boost:evaluator",
-        "//src/boost:open_backend",
-        "//src/boost:trainer",
-        "//src/data:batch_stream",
-        "//src/data:join",
-        "//src/model:digest",
-        "//src/model:read_model",
-        "//src/model:write_model",
-        "//src/runtime:float_environment",
-        "//src/runtime:workers",
+        "//src/audit",
+        "//src/boost",
+        "//src/data",
+        "//src/model",
+        "//src/runtime",
         "//src/updater:loader",
         "@env//:json",
     ],

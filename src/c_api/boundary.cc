@@ -26,6 +26,7 @@ RbStatus StatusOf(ErrorKind kind) noexcept {
     case ErrorKind::kDevice: return RB_DEVICE_FAILURE;
     case ErrorKind::kOverflow: return RB_OVERFLOW;
     case ErrorKind::kInterrupted: return RB_INTERRUPTED;
+    case ErrorKind::kOutOfMemory: return RB_OUT_OF_MEMORY;
     case ErrorKind::kStorage: return RB_STORAGE_FAILURE;
     case ErrorKind::kWorker: return RB_WORKER_FAILURE;
       // clang-format on

@@ -25,6 +25,10 @@ std::vector<int64_t> ToIntegers(const RbArray* array) {
 }
 
 Dictionary ToDictionary(const RbCategories& categories) {
+  CheckCategoryCount(Concat("column ", categories.column),
+                     categories.offsets == nullptr
+                         ? categories.values.size
+                         : std::max<size_t>(categories.offsets->size, 1) - 1);
   const std::vector<int64_t> values = ToIntegers(&categories.values);
   if (categories.offsets == nullptr) {
     return {{values.begin(), values.end()}, ToElementType(categories.values.type, "categories")};
@@ -43,6 +47,7 @@ Dictionary ToDictionary(const RbCategories& categories) {
 }
 
 DatasetInputs ToInputs(const RbDatasetInfo& info, size_t columns) {
+  WithinLimits({0, columns});
   DatasetInputs inputs;
   inputs.missing = info.missing;
   inputs.rows.labels = ToArrayViews(info.labels, info.label_count, "labels");

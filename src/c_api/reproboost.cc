@@ -56,6 +56,10 @@ RbStatus RbExactSum(const RbArray* values, const char* device, const RbHooks* ho
   });
 }
 
+RbStatus RbModelCheckJson(const char* json, size_t size) {
+  return Guard([&] { rb::CheckJsonModel({&Required(json, "json"), size}); });
+}
+
 RbStatus RbModelDigest(const char* bytes, size_t size, char* out) {
   return Guard([&] {
     const std::string digest = rb::Digest(rb::ReadModel({&Required(bytes, "bytes"), size}));

@@ -33,7 +33,7 @@ typedef enum {
   RB_DEVICE_FAILURE = 4,
   RB_OVERFLOW = 5,
   RB_INTERRUPTED = 6,
-  RB_OUT_OF_MEMORY = 7,
+  RB_OUT_OF_MEMORY = 7, /* On the host or a GPU. */
   RB_INTERNAL_ERROR = 8,
   RB_STORAGE_FAILURE = 9,
   RB_WORKER_FAILURE = 10 /* Another worker failed, or cannot be reached. */
@@ -288,6 +288,10 @@ RB_API RbStatus RbExactSum(const RbArray* values, const char* device, const RbHo
 /* The digest of a tree model that XGBoost saved as UBJSON: 64 hex digits and a null, in
  * RB_DIGEST_SIZE bytes at `out`. */
 RB_API RbStatus RbModelDigest(const char* bytes, size_t size, char* out);
+
+/* Fails unless this is a well-formed tree model in XGBoost's JSON. XGBoost's own reader can crash
+ * on one that is not. RbModelDigest is such a check for UBJSON. */
+RB_API RbStatus RbModelCheckJson(const char* json, size_t size);
 
 /* ---- Audits ---- */
 

@@ -20,7 +20,7 @@ using rb::c_api::RequiredSpan;
 using rb::c_api::ToArrayViews;
 using rb::c_api::ToParamTexts;
 
-namespace {
+namespace reproboost::c_api {
 
 // A trainer and all that it refers to.
 struct Training {
@@ -37,7 +37,9 @@ struct Training {
   rb::Trainer trainer;
 };
 
-}  // namespace
+}  // namespace reproboost::c_api
+
+using rb::c_api::Training;
 
 struct RbTrainer {
   std::shared_ptr<Training> training;

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "src/data/canonical.h"
+#include "src/data/row_data.h"
 #include "src/runtime/error.h"
 #include "src/runtime/number_text.h"
 
@@ -37,6 +38,15 @@ void SortByIndex(std::span<int64_t> indices, std::span<float> values) {
 
 }  // namespace
 
+BatchShape WithinLimits(BatchShape shape) {
+  if (shape.rows > 0 && shape.columns == 0) Reject("the data has no columns");
+  if (shape.columns > kMaxColumns) {
+    Reject("the data has ", shape.columns, " columns; the limit is ", kMaxColumns);
+  }
+  CheckedRowCount(shape.rows);
+  return shape;
+}
+
 BatchShape ShapeOf(const Batch& batch) {
   if (const auto* dense = std::get_if<DenseBatch>(&batch)) {
     for (const ArrayView& column : dense->columns) {
@@ -44,7 +54,7 @@ BatchShape ShapeOf(const Batch& batch) {
         Reject("a column has ", column.size, " values, but its batch has ", dense->rows, " rows");
       }
     }
-    return {dense->rows, dense->columns.size()};
+    return WithinLimits({dense->rows, dense->columns.size()});
   }
   const auto& csr = std::get<CsrBatch>(batch);
   if (csr.offsets.size == 0) Reject("CSR data needs one more offset than rows, and has none");
@@ -54,7 +64,7 @@ BatchShape ShapeOf(const Batch& batch) {
   if (csr.indices.size != csr.values.size) {
     Reject("CSR data has ", csr.indices.size, " indices but ", csr.values.size, " values");
   }
-  return {csr.offsets.size - 1, csr.columns};
+  return WithinLimits({csr.offsets.size - 1, csr.columns});
 }
 
 BatchReader::BatchReader(const Batch& batch, size_t first_row, ReadRules rules)

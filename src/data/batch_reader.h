@@ -17,12 +17,18 @@
 
 namespace reproboost {
 
+// A tile for a pass that reads every column.
+inline constexpr size_t kPassRows = 1024;
+
 struct BatchShape {
   size_t rows = 0;
   size_t columns = 0;
 };
 
-// Also checks that the batch's arrays fit one another.
+// Throws unless a table may have that shape.
+BatchShape WithinLimits(BatchShape shape);
+
+// Also checks that, and that the batch's arrays fit one another.
 BatchShape ShapeOf(const Batch& batch);
 
 // The values that are present, row by row, with columns ascending in each row.

@@ -21,6 +21,7 @@ PartNames NamesOf(size_t batch) { return {Concat("batch ", batch), "the first"};
 class RowCollector {
  public:
   void Add(const RowInputs& given, size_t rows, const PartNames& names) {
+    CheckedRowCount(rows_ + rows);
     if (rows_ == 0) fields_ = given.fields();
     RequireSameFields(fields_, given.fields(), names);
     const auto append = [&]<typename T>(const ArrayView& array, const char* name,
@@ -106,7 +107,6 @@ class CheckedStream final : public BatchSource {
       const PartNames names = NamesOf(index++);
       const BatchShape shape = ShapeOf(batch.features);
       if (shape.rows == 0) return;
-      if (shape.columns == 0) Reject("the data has no columns");
       batch.schema.columns = shape.columns;
       batch.schema.Check();
       if (whole.columns == 0) whole = batch.schema;

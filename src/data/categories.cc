@@ -15,6 +15,11 @@ void Dictionary::Add(const Dictionary& more) {
   }
 }
 
+void CheckCategoryCount(const std::string& column, size_t count) {
+  if (count > kMaxCategories)
+    Reject(column, " has ", count, " categories; the limit is ", kMaxCategories);
+}
+
 std::string Describe(const Category& category) {
   const auto* text = std::get_if<std::string>(&category);
   return text != nullptr ? Concat("'", *text, "'") : Concat(std::get<int64_t>(category));

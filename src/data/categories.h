@@ -10,11 +10,9 @@
 #include <vector>
 
 #include "src/data/array_view.h"
+#include "src/runtime/limits.h"
 
 namespace reproboost {
-
-// XGBoost's limit: a float32 holds every code below it.
-inline constexpr size_t kMaxCategories = size_t{1} << 24;
 
 using CategoryCode = uint32_t;
 // Integers sort by size, and texts by their bytes.
@@ -32,6 +30,8 @@ struct Dictionary {
   void Add(const Dictionary& more);
   Category ValueOf(CategoryCode code) const { return empty() ? Category(code) : values.at(code); }
 };
+
+void CheckCategoryCount(const std::string& column, size_t count);
 
 // For messages.
 std::string Describe(const Category& category);

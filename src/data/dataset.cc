@@ -12,10 +12,10 @@
 namespace reproboost {
 namespace {
 
-constexpr size_t kTileRows = 1024;
-
 BatchShape ShapeOfAll(const BatchSource& source) {
-  if (const DeviceMatrix* matrix = source.on_device()) return {matrix->rows, matrix->columns};
+  if (const DeviceMatrix* matrix = source.on_device()) {
+    return WithinLimits({matrix->rows, matrix->columns});
+  }
   BatchShape whole;
   bool first = true;
   source.ForEach([&](const Batch& batch) {
@@ -29,16 +29,8 @@ BatchShape ShapeOfAll(const BatchSource& source) {
   return whole;
 }
 
-BatchShape Checked(BatchShape whole) {
-  if (whole.rows > 0 && whole.columns == 0) Reject("the data has no columns");
-  if (whole.columns > kMaxColumns) {
-    Reject("the data has ", whole.columns, " columns; the limit is ", kMaxColumns);
-  }
-  return whole;
-}
-
 void CountDense(const BatchReader& reader, Range rows, Census& census) {
-  std::array<uint32_t, kTileRows> row_entries{};
+  std::array<uint32_t, kPassRows> row_entries{};
   reader.VisitDense(rows, [&](size_t column, size_t first_row, std::span<const float> values) {
     uint32_t entries = 0;
     for (size_t i = 0; i < values.size(); ++i) {
@@ -62,8 +54,7 @@ void CountSparse(const BatchReader& reader, Range rows, SparseTile& tile, Census
 }  // namespace
 
 Dataset::Dataset(DatasetInputs inputs, const Context& context)
-    : Dataset(Checked(inputs.shape ? *inputs.shape : ShapeOfAll(*inputs.features)), inputs,
-              context) {}
+    : Dataset(inputs.shape ? *inputs.shape : ShapeOfAll(*inputs.features), inputs, context) {}
 
 Dataset::Dataset(BatchShape shape, DatasetInputs& inputs, const Context& context)
     : RowData(shape.rows, inputs.rows, Workers::Alone()),
@@ -155,7 +146,7 @@ Census Dataset::CountOnHost(const Context& context) const {
   };
   std::vector<Counter> counters(context.threads());
   ForEachBatch([&](const BatchReader& reader) {
-    context.ParallelForChunks(reader.rows(), kTileRows, [&](Range tile_rows, size_t worker) {
+    context.ParallelForChunks(reader.rows(), kPassRows, [&](Range tile_rows, size_t worker) {
       Counter& counter = counters[worker];
       counter.census.column_entries.resize(columns());
       if (reader.is_dense()) {

@@ -17,9 +17,6 @@
 
 namespace reproboost {
 
-// XGBoost's model format keeps a feature index in 31 bits.
-inline constexpr size_t kMaxColumns = std::numeric_limits<int32_t>::max();
-
 struct DatasetInputs {
   std::shared_ptr<const BatchSource> features;
   double missing = std::numeric_limits<double>::quiet_NaN();

@@ -3,8 +3,6 @@
 namespace reproboost {
 namespace {
 
-constexpr size_t kTileRows = 1024;
-
 struct Printer {
   const Cells& cells;
   std::span<const uint64_t> factors;
@@ -70,7 +68,7 @@ FeaturePrints PrintFeatures(const Dataset& dataset, std::span<const uint32_t> ra
   FeaturePrints prints{std::vector<uint64_t>(dataset.rows()), std::vector<uint64_t>(ranks.size())};
   std::vector<std::vector<uint64_t>> by_worker(context.threads());
   dataset.ForEachBatch([&](const BatchReader& reader) {
-    context.ParallelForChunks(reader.rows(), kTileRows, [&](Range rows, size_t worker) {
+    context.ParallelForChunks(reader.rows(), kPassRows, [&](Range rows, size_t worker) {
       by_worker[worker].resize(ranks.size());
       const Printer printer{cells, factors, print_numbers, prints.by_row.data(),
                             by_worker[worker].data()};
@@ -86,7 +84,7 @@ Fingerprints FingerprintsOf(const Dataset& dataset, const FeaturePrints& feature
                             std::span<const uint32_t> ranks, const Context& context) {
   std::vector<uint64_t> sums = SumRows(dataset, {}, {});
   std::vector<std::vector<uint64_t>> by_worker(context.threads(), sums);
-  context.ParallelForChunks({0, dataset.rows()}, 16 * kTileRows, [&](Range rows, size_t worker) {
+  context.ParallelForChunks({0, dataset.rows()}, 16 * kPassRows, [&](Range rows, size_t worker) {
     AddTo(by_worker[worker], SumRows(dataset, features.by_row, rows));
   });
   for (const std::vector<uint64_t>& part : by_worker) AddTo(sums, part);

@@ -31,6 +31,7 @@ void AbsorbCategories(Schema& whole, const Schema& part, size_t column, const Pa
            whole.Describe(column), ", unlike those before it");
   }
   all.Add(own);
+  CheckCategoryCount(whole.Describe(column), all.values.size());
 }
 
 }  // namespace

@@ -37,12 +37,12 @@ std::vector<float> ReadFinite(std::span<const ArrayView> arrays, std::string_vie
   return values;
 }
 
+}  // namespace
+
 size_t CheckedRowCount(size_t rows) {
   if (rows > kMaxRows) Reject("the data has ", rows, " rows; the limit is ", kMaxRows);
   return rows;
 }
-
-}  // namespace
 
 ArrayView RequireIntegerIds(const ArrayView& ids) {
   if (!ids.IsInteger()) Reject("row_id must hold integers, and none may be missing");

@@ -9,13 +9,13 @@
 #include <vector>
 
 #include "src/data/array_view.h"
+#include "src/runtime/limits.h"
 #include "src/runtime/workers.h"
 
 namespace reproboost {
 
 using RowIndex = uint32_t;
-// Over all workers, as the sums of a limb must not overflow.
-inline constexpr size_t kMaxRows = std::numeric_limits<RowIndex>::max();
+static_assert(kMaxRows <= std::numeric_limits<RowIndex>::max());
 
 // How many columns of each a table has.
 struct RowFields {
@@ -36,6 +36,7 @@ struct RowInputs {
   }
 };
 
+size_t CheckedRowCount(size_t rows);
 ArrayView RequireIntegerIds(const ArrayView& ids);
 
 // All that a table says about its rows but the features, checked and copied. Whatever was not

@@ -17,10 +17,7 @@ void CheckDictionary(const Schema& schema, size_t column) {
   if (!schema.IsCategorical(column)) {
     Reject(schema.Describe(column), " has categories, so its feature type must be 'c'");
   }
-  if (dictionary.values.size() > kMaxCategories) {
-    Reject(schema.Describe(column), " has ", dictionary.values.size(), " categories; the limit is ",
-           kMaxCategories);
-  }
+  CheckCategoryCount(schema.Describe(column), dictionary.values.size());
   const auto codes = FindCodes(dictionary.values, dictionary.values);
   for (size_t code = 0; code < codes.size(); ++code) {
     if (codes[code] != code) {
@@ -37,7 +34,7 @@ const Dictionary& Schema::DictionaryOf(size_t column) const {
   return column < dictionaries.size() ? dictionaries[column] : none;
 }
 
-std::string Schema::Describe(size_t column) const {
+std::string DescribeColumn(std::span<const std::string> names, size_t column) {
   return names.empty() ? Concat("column ", column) : Concat("column '", names[column], "'");
 }
 

@@ -13,6 +13,13 @@ namespace reproboost {
 // What gives a column its *rank*, which breaks ties and keys sampling.
 enum class FeatureOrder { kPosition, kName };
 
+inline std::string NameOf(FeatureOrder order) {
+  return order == FeatureOrder::kName ? "name" : "position";
+}
+
+// For messages: by name if there are names, else by position.
+std::string DescribeColumn(std::span<const std::string> names, size_t column);
+
 // The columns of a table or a model. Each list is empty, or has an entry for every column.
 struct Schema {
   size_t columns = 0;
@@ -22,8 +29,7 @@ struct Schema {
 
   bool IsCategorical(size_t column) const { return !types.empty() && types[column] == "c"; }
   const Dictionary& DictionaryOf(size_t column) const;
-  // For messages: by name if there are names, else by position.
-  std::string Describe(size_t column) const;
+  std::string Describe(size_t column) const { return DescribeColumn(names, column); }
   std::vector<uint32_t> Ranks(FeatureOrder order) const;
 
   // Throws unless the lists fit one another and XGBoost would take them.

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <array>
 #include <limits>
-#include <nlohmann/json.hpp>
 #include <numeric>
 #include <stdexcept>
 #include <string>
@@ -18,24 +17,44 @@ constexpr std::array kIntegerTypes = {kInt8,  kUInt8,  kInt16, kUInt16,
                                       kInt32, kUInt32, kInt64, kUInt64};
 constexpr int kFirstTypeNumber = 9;
 
-Dictionary ReadDictionary(const nlohmann::json& column) {
+Dictionary ReadDictionary(const Json& column) {
   Dictionary dictionary;
-  const auto values = column.at("values").get<std::vector<int64_t>>();
+  const auto values = IntegersAt(column, "values", INT64_MIN, INT64_MAX);
   if (column.contains("offsets")) {
-    const auto offsets = column.at("offsets").get<std::vector<size_t>>();
-    const std::string bytes(values.begin(), values.end());
+    const auto offsets = IntegersAt(column, "offsets", 0, std::ssize(values));
+    if (!std::ranges::is_sorted(offsets)) throw Malformed("the offsets of categories descend");
     for (size_t i = 0; i + 1 < offsets.size(); ++i) {
-      dictionary.values.emplace_back(bytes.substr(offsets[i], offsets[i + 1] - offsets[i]));
+      dictionary.values.emplace_back(
+          std::string(values.begin() + offsets[i], values.begin() + offsets[i + 1]));
     }
     return dictionary;
   }
-  dictionary.integer_type = kIntegerTypes.at(column.at("type").get<size_t>() - kFirstTypeNumber);
+  const Json& type = column.at("type");
+  const size_t index = type.is_number_integer() ? type.get<size_t>() - kFirstTypeNumber : SIZE_MAX;
+  if (index >= kIntegerTypes.size()) throw Malformed("some categories have an unknown type");
+  dictionary.integer_type = kIntegerTypes[index];
   // UBJSON lacks these two types, so their bits are stored as signed numbers.
   int64_t mask = -1;
   if (dictionary.integer_type == kUInt16) mask = 0xFFFF;
   if (dictionary.integer_type == kUInt32) mask = 0xFFFFFFFF;
   for (const int64_t value : values) dictionary.values.emplace_back(value & mask);
   return dictionary;
+}
+
+// XGBoost finds a frame's categories through these.
+void CheckSearchOrder(const Json& cats, std::span<const Dictionary> dictionaries) {
+  const auto order = IntegersAt(cats, "sorted_idx", 0, kMaxCategories - 1);
+  std::vector<int64_t> starts = {0};
+  for (const Dictionary& own : dictionaries)
+    starts.push_back(starts.back() + std::ssize(own.values));
+  bool fits = starts.back() == std::ssize(order) &&
+              starts == IntegersAt(cats, "feature_segments", 0, INT32_MAX);
+  for (size_t column = 0; fits && column < dictionaries.size(); ++column) {
+    const int64_t size = starts[column + 1] - starts[column];
+    fits = std::ranges::all_of(std::span(order).subspan(starts[column], size),
+                               [=](int64_t code) { return code < size; });
+  }
+  if (!fits) throw Malformed("the index of its categories does not fit them");
 }
 
 // A column without categories is written as one without texts.
@@ -71,12 +90,16 @@ bool IsSearchedEarlier(const Category& a, const Category& b) {
 
 }  // namespace
 
-std::vector<Dictionary> ReadDictionaries(const nlohmann::json& ensemble) {
+std::vector<Dictionary> ReadDictionaries(const Json& ensemble, size_t columns) {
   std::vector<Dictionary> dictionaries;
   if (!ensemble.contains("cats")) return dictionaries;
-  for (const nlohmann::json& column : ensemble.at("cats").at("enc")) {
-    dictionaries.push_back(ReadDictionary(column));
+  const Json& cats = ensemble.at("cats");
+  for (const Json& column : ListAt(cats, "enc")) dictionaries.push_back(ReadDictionary(column));
+  if (dictionaries.empty()) return dictionaries;
+  if (dictionaries.size() != columns) {
+    throw Malformed("it has categories for ", dictionaries.size(), " of ", columns, " columns");
   }
+  CheckSearchOrder(cats, dictionaries);
   return dictionaries;
 }
 

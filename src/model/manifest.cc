@@ -2,19 +2,12 @@
 
 #include <algorithm>
 #include <charconv>
-#include <nlohmann/json.hpp>
 
+#include "src/model/document.h"
 #include "src/runtime/error.h"
 
 namespace reproboost {
 namespace {
-
-using Json = nlohmann::json;
-
-template <typename... Parts>
-[[noreturn]] void RejectManifest(const Parts&... parts) {
-  Reject("the model's manifest is damaged: ", parts...);
-}
 
 std::string HexOf(uint64_t print) {
   std::string text(16, '0');
@@ -35,7 +28,7 @@ uint64_t PrintOf(const Json& json) {
   const auto text = json.get<std::string>();
   uint64_t print = 0;
   std::from_chars(text.data(), text.data() + text.size(), print, 16);
-  if (HexOf(print) != text) RejectManifest("a fingerprint is not 16 hex digits");
+  if (HexOf(print) != text) throw Malformed("a fingerprint is not 16 hex digits");
   return print;
 }
 
@@ -46,7 +39,7 @@ std::vector<uint64_t> PrintsOf(const Json& json) {
 }
 
 size_t CountOf(const Json& json, const char* key) {
-  if (!json.at(key).is_number_unsigned()) RejectManifest(key, " is not a count");
+  if (!json.at(key).is_number_unsigned()) throw Malformed(key, " is not a count");
   return json.at(key);
 }
 
@@ -77,10 +70,10 @@ Json JsonOf(const Run& run) {
 Run RunOf(const Json& json, size_t columns) {
   Run run{CountOf(json, "first_round"), !json.contains("trained_elsewhere")};
   if (!run.is_ours) return run;
-  run.algorithm = json.at("algorithm_version");
+  run.algorithm = CountOf(json, "algorithm_version");
   run.has_custom_objective = json.at("custom_objective");
   json.at("params").get_to(run.params);
-  for (const Json& change : json.at("param_changes")) {
+  for (const Json& change : ListAt(json, "param_changes")) {
     change.at("params").get_to(run.changes[CountOf(change, "round")]);
   }
   const Json& prints = json.at("fingerprints");
@@ -96,27 +89,26 @@ Run RunOf(const Json& json, size_t columns) {
   run.cuts = PrintsOf(prints.at("cuts"));
   if (run.data.columns.size() != columns || run.cuts.size() != columns ||
       (!run.data.names.empty() && run.data.names.size() != columns)) {
-    RejectManifest("it does not list the model's ", columns, " columns");
+    throw Malformed("it does not list the model's ", columns, " columns");
   }
   return run;
 }
 
-Manifest Parse(const std::string& text, size_t columns) try {
-  const Json json = Json::parse(text);
-  if (const size_t format = CountOf(json, "format_version"); format > kManifestFormat) {
+Manifest ReadManifest(const Json& json, size_t columns) {
+  const size_t format = CountOf(json, "format_version");
+  if (format == 0) throw Malformed("there is no format 0");
+  if (format > kManifestFormat) {
     Fail(ErrorKind::kUnsupported, "the model's manifest has the format ", format,
          ", and this reproboost reads up to ", kManifestFormat, "; upgrade reproboost");
   }
   Manifest manifest{CountOf(json, "rounds"), {RunOf(json, columns)}};
-  for (const Json& run : json.at("resumes")) manifest.runs.push_back(RunOf(run, columns));
+  for (const Json& run : ListAt(json, "resumes")) manifest.runs.push_back(RunOf(run, columns));
   if (manifest.runs.front().first_round != 0 ||
       manifest.runs.back().first_round > manifest.rounds ||
       !std::ranges::is_sorted(manifest.runs, {}, &Run::first_round)) {
-    RejectManifest("its rounds are out of order");
+    throw Malformed("its rounds are out of order");
   }
   return manifest;
-} catch (const Json::exception& error) {
-  RejectManifest(error.what());
 }
 
 }  // namespace
@@ -132,7 +124,9 @@ ParamMap Run::ParamsAt(size_t round) const {
 std::optional<Manifest> ManifestOf(const Model& model) {
   const auto found = model.attributes.find(std::string(kManifestAttribute));
   if (found == model.attributes.end()) return std::nullopt;
-  Manifest manifest = Parse(found->second, model.schema.columns);
+  Manifest manifest = ReadingAs("the model's manifest is damaged", [&] {
+    return ReadManifest(Document::OfJson(found->second).root(), model.schema.columns);
+  });
   std::vector<Run>& runs = manifest.runs;
   if (model.rounds() > manifest.rounds) runs.push_back({manifest.rounds, /*is_ours=*/false});
   manifest.rounds = model.rounds();

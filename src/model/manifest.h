@@ -25,7 +25,7 @@ using ParamMap = std::map<std::string, std::string>;
 struct Run {
   size_t first_round = 0;
   bool is_ours = true;  // If not, nothing more is known.
-  int algorithm = kAlgorithmVersion;
+  size_t algorithm = kAlgorithmVersion;
   bool has_custom_objective = false;
   ParamMap params = {};
   std::map<size_t, ParamMap> changes = {};  // Of tree parameters, from that round on.

@@ -15,7 +15,7 @@
 namespace reproboost {
 
 // Names the arithmetic of training. Any change to a trained model's bits needs a new one.
-inline constexpr int kAlgorithmVersion = 1;
+inline constexpr size_t kAlgorithmVersion = 1;
 
 inline constexpr int32_t kNoNode = -1;
 // What XGBoost stores as the threshold of a categorical split.

@@ -11,8 +11,8 @@ namespace {
 
 void AddColumn(Findings& found, std::span<const std::string> names, size_t column,
                const std::string& what) {
-  found.Add(Concat(ShownColumn(names, column), " ", what));
-  found.names.push_back(ShownName(names, column));
+  found.Add(Concat(DescribeColumn(names, column), " ", what));
+  found.names.push_back(names.empty() ? std::to_string(column) : names[column]);
 }
 
 // For each column of the first, its place in the second, if it is there.
@@ -52,7 +52,7 @@ void CompareField(const std::string& name, std::span<const uint64_t> first,
                          ", but ", second.size(), " in ", sides.second));
 }
 
-std::span<const uint64_t> Listed(const std::optional<uint64_t>& print) {
+std::span<const uint64_t> AsList(const std::optional<uint64_t>& print) {
   return print ? std::span(&*print, 1) : std::span<const uint64_t>();
 }
 
@@ -85,7 +85,7 @@ Findings CompareData(const Fingerprints& first, const Fingerprints& second, cons
   CompareField("label", first.labels, second.labels, sides, found);
   CompareField("weight", {&first.weight, 1}, {&second.weight, 1}, sides, found);
   CompareField("base_margin", first.base_margins, second.base_margins, sides, found);
-  CompareField("row_id", Listed(first.row_id), Listed(second.row_id), sides, found);
+  CompareField("row_id", AsList(first.row_id), AsList(second.row_id), sides, found);
   if (found.empty() && first.table != second.table) {
     found.Add(
         "each column has the same values, but they are in other rows; was one column, or "
@@ -117,22 +117,6 @@ Findings CompareCuts(const Run& first, const Run& second) {
     AddColumn(found, first.data.names, column, "has other cuts");
   }
   return found;
-}
-
-std::string ShownName(std::span<const std::string> names, size_t column) {
-  if (names.empty()) return std::to_string(column);
-  std::string name = names[column];
-  for (const auto& [written, shown] : {std::pair{"%3C", "<"}, {"%5B", "["}, {"%5D", "]"}}) {
-    for (size_t at = 0; (at = name.find(written, at)) != std::string::npos;) {
-      name.replace(at, 3, shown);
-    }
-  }
-  return name;
-}
-
-std::string ShownColumn(std::span<const std::string> names, size_t column) {
-  const char* quote = names.empty() ? "" : "'";
-  return Concat("column ", quote, ShownName(names, column), quote);
 }
 
 }  // namespace reproboost

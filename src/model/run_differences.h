@@ -31,10 +31,4 @@ Findings CompareParams(const ParamMap& first, const ParamMap& second, const Side
 // Of runs on the same data.
 Findings CompareCuts(const Run& first, const Run& second);
 
-// Its name, or else its index. The command line writes <, [ and ] in a name as %3C, %5B and %5D, as
-// XGBoost refuses them; this shows them again.
-std::string ShownName(std::span<const std::string> names, size_t column);
-// Such as "column 'age'" or "column 3".
-std::string ShownColumn(std::span<const std::string> names, size_t column);
-
 }  // namespace reproboost

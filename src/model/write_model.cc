@@ -85,8 +85,9 @@ void WriteEnsemble(const Model& model, UbjsonWriter& out) {
 void WriteLearner(const Model& model, UbjsonWriter& out) {
   const auto text = [&](const std::string& item) { out.Text(item); };
   std::map<std::string, std::string> attributes = model.attributes;
-  if (model.feature_order == FeatureOrder::kName)
-    attributes.emplace(kFeatureOrderAttribute, "name");
+  if (model.feature_order == FeatureOrder::kName) {
+    attributes.emplace(kFeatureOrderAttribute, NameOf(model.feature_order));
+  }
   WriteTexts(attributes, out.Key("attributes"));
   out.Key("feature_names").Array(model.schema.names, text);
   out.Key("feature_types").Array(model.schema.types, text);

@@ -19,9 +19,9 @@ struct GradientJob {
   float* h;
 
   // In a loop of their own: elsewhere they would take a masked load, slow from a null pointer.
-  template <size_t kMaxRows>
-  RB_HOST_DEVICE std::array<float, kMaxRows> WeightsOf(Range strip) const {
-    std::array<float, kMaxRows> own;
+  template <size_t kMostRows>
+  RB_HOST_DEVICE std::array<float, kMostRows> WeightsOf(Range strip) const {
+    std::array<float, kMostRows> own;
     for (size_t i = 0; i < strip.size(); ++i) {
       own[i] = weights == nullptr ? 1 : weights[strip.begin + i];
     }

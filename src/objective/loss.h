@@ -22,13 +22,13 @@ namespace reproboost {
 using Loss = std::variant<SquaredError, SquaredLogError, Logistic, Hinge, Softmax, Poisson, Gamma,
                           Tweedie, PseudoHuber, AbsoluteError, QuantileError>;
 
-// For up to kMaxRows rows. Softmax serves all its outputs at once, and every other loss one.
-template <size_t kMaxRows, typename ChosenLoss>
+// For up to kMostRows rows. Softmax serves all its outputs at once, and every other loss one.
+template <size_t kMostRows, typename ChosenLoss>
 RB_HOST_DEVICE void StripGradients(ChosenLoss loss, GradientJob job, Range rows) {
   if constexpr (std::is_same_v<ChosenLoss, Softmax>) {
-    loss.template Gradients<kMaxRows>(job, rows);
+    loss.template Gradients<kMostRows>(job, rows);
   } else {
-    const std::array<float, kMaxRows> weights = job.WeightsOf<kMaxRows>(rows);
+    const std::array<float, kMostRows> weights = job.WeightsOf<kMostRows>(rows);
     for (size_t i = 0; i < rows.size(); ++i) {
       const size_t row = rows.begin + i;
       job.Store(row, loss.Gradient(job.margins[row], job.labels[row], weights[i]), weights[i]);

@@ -13,12 +13,12 @@ namespace {
 
 using enum TermKind;
 
-struct Recipe {
+struct MetricRecipe {
   std::string_view name;
   std::variant<TermKind, Curve> measure;
 };
 
-constexpr auto kRecipes = std::to_array<Recipe>({
+constexpr auto kMetricRecipes = std::to_array<MetricRecipe>({
     {"rmse", kSquaredError},
     {"rmsle", kSquaredLogError},
     {"mae", kAbsoluteError},
@@ -40,8 +40,8 @@ constexpr auto kRecipes = std::to_array<Recipe>({
 Metric ParseMetric(const Setting& setting, Settings& settings) {
   const size_t at = setting.text.find('@');
   const std::string name = setting.text.substr(0, at);
-  const auto* recipe = std::ranges::find(kRecipes, name, &Recipe::name);
-  if (recipe == kRecipes.end()) setting.Require("one of ", Listed(MetricNames()));
+  const auto* recipe = std::ranges::find(kMetricRecipes, name, &MetricRecipe::name);
+  if (recipe == kMetricRecipes.end()) setting.Require("one of ", Listed(MetricNames()));
   const bool has_number = at != std::string::npos;
   if (has_number && name != "error" && name != "tweedie-nloglik") setting.Require("just ", name);
   if (const auto* curve = std::get_if<Curve>(&recipe->measure)) return {name, *curve};
@@ -107,8 +107,8 @@ std::vector<Metric> ParseMetrics(Settings& settings, const Objective& objective)
 }
 
 std::vector<std::string_view> MetricNames() {
-  std::vector<std::string_view> names(kRecipes.size());
-  std::ranges::transform(kRecipes, names.begin(), &Recipe::name);
+  std::vector<std::string_view> names(kMetricRecipes.size());
+  std::ranges::transform(kMetricRecipes, names.begin(), &MetricRecipe::name);
   return names;
 }
 

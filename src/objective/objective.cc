@@ -33,8 +33,7 @@ Objective WithPositiveWeight(Settings& settings, Link link, LabelRange labels, s
 Objective MultiClass(Settings& settings) {
   const auto given = settings.Take("num_class");
   if (!given) Reject("a multi-class objective needs the parameter 'num_class'");
-  // Labels are float32, which counts exactly up to here.
-  const auto classes = static_cast<size_t>(given->Integer(2, int64_t{1} << 24));
+  const auto classes = static_cast<size_t>(given->Integer(2, kMaxOutputs));
   return {{},
           Softmax{classes},
           kSoftmax,
@@ -94,13 +93,13 @@ Objective QuantileRegression(Settings& settings) {
           alphas};
 }
 
-struct Recipe {
+struct ObjectiveRecipe {
   std::string_view name;
   Objective (*make)(Settings&);
 };
 
 // clang-format off
-constexpr auto kRecipes = std::to_array<Recipe>({
+constexpr auto kObjectiveRecipes = std::to_array<ObjectiveRecipe>({
     {"reg:squarederror", [](Settings& settings) {
        return WithPositiveWeight<SquaredError>(settings, kIdentity, kAny, "rmse"); }},
     {"reg:squaredlogerror", [](Settings& /*settings*/) {
@@ -126,34 +125,6 @@ constexpr auto kRecipes = std::to_array<Recipe>({
 });
 // clang-format on
 
-bool IsInRange(float label, LabelRange range, size_t classes) {
-  switch (range) {
-      // clang-format off
-    case kAny: return true;
-    case kZeroToOne: return label >= 0 && label <= 1;
-    case kZeroOrOne: return label == 0 || label == 1;
-    case kNotNegative: return label >= 0;
-    case kPositive: return label > 0;
-    case kAboveMinusOne: return label > -1;
-    case kClass: return label >= 0 && label < static_cast<float>(classes) && label == std::trunc(label);
-      // clang-format on
-  }
-  return false;
-}
-
-std::string Requirement(LabelRange range, size_t classes) {
-  switch (range) {
-      // clang-format off
-    case kZeroToOne: return "needs labels from 0 to 1";
-    case kZeroOrOne: return "needs labels that are 0 or 1";
-    case kNotNegative: return "needs labels of 0 or more";
-    case kPositive: return "needs labels above 0";
-    case kAboveMinusOne: return "needs labels above -1";
-    default: return Concat("with num_class=", classes, " needs whole numbers from 0 to ", classes - 1);
-      // clang-format on
-  }
-}
-
 }  // namespace
 
 size_t Objective::Outputs(size_t targets) const {
@@ -161,7 +132,10 @@ size_t Objective::Outputs(size_t targets) const {
   if (fixed > 0 && targets > 1) {
     Reject(name, " needs one label per row, but there are ", targets);
   }
-  return std::max({fixed, targets, size_t{1}});
+  const size_t outputs = std::max({fixed, targets, size_t{1}});
+  if (outputs > kMaxOutputs)
+    Reject("the model would have ", outputs, " outputs; the limit is ", kMaxOutputs);
+  return outputs;
 }
 
 bool Objective::IsSmoothed() const {
@@ -205,8 +179,8 @@ Objective ParseObjective(Settings& settings) {
   const bool has_classes = classes && !classes->Means("0") && !classes->Means("1");
   const Setting name =
       settings.TakeOr("objective", has_classes ? "multi:softmax" : "reg:squarederror");
-  const auto* recipe = std::ranges::find(kRecipes, name.text, &Recipe::name);
-  if (recipe == kRecipes.end()) name.Require("one of ", Listed(ObjectiveNames()));
+  const auto* recipe = std::ranges::find(kObjectiveRecipes, name.text, &ObjectiveRecipe::name);
+  if (recipe == kObjectiveRecipes.end()) name.Require("one of ", Listed(ObjectiveNames()));
   Objective objective = recipe->make(settings);
   objective.name = recipe->name;
   if (has_classes && objective.classes == 0) {
@@ -216,8 +190,8 @@ Objective ParseObjective(Settings& settings) {
 }
 
 std::vector<std::string_view> ObjectiveNames() {
-  std::vector<std::string_view> names(kRecipes.size());
-  std::ranges::transform(kRecipes, names.begin(), &Recipe::name);
+  std::vector<std::string_view> names(kObjectiveRecipes.size());
+  std::ranges::transform(kObjectiveRecipes, names.begin(), &ObjectiveRecipe::name);
   return names;
 }
 

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "src/data/row_data.h"
+#include "src/objective/label_range.h"
 #include "src/objective/link.h"
 #include "src/objective/loss.h"
 #include "src/objective/loss_settings.h"
@@ -16,16 +17,6 @@ namespace reproboost {
 
 // XGBoost's floor for probabilities that go into a logarithm.
 inline constexpr float kProbabilityFloor = 1e-6F;
-
-enum class LabelRange {
-  kAny,
-  kZeroToOne,
-  kZeroOrOne,
-  kNotNegative,
-  kPositive,
-  kAboveMinusOne,
-  kClass
-};
 
 enum class InterceptRule {
   kMeanLabel,

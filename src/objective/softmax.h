@@ -12,11 +12,11 @@ struct Softmax {
   size_t classes = 0;
 
   // Rows are the inner loop, so that the host can vectorise it; each sums its classes in order.
-  template <size_t kMaxRows>
+  template <size_t kMostRows>
   RB_HOST_DEVICE void Gradients(GradientJob job, Range rows) const {
-    std::array<float, kMaxRows> largest;
-    std::array<double, kMaxRows> total;
-    const std::array<float, kMaxRows> weights = job.WeightsOf<kMaxRows>(rows);
+    std::array<float, kMostRows> largest;
+    std::array<double, kMostRows> total;
+    const std::array<float, kMostRows> weights = job.WeightsOf<kMostRows>(rows);
     for (size_t i = 0; i < rows.size(); ++i) {
       largest[i] = job.margins[rows.begin + i];
       total[i] = 0;

@@ -14,8 +14,9 @@ enum class ErrorKind {
   kDevice,       // There is one, and it failed.
   kOverflow,
   kInterrupted,
-  kStorage,  // The disk.
-  kWorker,   // Another one failed, or cannot be reached.
+  kOutOfMemory,  // On a device, or for threads. The host's heap throws std::bad_alloc.
+  kStorage,      // The disk.
+  kWorker,       // Another one failed, or cannot be reached.
 };
 
 class Error : public std::runtime_error {
@@ -30,6 +31,7 @@ class Error : public std::runtime_error {
 template <typename... Parts>
 std::string Concat(const Parts&... parts) {
   std::ostringstream text;
+  text.exceptions(std::ios::badbit);  // Or a lack of memory would cut the text short.
   text.imbue(std::locale::classic());
   (text << ... << parts);
   return text.str();

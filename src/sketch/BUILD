@@ -1,69 +1,31 @@
-package(default_visibility = [
-    "//:tests_and_tools",
-    "//src:__subpackages__",
-])
+load("//tools/bazel:joined.bzl", "joined_library")
 
-cc_library(
-    name = "distributions",
-    hdrs = ["distributions.h"],
-)
-
-cc_library(
-    name = "sorted_run",
-    hdrs = ["sorted_run.h"],
-    deps = [
-        ":distributions",
-        "//src/numeric:float_bits",
-        "//src/runtime:range",
-    ],
-)
-
-cc_library(
-    name = "cuts",
-    hdrs = ["cuts.h"],
-)
-
-cc_library(
-    name = "cut_rule",
-    srcs = ["cut_rule.cc"],
-    hdrs = ["cut_rule.h"],
-    deps = [
-        ":cuts",
-        ":distributions",
-        "//src/numeric:wide_integer",
-    ],
-)
-
-cc_library(
+joined_library(
     name = "sketch",
-    srcs = ["sketch.cc"],
-    hdrs = ["sketch.h"],
-    deps = [
-        ":cut_rule",
-        ":cuts",
-        ":distributions",
-        ":joint_distributions",
-        "//src/data:dataset",
+    srcs = [
+        "cut_rule.cc",
+        "joint_distributions.cc",
+        "sketch.cc",
     ],
-)
-
-cc_library(
-    name = "host_runs",
-    hdrs = ["host_runs.h"],
-    deps = [
-        ":distributions",
-        ":sorted_run",
-        "//src/runtime:context",
+    hdrs = [
+        "cut_rule.h",
+        "cuts.h",
+        "distributions.h",
+        "host_runs.h",
+        "joint_distributions.h",
+        "sketch.h",
+        "sorted_run.h",
     ],
-)
-
-cc_library(
-    name = "joint_distributions",
-    srcs = ["joint_distributions.cc"],
-    hdrs = ["joint_distributions.h"],
+    visibility = [
+        "//:tests_and_tools",
+        "//src/backend:__subpackages__",
+        "//src/boost:__pkg__",
+        "//src/objective:__pkg__",
+        "//src/tree:__pkg__",
+    ],
     deps = [
-        ":distributions",
-        "//src/numeric:float_bits",
-        "//src/runtime:workers",
+        "//src/data",
+        "//src/numeric",
+        "//src/runtime",
     ],
 )

@@ -73,6 +73,10 @@ std::vector<uint32_t> TreeWriter::PathTo(int32_t id) const {
 
 OpenNode TreeWriter::AddNode(int32_t parent, size_t depth, Range positions, GradientSum sum,
                              WeightBounds bounds) {
+  if (depth > kMaxDepth || tree_.nodes.size() == kMaxNodes) {
+    Reject("a tree would pass the limit of ", kMaxDepth, " levels or ", kMaxNodes, " nodes; ",
+           "set max_depth or max_leaves below that");
+  }
   const RealSum real = grid_.ToReal(sum);
   TreeNode& node = tree_.nodes.emplace_back();
   node.parent = parent;

@@ -1,6 +1,7 @@
+load("//tools/bazel:joined.bzl", "joined_library")
+
 package(default_visibility = [
     "//:tests_and_tools",
-    "//src/c_api:__pkg__",
     "//src/python/reproboost:__pkg__",
 ])
 
@@ -10,8 +11,12 @@ cc_library(
     srcs = ["loader.cc"],
     hdrs = ["loader.h"],
     linkopts = ["-ldl"],
+    visibility = [
+        "//:tests_and_tools",
+        "//src/c_api:__pkg__",
+    ],
     deps = [
-        "//src/runtime:error",
+        "//src/runtime",
         "@env//:xgboost_headers",
     ],
 )
@@ -23,23 +28,25 @@ cc_library(
     alwayslink = True,
 )
 
-cc_library(
+joined_library(
     name = "updater",
     srcs = [
         "host_matrix.cc",
-        "host_matrix.h",
         "host_params.cc",
-        "host_params.h",
         "host_tree.cc",
-        "host_tree.h",
         "updater.cc",
+    ],
+    hdrs = [
+        "host_matrix.h",
+        "host_params.h",
+        "host_tree.h",
     ],
     deps = [
         ":loader",
-        "//src/boost:open_backend",
-        "//src/boost:tree_builder",
+        "//src/boost",
+        "//src/data",
         "//src/model",
-        "//src/runtime:float_environment",
+        "//src/runtime",
         "@env//:xgboost_as_host",
     ],
     alwayslink = True,

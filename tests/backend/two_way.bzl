@@ -1,19 +1,20 @@
 """Test code that is compiled both by nvcc and for the emulator."""
 
-load("//tools/bazel:cuda.bzl", "cuda_as_cc", "nvcc_objects")
+load("//tools/bazel:cuda.bzl", "nvcc_objects")
+load("//tools/bazel:joined.bzl", "joined_library", "joined_source")
 
-def two_way_cuda_library(name):
+def two_way_cuda_library(name, srcs, hdrs):
+    joined_source(name = name + "_for_nvcc", srcs = srcs, extension = "cu")
     nvcc_objects(
         name = name + "_objects",
-        srcs = [name + ".cu"],
-        hdrs = [name + ".h", "//src/backend/cuda:headers"],
+        srcs = [name + "_for_nvcc"],
+        hdrs = srcs + hdrs + ["//src/backend/cuda:headers"],
         deps = ["//src/backend/cuda:interface", "//src/backend/cuda:platform"],
     )
-    cuda_as_cc(name = name + "_as_cc", srcs = [name + ".cu"])
-    native.cc_library(
+    joined_library(
         name = name,
-        srcs = [name + "_as_cc", name + "_objects"],
-        hdrs = [name + ".h"],
-        textual_hdrs = [name + ".cu"],
-        deps = ["//src/backend/cuda", "//tests/support/emulator:emulated_backend"],
+        srcs = srcs,
+        apart = [name + "_objects"],
+        hdrs = hdrs,
+        deps = ["//src/backend/cuda", "//tests/support/emulator"],
     )

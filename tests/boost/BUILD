@@ -1,23 +1,16 @@
-package(default_visibility = ["//:tests_and_tools"])
+load("//tools/bazel:joined.bzl", "joined_test")
 
-cc_test(
-    name = "known_answers_test",
-    srcs = ["known_answers_test.cc"],
-    deps = [
-        "//src/boost:known_answers",
-        "//tests/support:backend_test",
-        "//tests/support:faulty_backend",
-        "//tests/support:matchers",
-        "//tests/support/reference",
+joined_test(
+    name = "boost",
+    srcs = [
+        "disk_test.cc",
+        "known_answers_test.cc",
+        "params_test.cc",
+        "workers_test.cc",
     ],
-)
-
-cc_test(
-    name = "params_test",
-    srcs = ["params_test.cc"],
     deps = [
-        "//src/boost:params",
-        "//tests/support:matchers",
+        "//tests/support:backend_test",
+        "//tests/support/stages",
     ],
 )
 
@@ -32,34 +25,8 @@ cc_test(
         "-ffp-contract=fast",
     ],
     deps = [
-        "//src/backend/cpu:gradient_kernels",
-        "//src/boost:open_backend",
+        "//src/backend/cpu:kernel_sources",
+        "//src/boost",
         "//tests/support:matchers",
-    ],
-)
-
-cc_test(
-    name = "workers_test",
-    srcs = ["workers_test.cc"],
-    deps = [
-        "//src/boost:evaluator",
-        "//src/data:join",
-        "//src/model:digest",
-        "//tests/support:backend_test",
-        "//tests/support:thread_workers",
-        "//tests/support/reference",
-        "//tests/support/stages",
-    ],
-)
-
-cc_test(
-    name = "disk_test",
-    srcs = ["disk_test.cc"],
-    deps = [
-        "//src/boost:evaluator",
-        "//src/data:batch_stream",
-        "//src/model:digest",
-        "//tests/support:backend_test",
-        "//tests/support/stages",
     ],
 )

@@ -1,13 +1,17 @@
-cc_test(
-    name = "c_api_test",
+load("//tools/bazel:joined.bzl", "joined_test")
+
+joined_test(
+    name = "c_api",
     srcs = ["c_api_test.cc"],
     deps = [
-        "//src/c_api",
-        "//src/model:digest",
-        "//tests/support:c_api_client",
-        "//tests/support:float_modes",
-        "//tests/support/reference",
+        "//tests/support:implementations",
         "//tests/support/stages",
-        "@env//:gtest",
     ],
+)
+
+# Apart, as it replaces operator new.
+joined_test(
+    name = "memory_test",
+    srcs = ["memory_test.cc"],
+    deps = ["//tests/support:implementations"],
 )

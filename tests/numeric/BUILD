@@ -1,30 +1,14 @@
-package(default_visibility = ["//:tests_and_tools"])
+load("//tools/bazel:joined.bzl", "joined_test")
 
-cc_test(
-    name = "elementary_test",
-    srcs = ["elementary_test.cc"],
-    deps = [
-        "//src/numeric:elementary",
-        "@env//:gtest",
+joined_test(
+    name = "numeric",
+    srcs = [
+        "elementary_test.cc",
+        "exact_sum_test.cc",
+        "fixed_point_test.cc",
     ],
-)
-
-cc_test(
-    name = "exact_sum_test",
-    srcs = ["exact_sum_test.cc"],
     deps = [
         "//tests/support:backend_test",
-        "//tests/support:matchers",
         "//tests/support/reference",
-    ],
-)
-
-cc_test(
-    name = "fixed_point_test",
-    srcs = ["fixed_point_test.cc"],
-    deps = [
-        "//src/numeric:grid_rule",
-        "//tests/support:random",
-        "@env//:gtest",
     ],
 )

@@ -10,7 +10,7 @@
 namespace reproboost {
 namespace {
 
-constexpr float kInfinity = std::numeric_limits<float>::infinity();
+constexpr float kFloatInfinity = std::numeric_limits<float>::infinity();
 
 // Against libm in double, in units of the float's last place. Set EVERY_FLOAT to try all of them.
 double WorstError(float (*own)(float), double (*exact)(double)) {
@@ -23,10 +23,10 @@ double WorstError(float (*own)(float), double (*exact)(double)) {
     if (std::isnan(wanted) || std::isinf(static_cast<float>(wanted)) || wanted == 0) {
       const bool same =
           std::isnan(wanted) ? std::isnan(result) : result == static_cast<float>(wanted);
-      if (!same) return kInfinity;
+      if (!same) return kFloatInfinity;
       continue;
     }
-    if (!std::isfinite(result)) return kInfinity;
+    if (!std::isfinite(result)) return kFloatInfinity;
     const int last_place = std::max(std::ilogb(wanted), -126) - 23;
     worst = std::max(worst, std::ldexp(std::abs(result - wanted), -last_place));
   }
@@ -61,15 +61,15 @@ TEST(LogGamma, IsWithinAnUlpOrTwelveDecimalPlaces) {
 
 TEST(Exp, HasTheUsualSpecialValues) {
   EXPECT_EQ(Exp(0), 1);
-  EXPECT_EQ(Exp(-kInfinity), 0);
-  EXPECT_EQ(Exp(kInfinity), kInfinity);
+  EXPECT_EQ(Exp(-kFloatInfinity), 0);
+  EXPECT_EQ(Exp(kFloatInfinity), kFloatInfinity);
 }
 
 TEST(Log, HasTheUsualSpecialValues) {
   EXPECT_EQ(Log(1), 0);
-  EXPECT_EQ(Log(0), -kInfinity);
-  EXPECT_EQ(Log(-0.0F), -kInfinity);
-  EXPECT_EQ(Log(kInfinity), kInfinity);
+  EXPECT_EQ(Log(0), -kFloatInfinity);
+  EXPECT_EQ(Log(-0.0F), -kFloatInfinity);
+  EXPECT_EQ(Log(kFloatInfinity), kFloatInfinity);
   EXPECT_TRUE(std::isnan(Log(-1)));
 }
 

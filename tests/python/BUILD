@@ -41,6 +41,9 @@ load("//tools/bazel:pytest.bzl", "pytest_test")
         "diff_test",
         "commands_test",
         "files_test",
+        "limits_test",
+        "resources_test",
+        "damaged_models_test",
     ]
 ]
 

@@ -12,7 +12,7 @@ import xgboost
 from command import edit_leaf, edited, run
 
 import reproboost as rb
-from reproboost import _compare_cuts
+from reproboost._cli import compare_cuts
 
 SCRIPT = "<script>"
 
@@ -208,9 +208,9 @@ def test_cuts_are_exact_between_ours_and_near_stocks(frame, why_no_gpu):
     ],
 )
 def test_wrong_cuts_fail_the_comparison(source, fault, gap, monkeypatch):
-    real = _compare_cuts._inner_cuts
+    real = compare_cuts._inner_cuts
     monkeypatch.setattr(
-        _compare_cuts,
+        compare_cuts,
         "_inner_cuts",
         lambda own, *rest: [fault(c) if own == source else c for c in real("cpu", *rest)],
     )

@@ -1,21 +1,14 @@
-package(default_visibility = ["//:tests_and_tools"])
+load("//tools/bazel:joined.bzl", "joined_test")
 
-cc_test(
-    name = "cuts_test",
-    srcs = ["cuts_test.cc"],
-    deps = [
-        "//tests/support:backend_test",
-        "//tests/support/reference",
+joined_test(
+    name = "sketch",
+    srcs = [
+        "cuts_test.cc",
+        "device_sketch_test.cc",
     ],
-)
-
-cc_test(
-    name = "device_sketch_test",
-    srcs = ["device_sketch_test.cc"],
     deps = [
-        "//src/backend/cpu",
         "//tests/support:backend_test",
         "//tests/support:stock_xgboost",
-        "@env//:xgboost",
+        "//tests/support/reference",
     ],
 )

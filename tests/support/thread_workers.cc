@@ -9,9 +9,9 @@
 namespace reproboost {
 namespace {
 
-class Table {
+class Meeting {
  public:
-  explicit Table(size_t count) : offers_(count), barrier_(static_cast<ptrdiff_t>(count)) {}
+  explicit Meeting(size_t count) : offers_(count), barrier_(static_cast<ptrdiff_t>(count)) {}
 
   void Allreduce(size_t rank, std::span<int64_t> words, Reduction reduction) {
     offers_[rank].assign(words.begin(), words.end());
@@ -37,13 +37,13 @@ class Table {
 
 std::vector<WorkerOutcome> RunWorkers(
     size_t count, const std::function<std::string(const std::shared_ptr<Workers>&)>& work) {
-  Table table(count);
+  Meeting meeting(count);
   std::vector<WorkerOutcome> outcomes(count);
   const auto run = [&](size_t rank) {
     const auto workers =
         std::make_shared<Workers>(rank, count, [&](std::span<int64_t> words, Reduction reduction) {
           outcomes[rank].bytes += words.size_bytes();
-          table.Allreduce(rank, words, reduction);
+          meeting.Allreduce(rank, words, reduction);
         });
     try {
       outcomes[rank].result = work(workers);

@@ -1,22 +1,15 @@
+load("//tools/bazel:joined.bzl", "joined_test")
 load("//tools/bazel:pytest.bzl", "pytest_test")
 
-cc_test(
+joined_test(
     name = "driver_test",
-    srcs = ["driver_test.cc"],
-    deps = [
-        "//tests/support:faulty_backend",
-        "//tools/check:driver",
-        "@env//:gtest",
-        "@env//:json",
+    srcs = [
+        "driver_test.cc",
+        "references_test.cc",
     ],
-)
-
-cc_test(
-    name = "references_test",
-    srcs = ["references_test.cc"],
     deps = [
-        "//src/backend/cpu",
-        "//tests/support:matchers",
+        "//tests/support:backend_test",
+        "//tools/check:driver",
         "//tools/check:stock_cuts",
     ],
 )
@@ -35,6 +28,7 @@ pytest_test(
     name = "scripts_test",
     src = "scripts_test.py",
     data = [
+        "//tools:environment",
         "//tools:run",
         "//tools/ci:count_cases.py",
     ],

@@ -33,7 +33,8 @@ UTILITIES = [
 def test_a_missing_prerequisite_gets_one_line(absent, line, tmp_path):
     checkout = tmp_path / "checkout"
     (checkout / "tools").mkdir(parents=True)
-    shutil.copy("tools/run", checkout / "tools")
+    for script in ("tools/run", "tools/environment"):
+        shutil.copy(script, checkout / "tools")
     (checkout / "environment.yml").write_text("dependencies:\n  - python\n")
     for name in UTILITIES:
         if name != absent and (path := shutil.which(name)):

@@ -1,18 +1,11 @@
-package(default_visibility = ["//:tests_and_tools"])
+load("//tools/bazel:joined.bzl", "joined_test")
 
-cc_test(
-    name = "grower_test",
-    srcs = ["grower_test.cc"],
-    deps = [
-        "//tests/support:backend_test",
-        "//tests/support:matchers",
-        "//tests/support/stages",
+joined_test(
+    name = "tree",
+    srcs = [
+        "grower_test.cc",
+        "stock_parity_test.cc",
     ],
-)
-
-cc_test(
-    name = "stock_parity_test",
-    srcs = ["stock_parity_test.cc"],
     deps = [
         "//tests/support:backend_test",
         "//tests/support:stock_xgboost",

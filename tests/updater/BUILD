@@ -1,3 +1,5 @@
+load("//tools/bazel:joined.bzl", "joined_test")
+
 # Stock XGBoost alone.
 cc_binary(
     name = "predict",
@@ -6,29 +8,19 @@ cc_binary(
     deps = ["@env//:xgboost"],
 )
 
-cc_test(
-    name = "updater_test",
-    srcs = ["updater_test.cc"],
+joined_test(
+    name = "updater",
+    srcs = [
+        "positions_test.cc",
+        "updater_test.cc",
+    ],
     data = [
         ":predict",
         "//src/python/reproboost",
     ],
     deps = [
-        "//tests/support:configurations",
-        "//tests/support:stock_xgboost",
-        "@env//:gtest",
-    ],
-)
-
-cc_test(
-    name = "positions_test",
-    srcs = ["positions_test.cc"],
-    data = ["//src/python/reproboost"],
-    deps = [
-        "//tests/support:configurations",
         "//tests/support:stock_xgboost",
         "//tests/support/reference",
-        "@env//:gtest",
         "@env//:xgboost_as_host",
     ],
 )

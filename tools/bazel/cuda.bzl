@@ -1,4 +1,4 @@
-"""Compiles CUDA sources with nvcc, or as plain C++ for the emulator."""
+"""Compiles CUDA sources with nvcc."""
 
 load("@cuda//:paths.bzl", "HOST_COMPILER", "NVCC")
 
@@ -6,6 +6,9 @@ load("@cuda//:paths.bzl", "HOST_COMPILER", "NVCC")
 # build, name fewer: --define=cuda_architectures=90.
 _ARCHITECTURES = "75,80,90,100,120"
 _PTX = 90
+
+# Machine code comes from that PTX, or else from this. One for each would take twice as long.
+_OLDEST_PTX = 75
 
 _NVCC_FLAGS = [
     "-std=c++20",
@@ -19,12 +22,17 @@ _NVCC_FLAGS = [
     "--prec-div=true",
     "--prec-sqrt=true",
     "-Xcompiler=-fPIC,-fvisibility=hidden,-ffp-contract=off",
-    "-gencode=arch=compute_%d,code=compute_%d" % (_PTX, _PTX),
 ]
 
 def nvcc_flags(ctx):
     architectures = ctx.var.get("cuda_architectures", _ARCHITECTURES).split(",")
-    return _NVCC_FLAGS + ["-gencode=arch=compute_{0},code=sm_{0}".format(a) for a in architectures]
+    codes = {_PTX: ["compute_%d" % _PTX]}
+    for architecture in [int(text) for text in architectures]:
+        codes.setdefault(_PTX if architecture >= _PTX else _OLDEST_PTX, []).append("sm_%d" % architecture)
+    return _NVCC_FLAGS + [
+        "-gencode=arch=compute_%d,code=[%s]" % (ptx, ",".join(own))
+        for ptx, own in codes.items()
+    ]
 
 def _nvcc_objects(ctx):
     context = cc_common.merge_compilation_contexts(
@@ -59,21 +67,7 @@ nvcc_objects = rule(
     implementation = _nvcc_objects,
     attrs = {
         "deps": attr.label_list(providers = [CcInfo]),
-        "hdrs": attr.label_list(allow_files = [".h"]),
+        "hdrs": attr.label_list(allow_files = [".cu", ".h"]),
         "srcs": attr.label_list(allow_files = [".cu"]),
     },
-)
-
-def _cuda_as_cc(ctx):
-    wrappers = []
-    for source in ctx.files.srcs:
-        wrapper = ctx.actions.declare_file("%s/%s.cc" % (ctx.label.name, source.basename))
-        ctx.actions.write(wrapper, "#include \"%s\"  // NOLINT\n" % source.short_path)
-        wrappers.append(wrapper)
-    return [DefaultInfo(files = depset(wrappers))]
-
-cuda_as_cc = rule(
-    implementation = _cuda_as_cc,
-    doc = "One .cc file that includes each .cu file, since cc_library goes by the extension.",
-    attrs = {"srcs": attr.label_list(allow_files = [".cu"])},
 )

@@ -3,10 +3,7 @@ cc_binary(
     testonly = True,
     srcs = ["kernels.cc"],
     deps = [
-        "//src/boost:open_backend",
-        "//src/boost:recorder",
-        "//src/numeric:grid_rule",
-        "//tests/support:configurations",
+        "//tests/support",
         "@env//:benchmark",
     ],
 )

@@ -1,3 +1,4 @@
+load("//tools/bazel:joined.bzl", "joined_library")
 load(":embed.bzl", "embed")
 
 # Test-only, because the driver holds the emulator and the reference.
@@ -12,81 +13,33 @@ embed(
     stock = "stock.txt",
 )
 
-cc_library(
-    name = "baselines",
+joined_library(
+    name = "driver",
     srcs = [
         "baselines.cc",
-        ":embedded",
+        "case.cc",
+        "driver.cc",
+        "options.cc",
+        "outside_references.cc",
+        "report.cc",
     ],
     hdrs = [
         "baselines.h",
+        "case.h",
+        "driver.h",
         "embedded.h",
+        "options.h",
+        "outside_references.h",
+        "report.h",
+        "result.h",
     ],
-    deps = [
-        "//src/model",
-        "//src/runtime:error",
-    ],
-)
-
-cc_library(
-    name = "options",
-    srcs = ["options.cc"],
-    hdrs = ["options.h"],
+    apart = [":embedded"],
+    copts = ["-O1"],
     deps = [
         "//tests/support:implementations",
         "//tests/support/stages",
         "@env//:cli11",
-    ],
-)
-
-cc_library(
-    name = "outside_references",
-    srcs = ["outside_references.cc"],
-    hdrs = ["outside_references.h"],
-    deps = [
-        ":baselines",
-        "//src/runtime:number_text",
-        "//tests/support/stages",
-    ],
-)
-
-cc_library(
-    name = "result",
-    hdrs = ["result.h"],
-)
-
-cc_library(
-    name = "case",
-    srcs = ["case.cc"],
-    hdrs = ["case.h"],
-    deps = [
-        ":options",
-        ":outside_references",
-        ":result",
-        "//tests/support:c_api_client",
-        "//tests/support:float_modes",
-    ],
-)
-
-cc_library(
-    name = "report",
-    srcs = ["report.cc"],
-    hdrs = ["report.h"],
-    deps = [
-        ":baselines",
-        ":options",
-        ":result",
         "@env//:json",
-    ],
-)
-
-cc_library(
-    name = "driver",
-    srcs = ["driver.cc"],
-    hdrs = ["driver.h"],
-    deps = [
-        ":case",
-        ":report",
     ],
 )
 
@@ -111,7 +64,7 @@ cc_library(
     srcs = ["stock_cuts.cc"],
     hdrs = ["stock_cuts.h"],
     deps = [
-        ":outside_references",
+        ":driver",
         "//tests/support:stock_xgboost",
     ],
 )

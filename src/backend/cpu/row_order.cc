@@ -10,7 +10,7 @@
 namespace reproboost::cpu {
 namespace {
 
-constexpr size_t kTileRows = 16384;
+constexpr size_t kFewestTaskRows = 16384;
 
 }  // namespace
 
@@ -30,7 +30,7 @@ std::vector<RowIndex> RowOrder::Partition(std::span<const NodePartition> nodes,
                                           const BinnedTable& table) {
   size_t rows = 0;
   for (const NodePartition& node : nodes) rows += node.positions.size();
-  const size_t tile_rows = std::max(kTileRows, rows / (4 * context_.threads() - 3));
+  const size_t tile_rows = std::max(kFewestTaskRows, rows / (4 * context_.threads() - 3));
   const std::vector<Tile> tiles = TilesOf(nodes, tile_rows);
   const auto is_whole = [&](const Tile& tile) {
     return tile.positions.size() == nodes[tile.node].positions.size();
@@ -81,7 +81,7 @@ std::vector<RowIndex> RowOrder::Partition(std::span<const NodePartition> nodes,
 
 // Each thread takes a stretch of the margins, so that no two write to one cache line.
 void RowOrder::AddLeaves(std::span<const LeafRows> leaves, float* margins) const {
-  const size_t stretch = std::max(kTileRows, CeilDiv(rows_.size(), context_.threads()));
+  const size_t stretch = std::max(kFewestTaskRows, CeilDiv(rows_.size(), context_.threads()));
   context_.ParallelForChunks({0, rows_.size()}, stretch, [&](Range own, size_t /*worker*/) {
     for (const LeafRows& leaf : leaves) {
       const std::span<const RowIndex> rows = rows_.span(leaf.positions);

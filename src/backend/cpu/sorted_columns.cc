@@ -11,7 +11,7 @@
 namespace reproboost::cpu {
 namespace {
 
-constexpr size_t kTileRows = 4096;
+constexpr size_t kReadRows = 4096;
 
 // Turns the values that are present into keys at the front, and returns how many there are.
 size_t MakeKeys(std::span<uint32_t> values) {
@@ -52,7 +52,7 @@ class SortedColumns final : public HostRuns {
 
   void SortDense(const Dataset& dataset, Range columns) {
     dataset.ForEachBatch([&](const BatchReader& reader) {
-      context().ParallelForChunks(reader.rows(), kTileRows, [&](Range rows, size_t /*worker*/) {
+      context().ParallelForChunks(reader.rows(), kReadRows, [&](Range rows, size_t /*worker*/) {
         reader.ReadDense(rows, columns, Values() + rows.begin, dataset.rows());
       });
     });
@@ -68,9 +68,9 @@ class SortedColumns final : public HostRuns {
     std::vector<size_t> next(starts_.begin(), starts_.end() - 1);
     SparseTile tile;
     dataset.ForEachBatch([&](const BatchReader& reader) {
-      for (size_t index = 0; index < reader.rows().ChunkCount(kTileRows); ++index) {
+      for (size_t index = 0; index < reader.rows().ChunkCount(kReadRows); ++index) {
         context().Poll();
-        const Range rows = reader.rows().Chunk(kTileRows, index);
+        const Range rows = reader.rows().Chunk(kReadRows, index);
         reader.ReadSparse(rows, columns, tile);
         for (size_t row = 0; row < rows.size(); ++row) {
           for (size_t entry = tile.offsets[row]; entry < tile.offsets[row + 1]; ++entry) {

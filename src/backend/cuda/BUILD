@@ -1,10 +1,10 @@
-load("//tools/bazel:cuda.bzl", "cuda_as_cc", "nvcc_objects")
-load(":dependencies.bzl", "KERNEL_DEPENDENCIES")
+load("//tools/bazel:cuda.bzl", "nvcc_objects")
+load("//tools/bazel:joined.bzl", "joined_source")
 
 package(default_visibility = ["//:tests_and_tools"])
 
 filegroup(
-    name = "sources",
+    name = "kernels",
     srcs = [
         "binned_table.cu",
         "cuda_backend.cu",
@@ -17,10 +17,12 @@ filegroup(
         "histograms.cu",
         "matrix_reader.cu",
         "row_order.cu",
-        "sorted_columns.cu",
         "split_search.cu",
     ],
 )
+
+# Thrust's headers take as long to compile as all the rest, so their one user stays apart.
+exports_files(["sorted_columns.cu"])
 
 filegroup(
     name = "headers",
@@ -44,14 +46,18 @@ filegroup(
     ],
 )
 
+# With all that the kernels use, whether nvcc compiles them or the emulator's host compiler does.
 cc_library(
     name = "interface",
     hdrs = ["cuda_backend.h"],
-    visibility = [
-        "//:tests_and_tools",
-        "//src/boost:__pkg__",
+    deps = [
+        "//src/backend",
+        "//src/data",
+        "//src/numeric",
+        "//src/runtime",
+        "//src/sketch",
+        "//src/tree:arithmetic",
     ],
-    deps = ["//src/backend"],
 )
 
 # The kernels include <cuda_platform.h>. This is the real one; the emulator has its own.
@@ -61,11 +67,26 @@ cc_library(
     includes = ["platform"],
 )
 
+joined_source(
+    name = "joined",
+    srcs = [":kernels"],
+    extension = "cu",
+)
+
 nvcc_objects(
     name = "objects",
-    srcs = [":sources"],
-    hdrs = [":headers"],
-    deps = KERNEL_DEPENDENCIES + [":platform"],
+    srcs = [
+        "sorted_columns.cu",
+        ":joined",
+    ],
+    hdrs = [
+        ":headers",
+        ":kernels",
+    ],
+    deps = [
+        ":interface",
+        ":platform",
+    ],
 )
 
 cc_library(
@@ -75,13 +96,10 @@ cc_library(
         "//:tests_and_tools",
         "//src/boost:__pkg__",
     ],
-    deps = KERNEL_DEPENDENCIES + ["@cuda//:runtime"],
-)
-
-cuda_as_cc(
-    name = "sources_as_cc",
-    testonly = True,
-    srcs = [":sources"],
+    deps = [
+        ":interface",
+        "@cuda//:runtime",
+    ],
 )
 
 # What ptxas says of each kernel's registers.

@@ -35,7 +35,8 @@ void RequireDevice(int ordinal) {
 
 void Check(cudaError_t status, const char* action) {
   if (status != cudaSuccess) {
-    Fail(ErrorKind::kDevice, "CUDA failed to ", action, ": ", TakeError(status));
+    Fail(status == cudaErrorMemoryAllocation ? ErrorKind::kOutOfMemory : ErrorKind::kDevice,
+         "CUDA failed to ", action, ": ", TakeError(status));
   }
 }
 

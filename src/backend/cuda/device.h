@@ -19,7 +19,7 @@ namespace reproboost::RB_CUDA_NAMESPACE {
 
 inline constexpr unsigned kWarpSize = 32;
 
-// Throws kDevice unless `status` is success. `action` completes "CUDA failed to ...".
+// Throws unless `status` is success. `action` completes "CUDA failed to ...".
 void Check(cudaError_t status, const char* action);
 
 void* AllocateDeviceBytes(size_t bytes);

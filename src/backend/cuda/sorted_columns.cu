@@ -142,6 +142,8 @@ class SortedColumns final : public LocalDistributions {
         thrust::sort_by_key(thrust::device, keys, keys + size, weights);
         thrust::exclusive_scan(thrust::device, weights, weights + size + 1, weights, uint64_t{0});
       }
+    } catch (const std::bad_alloc&) {
+      Check(cudaErrorMemoryAllocation, "sort");
     } catch (const std::exception& error) {
       cudaGetLastError();
       Fail(ErrorKind::kDevice, "CUDA failed to sort ", size, " values: ", error.what());

@@ -40,10 +40,10 @@ genrule(
     cmd = "cp $< $@",
 )
 
-# The package as it is installed: these files in one folder.
+# The package as it is installed: these files, under the names they have here.
 filegroup(
     name = "reproboost",
-    srcs = glob(["*.py"]) + [
+    srcs = glob(["**/*.py"]) + [
         "py.typed",
         ":header",
         ":libreproboost.so",

@@ -19,6 +19,7 @@ from reproboost._verify import verify
 if TYPE_CHECKING:
     from reproboost import dask as dask
 
+__version__ = "0.1.0"
 __all__ = [
     "Dataset",
     "QuantileDMatrix",

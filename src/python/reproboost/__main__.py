@@ -7,9 +7,10 @@ import sys
 import warnings
 from pathlib import Path
 
-from reproboost._demo import run_demo
-from reproboost._options import parser
-from reproboost._terminal import note, printable
+from reproboost._cli.demo import run_demo
+from reproboost._cli.options import parser
+from reproboost._cli.terminal import note, printable
+from reproboost._extras import require_extra
 
 EXIT_DIFFERS, EXIT_CANNOT_RUN, EXIT_INTERRUPTED = 1, 2, 130
 
@@ -34,9 +35,9 @@ def main(arguments: list[str] | None = None) -> int:
 def _differs(options: argparse.Namespace) -> bool:
     if options.command == "demo":
         return not run_demo()
-    # Only these need pandas and pyarrow.
-    from reproboost._commands import run_diff, run_train, run_verify
-    from reproboost._cuts_command import run_cuts
+    require_extra("cli", "this command", "pandas", "pyarrow")
+    from reproboost._cli.commands import run_diff, run_train, run_verify
+    from reproboost._cli.cuts_command import run_cuts
 
     commands = {"train": run_train, "verify": run_verify, "diff": run_diff, "cuts": run_cuts}
     outcome = commands[options.command](options)
@@ -47,8 +48,6 @@ def _differs(options: argparse.Namespace) -> bool:
 def _one_line(error: Exception) -> str:
     if isinstance(error, OSError) and error.filename is not None:
         return f"{error.filename}: {error.strerror}"
-    if isinstance(error, ModuleNotFoundError):
-        return f"this command needs {error.name}; install reproboost[cli]"
     text = str(error).partition("\nStack trace")[0].strip()
     is_expected = isinstance(
         error, ValueError | OSError | MemoryError | OverflowError | ImportError

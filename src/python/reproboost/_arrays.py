@@ -12,7 +12,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from reproboost._library import Array
+from reproboost._extras import require_extra
+from reproboost._structs import Array
 
 # In the order of RbElementType.
 _ELEMENT_TYPES = ("f4", "f8", "i1", "i2", "i4", "i8", "u1", "u2", "u4", "u8", "f16")
@@ -61,6 +62,7 @@ def is_from(package: str, value: object, *class_names: str) -> bool:
 
 def numbers_of(values: Any, what: str) -> Numbers:
     if is_from("polars", values, "Series"):
+        require_extra("arrow", "a Polars series", "pyarrow")
         values = values.to_arrow()
     if is_from("pyarrow", values, "Array", "ChunkedArray"):
         return _from_arrow(values, what)

@@ -10,8 +10,9 @@ import xgboost
 
 from reproboost._arrays import is_from, views_of
 from reproboost._features import Features, features_of
-from reproboost._library import Batch, NextBatch, c_text, keep_for_caller
+from reproboost._library import c_text, keep_for_caller
 from reproboost._row_info import RowInfo, dataset_info
+from reproboost._structs import Batch, NextBatch
 
 # From a batch's arguments, those that a Dataset is to see.
 Select = Callable[[dict[str, Any]], dict[str, Any]]

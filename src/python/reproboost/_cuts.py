@@ -8,8 +8,9 @@ from numpy.typing import NDArray
 from reproboost._dataset import Dataset
 from reproboost._dmatrix import as_dataset
 from reproboost._hooks import Caller
-from reproboost._library import CutsView, library, owned_handle
+from reproboost._library import library, owned_handle
 from reproboost._params import Params, encode_params
+from reproboost._structs import CutsView
 from reproboost._workers import together
 
 

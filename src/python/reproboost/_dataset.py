@@ -11,8 +11,9 @@ from reproboost._arrays import views_of
 from reproboost._batches import Batches
 from reproboost._features import features_of
 from reproboost._hooks import Caller
-from reproboost._library import LABEL, WEIGHT, DatasetView, Floats, library
+from reproboost._library import library
 from reproboost._row_info import RowInfo, dataset_info, missing_value
+from reproboost._structs import LABEL, WEIGHT, DatasetView, Floats
 from reproboost._workers import Workers, reporting_failure
 
 

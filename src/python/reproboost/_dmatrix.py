@@ -4,6 +4,7 @@ import numpy as np
 import xgboost
 
 from reproboost._dataset import Dataset
+from reproboost._extras import require_extra
 from reproboost._features import features_of
 from reproboost._frames import CategoryList, category_list
 
@@ -60,6 +61,7 @@ def _refuse_what_is_lacking(matrix: xgboost.DMatrix) -> None:
 def _categories_of(matrix: xgboost.DMatrix) -> dict[int, CategoryList]:
     if matrix.get_categories().empty():
         return {}
+    require_extra("arrow", "a DMatrix with categories", "pyarrow")
     listed = matrix.get_categories(export_to_arrow=True).to_arrow()
     return {
         column: category_list(values, f"column {name!r}")

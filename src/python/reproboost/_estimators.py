@@ -9,6 +9,7 @@ import numpy as np
 import xgboost
 
 from reproboost._dataset import Dataset
+from reproboost._extras import require_extra
 from reproboost._objectives import takes_the_round
 from reproboost._training import train
 from reproboost._workers import reporting_failure
@@ -64,10 +65,17 @@ def fit(
     return self
 
 
+def _new(cls: type, *_: Any, **__: Any) -> Any:
+    """Not ``__init__``, whose signature scikit-learn reads."""
+    require_extra("sklearn", cls.__name__, "sklearn")
+    return object.__new__(cls)
+
+
 class XGBRegressor(xgboost.XGBRegressor):
     """``xgboost.XGBRegressor``, trained reproducibly."""
 
     __module__ = "reproboost"  # Where pickles find it.
+    __new__ = _new
     fit = fit
 
     def _objective_params(self, dtrain: Dataset) -> dict[str, Any]:
@@ -78,6 +86,7 @@ class XGBClassifier(xgboost.XGBClassifier):
     """``xgboost.XGBClassifier``, trained reproducibly."""
 
     __module__ = "reproboost"
+    __new__ = _new
     fit = fit
 
     def _objective_params(self, dtrain: Dataset) -> dict[str, Any]:

@@ -9,7 +9,11 @@ import scipy.sparse
 
 from reproboost._arrays import Numbers, element_type, is_from, numbers_of, require_numeric
 from reproboost._frames import CategoryList, Column, columns_of
-from reproboost._library import DeviceMatrix
+from reproboost._structs import DeviceMatrix
+
+
+# The library's limit, which would be met only after each column had been given a view.
+_MAX_COLUMNS = 1 << 26
 
 
 @dataclass(frozen=True)
@@ -46,7 +50,10 @@ def features_of(data: Any) -> Features:
         return _from_device(data)
     if isinstance(data, list | tuple) or hasattr(data, "__array__"):
         matrix = numbers_of(data, "data")
-        return Features(_checked(matrix.values.shape), matrix.columns())
+        shape = _checked(matrix.values.shape)
+        if shape[1] > _MAX_COLUMNS:
+            raise ValueError(f"the data has {shape[1]} columns; the limit is {_MAX_COLUMNS}")
+        return Features(shape, matrix.columns())
     raise TypeError(
         f"data is a {type(data).__module__}.{type(data).__qualname__}, which is not supported; "
         "pass a NumPy or CuPy array, a pandas, pyarrow or Polars table, or a SciPy sparse matrix"

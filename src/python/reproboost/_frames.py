@@ -8,7 +8,8 @@ from typing import Any
 import numpy as np
 
 from reproboost._arrays import Numbers, is_from, numbers_of
-from reproboost._library import Categories
+from reproboost._extras import require_extra
+from reproboost._structs import Categories
 
 
 @dataclass(frozen=True)
@@ -45,6 +46,7 @@ def columns_of(data: Any, what: str) -> list[Column] | None:
     if is_from("polars", data, "LazyFrame"):
         data = data.collect()
     if is_from("polars", data, "DataFrame"):
+        require_extra("arrow", "a Polars table", "pyarrow")
         data = data.to_arrow()
     if is_from("pyarrow", data, "Table", "RecordBatch"):
         named = zip(data.column_names, data.columns, strict=True)

@@ -9,7 +9,7 @@ from pathlib import Path
 from types import FrameType
 from typing import Any
 
-from reproboost._library import Hooks, ShouldStop, Warn
+from reproboost._structs import Hooks, ShouldStop, Warn
 
 
 class Caller:
@@ -52,5 +52,5 @@ class Caller:
 def _level_of_user() -> int:
     """For a warning from our caller: past our outermost frame, as XGBoost's may lie between."""
     frames = traceback.walk_stack(inspect.currentframe())
-    ours = [Path(frame.f_code.co_filename).parent == Path(__file__).parent for frame, _ in frames]
+    ours = [Path(__file__).parent in Path(frame.f_code.co_filename).parents for frame, _ in frames]
     return len(ours) - ours[::-1].index(True)

@@ -1,15 +1,29 @@
-"""The C API (src/c_api/reproboost.h) as ctypes sees it."""
+"""The functions of the C API, whose failures become exceptions."""
 
 import ctypes
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
-from ctypes import POINTER, c_char_p, c_double, c_float, c_int, c_int32, c_size_t, c_void_p
+from ctypes import POINTER, c_char_p, c_double, c_int32, c_size_t, c_void_p
 from pathlib import Path
 
-import numpy as np
-from numpy.typing import NDArray
 from xgboost.core import XGBoostError
+
+from reproboost._structs import (
+    Array,
+    Collective,
+    CutsView,
+    DatasetInfo,
+    DatasetView,
+    DeviceMatrix,
+    Floats,
+    Hooks,
+    NextBatch,
+    Param,
+    TrainerOptions,
+    TrainerState,
+    VerifyOptions,
+)
 
 
 class NoDeviceError(XGBoostError):
@@ -19,162 +33,6 @@ class NoDeviceError(XGBoostError):
 class WorkerError(XGBoostError):
     """Another worker has failed, or cannot be reached."""
 
-
-class Array(ctypes.Structure):
-    _fields_ = (
-        ("data", c_void_p),
-        ("size", c_size_t),
-        ("stride", ctypes.c_ssize_t),
-        ("type", c_int32),
-        ("mask", c_void_p),
-    )
-
-
-class Param(ctypes.Structure):
-    _fields_ = (("name", c_char_p), ("value", c_char_p))
-
-
-ShouldStop = ctypes.CFUNCTYPE(c_int, c_void_p)
-Warn = ctypes.CFUNCTYPE(None, c_void_p, c_char_p)
-
-
-class Hooks(ctypes.Structure):
-    _fields_ = (("should_stop", ShouldStop), ("warn", Warn), ("user", c_void_p))
-
-
-class Categories(ctypes.Structure):
-    _fields_ = (("column", c_size_t), ("values", Array), ("offsets", POINTER(Array)))
-
-
-class DatasetInfo(ctypes.Structure):
-    _fields_ = (
-        ("labels", POINTER(Array)),
-        ("label_count", c_size_t),
-        ("weight", POINTER(Array)),
-        ("base_margins", POINTER(Array)),
-        ("base_margin_count", c_size_t),
-        ("row_id", POINTER(Array)),
-        ("missing", c_double),
-        ("feature_names", POINTER(c_char_p)),
-        ("feature_name_count", c_size_t),
-        ("feature_types", POINTER(c_char_p)),
-        ("feature_type_count", c_size_t),
-        ("categories", POINTER(Categories)),
-        ("categories_count", c_size_t),
-    )
-
-
-class DeviceMatrix(ctypes.Structure):
-    _fields_ = (
-        ("data", c_void_p),
-        ("type", c_int32),
-        ("row_count", c_size_t),
-        ("column_count", c_size_t),
-        ("row_stride", ctypes.c_ssize_t),
-        ("column_stride", ctypes.c_ssize_t),
-    )
-
-
-class Batch(ctypes.Structure):
-    _fields_ = (
-        ("arrays", POINTER(Array)),
-        ("row_count", c_size_t),
-        ("column_count", c_size_t),
-        ("is_csr", c_int32),
-        ("info", POINTER(DatasetInfo)),
-    )
-
-
-NextBatch = ctypes.CFUNCTYPE(c_int, c_void_p, c_size_t, POINTER(Batch))
-
-
-class DatasetView(ctypes.Structure):
-    _fields_ = (
-        ("row_count", c_size_t),
-        ("column_count", c_size_t),
-        ("feature_names", POINTER(c_char_p)),
-        ("feature_name_count", c_size_t),
-    )
-
-
-class Collective(ctypes.Structure):
-    _fields_ = (
-        ("rank", c_int),
-        ("world_size", c_int),
-        ("allreduce", c_void_p),
-        ("last_error", c_void_p),
-    )
-
-
-class Floats(ctypes.Structure):
-    _fields_ = (("data", POINTER(c_float)), ("size", c_size_t))
-
-    def by_row(self, rows: int) -> NDArray[np.float32]:
-        """A copy: of one dimension if there is at most one column, else with a row for each row."""
-        if self.size == 0:
-            return np.empty(0, np.float32)
-        columns = np.ctypeslib.as_array(self.data, (self.size // rows, rows))
-        return np.array(columns[0] if len(columns) == 1 else columns.T, order="C")
-
-
-class TrainerOptions(ctypes.Structure):
-    _fields_ = (
-        ("model", c_char_p),
-        ("model_size", c_size_t),
-        ("fallback_params", POINTER(Param)),
-        ("fallback_param_count", c_size_t),
-        ("has_custom_objective", c_int32),
-    )
-
-
-class TrainerState(ctypes.Structure):
-    _fields_ = (
-        ("rounds", c_size_t),
-        ("params", POINTER(Param)),
-        ("param_count", c_size_t),
-        ("metric_names", POINTER(c_char_p)),
-        ("metric_count", c_size_t),
-    )
-
-
-class Derivatives(ctypes.Structure):
-    _fields_ = (
-        ("gradients", POINTER(Array)),
-        ("gradient_count", c_size_t),
-        ("hessians", POINTER(Array)),
-        ("hessian_count", c_size_t),
-    )
-
-
-Objective = ctypes.CFUNCTYPE(c_int, c_void_p, c_size_t, c_size_t, Floats, POINTER(Derivatives))
-AfterRound = ctypes.CFUNCTYPE(None, c_void_p)
-
-
-class VerifyOptions(ctypes.Structure):
-    _fields_ = (
-        ("params", POINTER(Param)),
-        ("param_count", c_size_t),
-        ("start", c_char_p),
-        ("start_size", c_size_t),
-        ("objective", Objective),
-        ("after_round", AfterRound),
-        ("user", c_void_p),
-    )
-
-
-class CutsView(ctypes.Structure):
-    _fields_ = (
-        ("column_count", c_size_t),
-        ("ptrs", POINTER(ctypes.c_uint64)),
-        ("values", POINTER(c_float)),
-        ("min_values", POINTER(c_float)),
-        ("max_values", POINTER(c_float)),
-        ("row_stride", c_size_t),
-    )
-
-
-DIGEST_SIZE = 65
-LABEL, WEIGHT = 0, 1
 
 # By RbStatus. Otherwise XGBoostError, a ValueError, which scripts written for XGBoost expect.
 _EXCEPTIONS: dict[int, type[BaseException]] = {
@@ -235,6 +93,7 @@ def _load() -> ctypes.CDLL:
         "RbLoadUpdater": (),
         "RbExactSum": (array, c_char_p, hooks, POINTER(c_double)),
         "RbModelDigest": (*model, c_char_p),
+        "RbModelCheckJson": model,
         "RbModelManifest": (*model, text),
         "RbModelDiff": (*model, *model, text),
         "RbModelVerify": (*model, POINTER(handle), c_size_t, POINTER(VerifyOptions), hooks, text),

@@ -10,13 +10,15 @@ from pathlib import Path
 import xgboost
 from xgboost.core import XGBoostError
 
-from reproboost._library import DIGEST_SIZE, library
+from reproboost._library import library
+from reproboost._structs import DIGEST_SIZE
 from reproboost._workers import unshared
 
 ModelSource = xgboost.Booster | str | os.PathLike[str] | bytes | bytearray
 
 MANIFEST_ATTRIBUTE = "reproboost_manifest"
 _INVALID = "not a valid XGBoost model"
+_MAX_BYTES = 8 << 30  # The library's limit.
 
 
 @unshared
@@ -27,7 +29,7 @@ def ubjson_of(model: ModelSource) -> bytes:
         return _as_ubjson(bytes(model))
     if not isinstance(model, str | os.PathLike):
         raise TypeError(f"expected a Booster or a model file's path, not {type(model).__name__}")
-    return _as_ubjson(Path(model).expanduser().read_bytes())
+    return _as_ubjson(_read(Path(model).expanduser()))
 
 
 def checked_model(model: ModelSource) -> tuple[bytes, str]:
@@ -54,13 +56,25 @@ def naming_the_file(model: ModelSource | None) -> Iterator[None]:
         raise
 
 
+def _read(path: Path) -> bytes:
+    """A file that is plainly something else may be huge, and is not read."""
+    with path.open("rb") as file:
+        if file.peek(1)[:1] not in (b"{", b""):
+            raise XGBoostError(f"{_INVALID}: it is neither JSON nor UBJSON")
+        if (size := os.fstat(file.fileno()).st_size) > _MAX_BYTES:
+            raise XGBoostError(f"{_INVALID}: it has {size} bytes; the limit is {_MAX_BYTES}")
+        return file.read()
+
+
 def _as_ubjson(contents: bytes) -> bytes:
-    # XGBoost is not shown UBJSON: on a truncated file, its reader can run until memory is gone.
     if re.match(rb"\{\s*[A-Za-z]", contents):
         return contents
     if not contents.strip():
         raise XGBoostError(f"{_INVALID}: the file is empty")
+    # What its JSON means is for XGBoost to say, but its reader trusts the file.
+    library.RbModelCheckJson(contents, len(contents))
     try:
         return bytes(xgboost.Booster(model_file=bytearray(contents)).save_raw("ubj"))
     except (XGBoostError, UnicodeDecodeError) as error:
-        raise XGBoostError(f"{_INVALID}: incomplete, or not its JSON") from error
+        reason = re.sub(r"^\[.*?\] \S+: ", "", str(error).partition("\n")[0])
+        raise XGBoostError(f"{_INVALID}: XGBoost says: {reason}") from error

@@ -9,7 +9,8 @@ from typing import Any
 
 import numpy as np
 
-from reproboost._library import Param, c_text
+from reproboost._library import c_text
+from reproboost._structs import Param
 
 Params = Mapping[str, Any] | Iterable[tuple[str, Any]]
 

@@ -2,12 +2,13 @@ from typing import Any
 
 from xgboost.callback import TrainingCallback
 
+from reproboost._extras import require_extra
+
 
 def progress_bar(rounds: int) -> Any:
-    try:
-        from tqdm.auto import tqdm
-    except ImportError as error:
-        raise ImportError("a progress bar needs tqdm; install it") from error
+    require_extra("progress", "a progress bar", "tqdm")
+    from tqdm.auto import tqdm
+
     return tqdm(total=rounds, unit="round")
 
 

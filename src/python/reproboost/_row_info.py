@@ -8,8 +8,9 @@ from typing import Any
 
 from reproboost._arrays import Numbers, views_of
 from reproboost._features import Features
-from reproboost._library import Categories, DatasetInfo, c_text
+from reproboost._library import c_text
 from reproboost._per_row import one_per_row, per_row_columns
+from reproboost._structs import Categories, DatasetInfo
 
 
 @dataclass(frozen=True)

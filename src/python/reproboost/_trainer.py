@@ -10,9 +10,10 @@ from numpy.typing import NDArray
 from reproboost._arrays import views_of
 from reproboost._dataset import Dataset
 from reproboost._hooks import Caller
-from reproboost._library import Floats, TrainerOptions, TrainerState, library, owned_handle
+from reproboost._library import library, owned_handle
 from reproboost._objectives import derivative_columns
 from reproboost._params import Params, encode_params
+from reproboost._structs import Floats, TrainerOptions, TrainerState
 
 
 class Trainer:

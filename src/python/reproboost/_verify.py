@@ -8,20 +8,13 @@ from reproboost._arrays import views_of
 from reproboost._dataset import Dataset
 from reproboost._dmatrix import Data, as_dataset
 from reproboost._hooks import Caller
-from reproboost._library import (
-    AfterRound,
-    Derivatives,
-    Floats,
-    Objective,
-    VerifyOptions,
-    keep_for_caller,
-    library,
-)
+from reproboost._library import keep_for_caller, library
 from reproboost._manifest import manifest, parsed
 from reproboost._model_file import ModelSource, checked_ubjson
 from reproboost._objectives import call_objective, derivative_columns
 from reproboost._params import encode_params
 from reproboost._progress import progress_bar
+from reproboost._structs import AfterRound, Derivatives, Floats, Objective, VerifyOptions
 from reproboost._workers import together
 
 

@@ -13,8 +13,9 @@ from typing import ParamSpec, TypeVar
 import xgboost
 from xgboost import collective
 
-from reproboost._library import Collective, WorkerError, library, owned_handle
+from reproboost._library import WorkerError, library, owned_handle
 from reproboost._params import Params, encode_params
+from reproboost._structs import Collective
 
 _Arguments = ParamSpec("_Arguments")
 _Result = TypeVar("_Result")

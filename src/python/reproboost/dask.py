@@ -8,10 +8,13 @@ import xgboost
 from xgboost.callback import TrainingCallback
 from xgboost.collective import Config
 
+from reproboost._extras import require_extra
+
 try:
     import distributed
-except ImportError as error:
-    raise ImportError("reproboost.dask needs Dask; install dask[array,distributed]") from error
+except ImportError:
+    require_extra("dask", "reproboost.dask", "dask", "distributed")
+    raise
 
 from reproboost._dask_job import Job, run
 from reproboost._dask_shards import parts_of

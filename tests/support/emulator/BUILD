@@ -1,4 +1,4 @@
-load("//src/backend/cuda:dependencies.bzl", "KERNEL_DEPENDENCIES")
+load("//tools/bazel:joined.bzl", "joined_library", "joined_source")
 
 # Test-only, so that Bazel keeps the emulator out of the library.
 package(
@@ -6,48 +6,44 @@ package(
     default_visibility = ["//:tests_and_tools"],
 )
 
-cc_library(
-    name = "fiber",
-    srcs = ["fiber.cc"],
-    hdrs = ["fiber.h"],
-)
-
-cc_library(
-    name = "scheduler",
-    srcs = ["scheduler.cc"],
-    hdrs = ["scheduler.h"],
+joined_library(
+    name = "platform",
+    srcs = [
+        "fiber.cc",
+        "runtime.cc",
+        "scheduler.cc",
+    ],
+    hdrs = [
+        "fiber.h",
+        "platform/cuda_platform.h",
+        "scheduler.h",
+        "usage.h",
+    ],
+    includes = ["platform"],
     deps = [
-        ":fiber",
-        "//src/runtime:error",
+        "//src/runtime",
         "//tests/support:random",
     ],
 )
 
-cc_library(
-    name = "platform",
-    srcs = ["runtime.cc"],
-    hdrs = ["platform/cuda_platform.h"],
-    includes = ["platform"],
-    deps = [
-        ":scheduler",
-        ":usage",
-    ],
+joined_source(
+    name = "sorted_columns",
+    srcs = ["//src/backend/cuda:sorted_columns.cu"],
 )
 
 # The back end's own sources, compiled for the host.
-cc_library(
-    name = "emulated_backend",
-    srcs = ["//src/backend/cuda:sources_as_cc"],
+joined_library(
+    name = "emulator",
+    srcs = ["//src/backend/cuda:kernels"],
     hdrs = ["emulated_backend.h"],
+    apart = [":sorted_columns"],
     implementation_deps = ["@cuda//:thrust_on_host"],
     textual_hdrs = [
         "//src/backend/cuda:headers",
-        "//src/backend/cuda:sources",
+        "//src/backend/cuda:sorted_columns.cu",
     ],
-    deps = KERNEL_DEPENDENCIES + [":platform"],
-)
-
-cc_library(
-    name = "usage",
-    hdrs = ["usage.h"],
+    deps = [
+        ":platform",
+        "//src/backend/cuda:interface",
+    ],
 )

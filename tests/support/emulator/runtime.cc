@@ -43,7 +43,8 @@ size_t SharedLimit(const void* kernel) {
 }  // namespace
 
 cudaError_t cudaMalloc(void** memory, size_t bytes) {
-  if (bytes > kMaxAllocation || posix_memalign(memory, kAlignment, bytes) != 0) {
+  if (bytes > kMaxAllocation || emulator::usage.allocations >= emulator::allocation_limit ||
+      posix_memalign(memory, kAlignment, bytes) != 0) {
     return Failure(cudaErrorMemoryAllocation);
   }
   ++emulator::usage.allocations;
@@ -140,3 +141,8 @@ void RunKernel(const void* kernel, unsigned blocks, unsigned threads, size_t sha
 }
 
 }  // namespace reproboost::emulated_gpu
+
+size_t reproboost::emulator::LiveAllocations() {
+  const std::scoped_lock lock(emulated_gpu::mutex);
+  return emulated_gpu::allocations.size();
+}

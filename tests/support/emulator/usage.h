@@ -15,4 +15,10 @@ struct Usage {
 
 inline thread_local Usage usage;
 
+// The device has no memory left once usage.allocations has reached this.
+inline thread_local size_t allocation_limit = ~size_t{0};
+
+// Over all threads.
+size_t LiveAllocations();
+
 }  // namespace reproboost::emulator

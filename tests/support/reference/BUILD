@@ -1,3 +1,5 @@
+load("//tools/bazel:joined.bzl", "joined_library")
+
 # The algorithm as docs/how-it-works.md states it, written for the eye and not for speed. It shares
 # the engine's types, its elementary functions, which are checked against libm, and its terms of
 # metrics, which are checked against stock XGBoost; nothing else.
@@ -6,7 +8,7 @@ package(
     default_visibility = ["//:tests_and_tools"],
 )
 
-cc_library(
+joined_library(
     name = "reference",
     srcs = [
         "cuts.cc",
@@ -19,11 +21,5 @@ cc_library(
         "trees.cc",
     ],
     hdrs = ["reference.h"],
-    deps = [
-        "//src/backend:workspace",
-        "//src/boost:params",
-        "//src/model",
-        "//src/sketch:cuts",
-        "//tests/support:table",
-    ],
+    deps = ["//tests/support"],
 )

@@ -1,9 +1,11 @@
+load("//tools/bazel:joined.bzl", "joined_library")
+
 package(
     default_testonly = True,
     default_visibility = ["//:tests_and_tools"],
 )
 
-cc_library(
+joined_library(
     name = "stages",
     srcs = [
         "arithmetic_stages.cc",
@@ -18,12 +20,7 @@ cc_library(
         "tree_stages.h",
     ],
     deps = [
-        "//src/boost:evaluator",
-        "//src/boost:gradients",
-        "//src/boost:trainer",
-        "//src/model:digest",
-        "//tests/support:configurations",
-        "//tests/support:outcome",
+        "//tests/support",
         "//tests/support/reference",
     ],
 )

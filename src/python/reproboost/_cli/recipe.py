@@ -14,9 +14,9 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import xgboost
 
-from reproboost._cells import Kind, Rules, typed_columns
-from reproboost._table_file import Columns, Dialect, SparseRows, read_file
-from reproboost._terminal import note
+from reproboost._cli.cells import Kind, Rules, typed_columns
+from reproboost._cli.table_file import Columns, Dialect, SparseRows, read_file
+from reproboost._cli.terminal import note
 
 _ATTRIBUTE = "reproboost_recipe"
 _LIBSVM_LABEL = "label"

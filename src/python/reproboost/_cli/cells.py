@@ -11,7 +11,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from reproboost._terminal import note
+from reproboost._cli.terminal import note
 
 # "integers" makes categories of whole numbers if all cells are, and else of texts.
 Kind = Literal["text", "integers"]

@@ -9,7 +9,7 @@ import matplotlib as mpl
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator, PercentFormatter
 
-from reproboost._compare_cuts import ColumnCuts
+from reproboost._cli.compare_cuts import ColumnCuts
 from reproboost._predictions import Divergence
 
 MOST_PANELS = 48

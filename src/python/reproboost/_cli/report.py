@@ -4,8 +4,8 @@ from collections.abc import Iterable, Sequence
 from html import escape
 from typing import Any
 
+from reproboost._cli.plots import divergence_svg
 from reproboost._diff import Difference
-from reproboost._plots import divergence_svg
 from reproboost._predictions import Divergence
 
 _HEAD = """<!doctype html>

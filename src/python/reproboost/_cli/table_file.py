@@ -15,8 +15,9 @@ from typing import Any
 import pyarrow as pa
 import pyarrow.parquet
 
-from reproboost._delimited import read_delimited
-from reproboost._terminal import note
+from reproboost._cli.delimited import read_delimited
+from reproboost._cli.terminal import note
+from reproboost._extras import require_extra
 
 _DECOMPRESSORS: dict[bytes, Callable[[bytes], bytes]] = {
     b"\x1f\x8b": gzip.decompress,
@@ -93,6 +94,7 @@ def _read_parquet(contents: bytes) -> pa.Table:
 
 
 def _read_libsvm(text: str) -> SparseRows:
+    require_extra("cli", "a libsvm file", "sklearn")
     from sklearn.datasets import load_svmlight_file
 
     if re.search(r"^\s*\S+\s+qid:", text, re.MULTILINE):

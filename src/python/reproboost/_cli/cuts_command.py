@@ -5,28 +5,30 @@ from typing import Any
 
 import scipy.sparse
 
-from reproboost._commands import Outcome, load_new, recipe_of
-from reproboost._compare_cuts import ColumnCuts, Comparison, compare_cuts
-from reproboost._recipe import file_name, naming
-from reproboost._terminal import note, printable, require_writable, write_atomically
+from reproboost._cli.commands import Outcome, load_new, recipe_of
+from reproboost._cli.compare_cuts import ColumnCuts, Comparison, compare_cuts
+from reproboost._cli.recipe import file_name, naming
+from reproboost._cli.terminal import note, printable, require_writable, write_atomically
+from reproboost._extras import require_extra
 
 
 def run_cuts(options: argparse.Namespace) -> Outcome:
     if options.plot:
-        from reproboost import _plots
+        require_extra("cli", "--plot", "matplotlib")
+        from reproboost._cli import plots
 
         require_writable(options.plot, options.data)
-        if (file_format := options.plot.suffix[1:].lower()) not in _plots.FORMATS:
-            raise ValueError(f"the name of the plot must end in .{', .'.join(_plots.FORMATS)}")
+        if (file_format := options.plot.suffix[1:].lower()) not in plots.FORMATS:
+            raise ValueError(f"the name of the plot must end in .{', .'.join(plots.FORMATS)}")
     table = load_new(options, recipe_of(options))
     with naming(options.data):
         numbers, names, categorical = _numeric_part(table.features)
         found = compare_cuts(numbers, names, table.weights, options.max_bin, options.compare)
     if options.plot:
-        if len(found.columns) > _plots.MOST_PANELS:
-            note(f"the plot has the first {_plots.MOST_PANELS} columns; --drop leaves others out")
-        shown = found.columns[: _plots.MOST_PANELS]
-        write_atomically(options.plot, _plots.cuts_figure(shown, file_format))
+        if len(found.columns) > plots.MOST_PANELS:
+            note(f"the plot has the first {plots.MOST_PANELS} columns; --drop leaves others out")
+        shown = found.columns[: plots.MOST_PANELS]
+        write_atomically(options.plot, plots.cuts_figure(shown, file_format))
 
     facts = {
         "reference": next(iter(found.columns[0].cuts)),

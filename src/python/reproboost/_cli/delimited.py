@@ -12,7 +12,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.csv
 
-from reproboost._terminal import note
+from reproboost._cli.terminal import note
 
 _DELIMITERS = ",\t;|"
 _SAMPLE_ROWS = 200

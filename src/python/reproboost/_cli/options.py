@@ -5,8 +5,9 @@ import codecs
 from pathlib import Path
 from typing import Any, NoReturn
 
-from reproboost._compare_cuts import SOURCES
-from reproboost._terminal import printable
+from reproboost import __version__
+from reproboost._cli.compare_cuts import SOURCES
+from reproboost._cli.terminal import printable
 
 _DATA = "CSV or TSV with a header, Parquet or libsvm; it may be compressed"
 _EXIT = "Exit status: 0 same or done, 1 differs, 2 cannot run."
@@ -19,6 +20,7 @@ class _Parser(argparse.ArgumentParser):
 
 def parser() -> argparse.ArgumentParser:
     top = _Parser(prog="reproboost", description="Reproducible XGBoost training.", epilog=_EXIT)
+    top.add_argument("--version", action="version", version=f"reproboost {__version__}")
     commands = top.add_subparsers(dest="command", required=True, metavar="COMMAND")
 
     def command(name: str, summary: str, example: str = "") -> Any:

@@ -10,16 +10,18 @@ from typing import Any
 import scipy.sparse
 import xgboost
 
-from reproboost._cells import Kind
+from reproboost._cli.cells import Kind
+from reproboost._cli.model_columns import in_order_of, kinds_of, matrix_on, with_file_names
+from reproboost._cli.recipe import Recipe, Table, file_name, load, model_name, naming
+from reproboost._cli.table_file import Dialect
+from reproboost._cli.terminal import note, require_writable, write_atomically
 from reproboost._dataset import Dataset
 from reproboost._diff import compare, with_predictions
 from reproboost._digest import digest
+from reproboost._extras import require_extra
 from reproboost._manifest import manifest
 from reproboost._model_file import MANIFEST_ATTRIBUTE, checked_ubjson
-from reproboost._predictions import Predictors, matrix_for
-from reproboost._recipe import Recipe, Table, file_name, load, model_name, naming
-from reproboost._table_file import Dialect
-from reproboost._terminal import note, require_writable, write_atomically
+from reproboost._predictions import Predictors
 from reproboost._training import train
 from reproboost._verify import verify
 
@@ -92,11 +94,11 @@ def run_verify(options: argparse.Namespace) -> Outcome:
     recipe = recipe_of(options, Recipe.of(booster))
     datasets = []
     for path in options.data:
-        table = load(path, recipe, dialect_of(options), _kinds(booster), is_new=False)
+        table = load(path, recipe, dialect_of(options), kinds_of(booster), is_new=False)
         if table.labels is None:
             raise ValueError("the model does not record its label's column; pass --label")
         with naming(path):
-            features = _in_order_of(booster, table.features)
+            features = in_order_of(booster, table.features)
             datasets.append(Dataset(features, table.labels, weight=table.weights))
     found = verify(
         model,
@@ -106,6 +108,8 @@ def run_verify(options: argparse.Namespace) -> Outcome:
         nthread=options.nthread,
         progress=sys.stderr.isatty(),
     )
+    columns = [name for dataset in datasets for name in dataset._names]
+    found = with_file_names(found, [*columns, *(booster.feature_names or ())])
     # The label and the weight come after the features, of which one may have such a name too.
     fields = {
         field: column
@@ -122,13 +126,15 @@ def run_diff(options: argparse.Namespace) -> Outcome:
     if options.report:
         require_writable(options.report, *paths, options.data)
     (a, booster_a), (b, booster_b) = map(_open_model, paths)
-    found, predictors = compare(a, b), None
+    columns = [*(booster_a.feature_names or ()), *(booster_b.feature_names or ())]
+    found, predictors = with_file_names(compare(a, b), columns), None
     if options.data:
         boosters = booster_a, booster_b
         predictors = Predictors(boosters, [_matrix(booster, options) for booster in boosters])
         found = with_predictions(found, predictors)
     if options.report:
-        from reproboost._report import report
+        require_extra("cli", "--report", "matplotlib")
+        from reproboost._cli.report import report
 
         manifests = [
             manifest(booster) if booster.attr(MANIFEST_ATTRIBUTE) else {}
@@ -176,56 +182,15 @@ def _open_model(path: Path) -> tuple[bytes, xgboost.Booster]:
     return model, xgboost.Booster(model_file=bytearray(model))
 
 
-def _categories(booster: xgboost.Booster) -> dict[str, Any]:
-    if "c" not in (booster.feature_types or ()) or booster.get_categories().empty():
-        return {}
-    listed = booster.get_categories(export_to_arrow=True).to_arrow()
-    return {name: values.to_pandas() for name, values in listed if values is not None}
-
-
-def _kinds(booster: xgboost.Booster) -> dict[str, Kind]:
-    return {
-        file_name(name): "integers" if values.dtype.kind in "iu" else "text"
-        for name, values in _categories(booster).items()
-    }
-
-
-def _in_order_of(booster: xgboost.Booster, features: Any) -> Any:
-    """A file's columns are known by name, and a libsvm file may end early."""
-    if scipy.sparse.issparse(features):
-        features.resize(features.shape[0], max(features.shape[1], booster.num_features()))
-        return features
-    known = [name for name in booster.feature_names or () if name in features]
-    return features[[*known, *features.columns.difference(known, sort=False)]]
-
-
 def _matrix(booster: xgboost.Booster, options: argparse.Namespace) -> xgboost.DMatrix:
     recipe = recipe_of(options, Recipe.of(booster))
     unused = [name for name in (recipe.label, recipe.weight) if name is not None]
     # They are read all the same, as they may be what shows the decimal mark.
-    kinds = _kinds(booster) | dict.fromkeys(unused[:1] if recipe.classes else [], _TEXT)
+    kinds = kinds_of(booster) | dict.fromkeys(unused[:1] if recipe.classes else [], _TEXT)
     recipe = dataclasses.replace(recipe, label=None, weight=None)
     features = load(options.data, recipe, dialect_of(options), kinds, is_new=False).features
     if not scipy.sparse.issparse(features):
         features = features.drop(columns=list(map(model_name, unused)), errors="ignore")
-    features = _in_order_of(booster, features)
+    features = in_order_of(booster, features)
     with naming(options.data):
-        if scipy.sparse.issparse(features) or not booster.feature_names:
-            if features.shape[1] != booster.num_features():
-                raise ValueError(
-                    f"there are {features.shape[1]} columns, but a model has "
-                    f"{booster.num_features()}; --drop leaves one out"
-                )
-            return matrix_for(booster, getattr(features, "values", features))
-        if absent := [name for name in booster.feature_names if name not in features]:
-            raise ValueError(f"there is no column {file_name(absent[0])!r}, which a model needs")
-        features = features[booster.feature_names].copy()
-        for name, listed in _categories(booster).items():
-            known = features[name].cat.set_categories(listed)
-            if unknown := known.isna().sum() - features[name].isna().sum():
-                note(
-                    f"column {file_name(name)!r}: {unknown} cell(s) that a model has no category "
-                    "for count as missing"
-                )
-            features[name] = known
-        return matrix_for(booster, features)
+        return matrix_on(booster, features)

@@ -1,0 +1,80 @@
+"""Fits a file's table to the columns and categories of a model."""
+
+import dataclasses
+from collections.abc import Iterable
+from typing import Any, TypeVar
+
+import scipy.sparse
+import xgboost
+
+from reproboost._cli.cells import Kind
+from reproboost._cli.recipe import file_name
+from reproboost._cli.terminal import note
+from reproboost._diff import Difference
+from reproboost._predictions import matrix_for
+from reproboost._verify import Verification
+
+_Result = TypeVar("_Result", Difference, Verification)
+
+
+def _categories(booster: xgboost.Booster) -> dict[str, Any]:
+    if "c" not in (booster.feature_types or ()) or booster.get_categories().empty():
+        return {}
+    listed = booster.get_categories(export_to_arrow=True).to_arrow()
+    return {name: values.to_pandas() for name, values in listed if values is not None}
+
+
+def kinds_of(booster: xgboost.Booster) -> dict[str, Kind]:
+    return {
+        file_name(name): "integers" if values.dtype.kind in "iu" else "text"
+        for name, values in _categories(booster).items()
+    }
+
+
+def in_order_of(booster: xgboost.Booster, features: Any) -> Any:
+    """A file's columns are known by name, and a libsvm file may end early."""
+    if scipy.sparse.issparse(features):
+        features.resize(features.shape[0], max(features.shape[1], booster.num_features()))
+        return features
+    known = [name for name in booster.feature_names or () if name in features]
+    return features[[*known, *features.columns.difference(known, sort=False)]]
+
+
+def matrix_on(booster: xgboost.Booster, features: Any) -> xgboost.DMatrix:
+    if scipy.sparse.issparse(features) or not booster.feature_names:
+        if features.shape[1] != booster.num_features():
+            raise ValueError(
+                f"there are {features.shape[1]} columns, but a model has "
+                f"{booster.num_features()}; --drop leaves one out"
+            )
+        return matrix_for(booster, getattr(features, "values", features))
+    if absent := [name for name in booster.feature_names if name not in features]:
+        raise ValueError(f"there is no column {file_name(absent[0])!r}, which a model needs")
+    features = features[booster.feature_names].copy()
+    for name, listed in _categories(booster).items():
+        known = features[name].cat.set_categories(listed)
+        if unknown := known.isna().sum() - features[name].isna().sum():
+            note(
+                f"column {file_name(name)!r}: {unknown} cell(s) that a model has no category "
+                "for count as missing"
+            )
+        features[name] = known
+    return matrix_for(booster, features)
+
+
+def with_file_names(result: _Result, columns: Iterable[str]) -> _Result:
+    """With these columns, wherever it mentions them, spelt as their file has them."""
+    respelt = {name: file_name(name) for name in columns if file_name(name) != name}
+
+    def shown(value: Any) -> Any:
+        if isinstance(value, dict):
+            return {key: shown(item) for key, item in value.items()}
+        if isinstance(value, list):
+            return list(map(shown, value))
+        if not isinstance(value, str):
+            return value
+        for name, spelling in respelt.items():
+            value = value.replace(f"column '{name}'", f"column '{spelling}'")
+        return respelt.get(value, value)
+
+    return type(result)(**shown(dataclasses.asdict(result)))

@@ -1,0 +1,85 @@
+"""Running out of memory or threads, and giving back what was taken."""
+
+import json
+
+from memory import printed_by
+
+
+def test_the_process_can_train_again_after_running_out_of_memory():
+    script = """
+        x = np.random.default_rng(0).random((200_000, 20), np.float32)
+        train = lambda: rb.digest(rb.train({"subsample": 0.5}, rb.Dataset(x, x[:, 0]), 2))
+        expected = train()
+        for memory in (1, 2, 4, 8, 12, 16, 20, 24):
+            allow_more(memory)
+            try:
+                assert train() == expected
+            except MemoryError as error:
+                print(error)
+            allow_more()
+        print(train() == expected)
+    """
+    *errors, is_same = printed_by("import ctypes; ctypes.CDLL(None).mallopt(-3, 1 << 17)", script).splitlines()
+    assert set(errors) == {"out of host memory"}
+    assert is_same == "True"
+
+
+def test_threads_that_cannot_start_are_an_error_and_not_the_end_of_the_process():
+    script = """
+        x = np.random.default_rng(0).random((50_000, 2))
+        data = rb.Dataset(x, x[:, 0])
+        expected = rb.digest(rb.train({}, data))
+        allow_more(memory=200)
+        try:
+            rb.train({"nthread": 1000}, data)
+        except MemoryError as error:
+            print(error)
+        print(rb.digest(rb.train({}, data)) == expected)
+    """
+    error, is_same = printed_by(script).splitlines()
+    assert error.startswith("cannot start 1000 threads")
+    assert is_same == "True"
+
+
+def test_a_thousand_trainings_leak_nothing():
+    script = """
+        import contextlib, ctypes, gc, json, os, pandas as pd, tempfile, xgboost
+
+        class Heap(ctypes.Structure):
+            _fields_ = [("counts", ctypes.c_size_t * 10)]
+
+        libc = ctypes.CDLL(None)
+        libc.mallinfo2.restype = Heap
+        frame = pd.DataFrame({"a": np.arange(40.0), "b": pd.Categorical(list("wxyz") * 10)})
+
+        class OnDisk(xgboost.DataIter):
+            def reset(self):
+                self.left = [frame]
+            def next(self, input_data):
+                return bool(self.left) and not input_data(data=self.left.pop(), label=frame["a"])
+
+        def usage_after(trainings, folder):
+            for run in range(trainings):
+                data = rb.Dataset(OnDisk(f"{folder}/c")) if run % 10 == 0 else rb.Dataset(frame, frame["a"])
+                params = {"subsample": 0.9, "nthread": 1, "max_depth": -1 if run % 10 == 5 else 2}
+                with contextlib.suppress(ValueError):
+                    rb.train(params, data, 2, evals=[(data, "a")], verbose_eval=False)
+            gc.collect()
+            counts = libc.mallinfo2().counts
+            return {
+                "heap": counts[4] + counts[7],
+                "objects": len(gc.get_objects()),
+                "files": len(os.listdir("/proc/self/fd")),
+                "threads": len(os.listdir("/proc/self/task")),
+                "cache mappings": open("/proc/self/maps").read().count(folder),
+            }
+
+        with tempfile.TemporaryDirectory() as folder:
+            before, after = usage_after(100, folder), usage_after(1000, folder)
+        print(json.dumps({name: after[name] - before[name] for name in before}))
+    """
+    growth = json.loads(printed_by(script))
+    # The smallest block takes 32 bytes, so one lost in each training would show.
+    assert growth.pop("heap") < 16 * 1000
+    assert growth.pop("objects") < 50
+    assert growth == {"files": 0, "threads": 0, "cache mappings": 0}
