@@ -29,7 +29,7 @@ std::vector<float> ReadBaseScore(const std::string& text, size_t outputs) {
   return scores;
 }
 
-void ReadTrees(const Json& ensemble, Model& model) {
+void ReadTrees(const Json& ensemble, XgboostVersion writer, Model& model) {
   const Json::array_t& trees = ListAt(ensemble, "trees");
   const auto outputs = IntegersAt(ensemble, "tree_info", 0, std::ssize(model.base_score) - 1);
   const size_t count = CountInText(ensemble.at("gbtree_model_param"), "num_trees", SIZE_MAX);
@@ -40,7 +40,7 @@ void ReadTrees(const Json& ensemble, Model& model) {
   for (size_t index = 0; index < count; ++index) {
     model.trees.push_back(ReadingAs(Concat(kInvalidModel, ": tree ", index), [&] {
       if (trees[index].at("id") != index) throw Malformed("its id is not its place");
-      Tree tree = ReadTree(trees[index], model.schema);
+      Tree tree = ReadTree(trees[index], model.schema, writer);
       tree.output = static_cast<uint32_t>(outputs[index]);
       const auto& vectors = tree.leaf_vectors;
       if (!vectors.empty() && vectors.begin()->second.size() != model.outputs()) {
@@ -67,7 +67,7 @@ std::vector<size_t> ReadRoundStarts(const Json& ensemble, const Model& model) {
   return starts;
 }
 
-void ReadEnsemble(const Json& booster, Model& model) {
+void ReadEnsemble(const Json& booster, XgboostVersion writer, Model& model) {
   const std::string name = booster.at("name");
   if (name != "gbtree" && name != "dart") {
     Fail(ErrorKind::kUnsupported, "the model's booster is ", name, "; only tree models are read");
@@ -77,7 +77,7 @@ void ReadEnsemble(const Json& booster, Model& model) {
   model.parallel_trees =
       CountOrOne(ensemble.at("gbtree_model_param"), "num_parallel_tree", kMaxParallelTrees);
   if (model.parallel_trees == 0) throw Malformed("num_parallel_tree is 0");
-  ReadTrees(ensemble, model);
+  ReadTrees(ensemble, writer, model);
   model.round_starts = ReadRoundStarts(ensemble, model);
 
   const Json& dart = name == "dart" ? booster : ensemble;
@@ -111,6 +111,12 @@ void ReadFeatures(const Json& learner, Model& model) {
   }
 }
 
+XgboostVersion ReadVersion(const Json& document) {
+  const auto numbers = IntegersAt(document, "version", 0, INT32_MAX);
+  if (numbers.size() != 3) throw Malformed("its version does not have three numbers");
+  return {numbers[0], numbers[1]};
+}
+
 Model ReadLearner(const Json& document) {
   const Json& learner = document.at("learner");
   const Json& params = learner.at("learner_model_param");
@@ -125,7 +131,7 @@ Model ReadLearner(const Json& document) {
   model.base_score = ReadBaseScore(params.at("base_score").get<std::string>(),
                                    std::max({model.classes, targets, size_t{1}}));
   model.base_score_is_fitted = params.value("boost_from_average", "1") != "0";
-  ReadEnsemble(learner.at("gradient_booster"), model);
+  ReadEnsemble(learner.at("gradient_booster"), ReadVersion(document), model);
   return model;
 }
 

@@ -93,8 +93,10 @@ void ReadCategories(const Json& json, const Schema& schema, Tree& tree) {
 }
 
 // From XGBoost 3.2, only leaves have vectors, and a leaf's right child is its place among them.
-void ReadLeafVectors(const Json& json, size_t length, Tree& tree) {
-  const bool is_by_leaf = json.contains("leaf_weights");
+void ReadLeafVectors(const Json& json, size_t length, bool is_by_leaf, Tree& tree) {
+  if (ListAt(json, "base_weights").size() % tree.nodes.size() != 0) {
+    throw Malformed("base_weights does not have as many entries for each node");
+  }
   const Json::array_t& weights = ListAt(json, is_by_leaf ? "leaf_weights" : "base_weights");
   const size_t vectors = weights.size() / length;
   for (int32_t id = 0; std::cmp_less(id, tree.nodes.size()); ++id) {
@@ -135,7 +137,7 @@ void DropUnreachable(Tree& tree) {
 
 }  // namespace
 
-Tree ReadTree(const Json& json, const Schema& schema) {
+Tree ReadTree(const Json& json, const Schema& schema, XgboostVersion writer) {
   const Json& params = json.at("tree_param");
   const size_t nodes = ListAt(json, "left_children").size();
   if (nodes == 0 || nodes != CountInText(params, "num_nodes", kMaxNodes)) {
@@ -154,12 +156,15 @@ Tree ReadTree(const Json& json, const Schema& schema) {
     ReadCategories(json, schema, tree);
 
   const size_t leaf_length = CountInText(params, "size_leaf_vector", kMaxOutputs);
-  if (leaf_length > 1) {
-    ReadLeafVectors(json, leaf_length, tree);
-  } else {
+  const bool is_by_leaf = writer >= XgboostVersion{3, 2} || json.contains("leaf_weights");
+  if (leaf_length <= 1 || is_by_leaf) {
     ReadFloats(json, "loss_changes", &TreeNode::gain, tree);
     ReadFloats(json, "sum_hessian", &TreeNode::hessian, tree);
+  }
+  if (leaf_length <= 1) {
     ReadFloats(json, "base_weights", &TreeNode::base_weight, tree);
+  } else {
+    ReadLeafVectors(json, leaf_length, is_by_leaf, tree);
   }
   DropUnreachable(tree);
   for (const TreeNode& node : tree.nodes) {

@@ -56,8 +56,10 @@ def test_a_key_that_is_given_twice_is_refused(model):
 
 def test_xgboosts_own_dialect_of_json_is_read():
     booster = rb.train({}, rb.Dataset(X, CLASSES), 1)
-    booster.set_attr(**{"é": 'NaN "\\\t\1', "è": "Infinity"})
-    text = bytes(booster.save_raw("json")).replace(b'"loss_changes":[', b'"x":[NaN,-Infinity],"loss_changes":[')
+    booster.set_attr(é='NaN "\\\t\1', è="Infinity")
+    text = bytes(booster.save_raw("json")).replace(
+        b'"loss_changes":[', b'"x":[NaN,-Infinity],"loss_changes":['
+    )
     assert rb.digest(text) == rb.digest(booster)
 
 
@@ -83,7 +85,7 @@ def test_xgboost_survives_whatever_edit_gets_past_us(params, model):
     for _ in range(edits):
         edited = copy.deepcopy(model)
         parent, key = choose(list(places_in(edited)))
-        number = choose([-1, 0, 1, 2, 3, 7, 10**6, 2**31 - 1])
+        number = choose([-1, 0, 1, 2, 3, 7, 10**4, 2**31 - 1])
         if isinstance(parent[key], dict | list) or number == 7:
             del parent[key]
         else:

@@ -1,0 +1,22 @@
+load("//tools/bazel:pytest.bzl", "pytest_test")
+
+pytest_test(
+    name = "stored_models_test",
+    src = "stored_models_test.py",
+    data = [
+        "cases.py",
+        "rows.csv",
+        "//src/python/reproboost",
+    ] + glob(["releases/**"]),
+    tags = ["python"],
+)
+
+pytest_test(
+    name = "surface_test",
+    src = "surface_test.py",
+    data = [
+        "public_surface.txt",
+        "//tools:package",
+    ],
+    tags = ["python"],
+)

@@ -1,0 +1,126 @@
+"""What the stored models were trained on, and how. Add cases, but never change one.
+
+tools/run python tests/compatibility/cases.py    stores this version's models, once
+"""
+
+import json
+import subprocess
+import sys
+import warnings
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import xgboost
+
+import reproboost as rb
+
+HERE = Path(__file__).parent
+ROWS_FILE = HERE / "rows.csv"
+ROWS = pd.read_csv(ROWS_FILE, dtype={"town": "category"}, float_precision="round_trip")
+FRAME, NUMBERS = ROWS[["size", "age", "town"]], ROWS[["size", "age"]].to_numpy()
+AMOUNT = ROWS["amount"].to_numpy()
+SAMPLED = {"max_depth": 2, "max_bin": 16, "subsample": 0.7, "colsample_bynode": 0.7, "seed": 7}
+
+LABELS = {
+    "reg:squarederror": np.column_stack([AMOUNT, AMOUNT > 3]),
+    "reg:squaredlogerror": AMOUNT,
+    "reg:logistic": AMOUNT / 16,
+    "reg:pseudohubererror": AMOUNT,
+    "reg:absoluteerror": AMOUNT,
+    "reg:quantileerror": AMOUNT,
+    "reg:gamma": AMOUNT,
+    "reg:tweedie": np.floor(AMOUNT),
+    "count:poisson": np.floor(AMOUNT),
+    "binary:logistic": AMOUNT > 3,
+    "binary:logitraw": AMOUNT > 3,
+    "binary:hinge": AMOUNT > 3,
+    "multi:softprob": np.digitize(AMOUNT, [2, 4]),
+    "multi:softmax": np.digitize(AMOUNT, [2, 4]),
+}
+
+
+def underestimates_cost_more(margins, data):
+    errors = margins - data.get_label()
+    cost = np.where(errors < 0, 4, 1)
+    return cost * errors, cost
+
+
+def with_objective(name):
+    own = {"multi": {"num_class": 3}, "reg:quantileerror": {"quantile_alpha": 0.8}}
+    params = {**SAMPLED, "objective": name, **own.get(name, own.get(name[:5], {}))}
+    data = rb.Dataset(NUMBERS, LABELS[name])
+    return lambda: rb.train(params, data, 2), {"dataset": data}
+
+
+def with_everything_about_a_row():
+    per_row = {"weight": ROWS["share"], "base_margin": ROWS["share"], "row_id": ROWS.index * 3}
+    data = rb.Dataset(FRAME, AMOUNT, **per_row)
+    params = SAMPLED | {
+        "feature_order": "name",
+        "grow_policy": "lossguide",
+        "max_depth": 0,
+        "max_leaves": 5,
+        "num_parallel_tree": 2,
+        "alpha": 0.5,
+        "monotone_constraints": {"size": 1},
+        "interaction_constraints": [["size", "town"], ["age"]],
+    }
+    return lambda: rb.train(params, data, 2), {"dataset": data}
+
+
+def with_schedule_and_early_stopping():
+    data, held_out = rb.Dataset(FRAME[:80], AMOUNT[:80]), rb.Dataset(FRAME[80:], AMOUNT[80:])
+    options = {"evals": [(held_out, "test")], "early_stopping_rounds": 1, "verbose_eval": False}
+    schedule = xgboost.callback.LearningRateScheduler(lambda epoch: 1 + epoch / 2)
+    return lambda: rb.train(SAMPLED, data, 20, callbacks=[schedule], **options), {"dataset": data}
+
+
+def with_resume_on_other_data():
+    first, second = rb.Dataset(FRAME[:60], AMOUNT[:60]), rb.Dataset(FRAME[60:], AMOUNT[60:])
+
+    def train():
+        with warnings.catch_warnings(action="ignore"):
+            return rb.train({"max_depth": 1}, second, 2, xgb_model=rb.train(SAMPLED, first, 2))
+
+    return train, {"dataset": [first, second]}
+
+
+def with_custom_objective():
+    data, obj = rb.Dataset(NUMBERS, AMOUNT), underestimates_cost_more
+    return lambda: rb.train(SAMPLED, data, 2, obj=obj), {"dataset": data, "obj": obj}
+
+
+def with_extra_limbs():
+    data = rb.Dataset(NUMBERS, np.where(ROWS.index == 5, 1e12, AMOUNT))
+    return lambda: rb.train({"max_depth": 3, "base_score": 0}, data, 2), {"dataset": data}
+
+
+# By file name: how to train it, and the arguments that verify it.
+CASES = {name.replace(":", "_") + ".json": with_objective(name) for name in LABELS} | {
+    "per_row.json": with_everything_about_a_row(),
+    "stopped.ubj": with_schedule_and_early_stopping(),
+    "resumed.json": with_resume_on_other_data(),
+    "custom.json": with_custom_objective(),
+    "limbs.ubj": with_extra_limbs(),
+}
+FROM_COMMAND = "command.json"
+COMMAND = ["train", ROWS_FILE, "--label=kind", "--weight=share", "--drop=amount", "--rounds=2"]
+
+
+def run_command(*arguments):
+    return subprocess.check_output([sys.executable, "-m", "reproboost", *arguments], text=True)
+
+
+def store():
+    folder = HERE / "releases" / rb.__version__
+    folder.mkdir(parents=True)
+    for name, (train, _) in CASES.items():
+        train().save_model(folder / name)
+    run_command(*COMMAND, "-p", "max_depth=2", "--out", folder / FROM_COMMAND)
+    digests = {path.name: rb.digest(path) for path in sorted(folder.iterdir())}
+    (folder / "digests").write_text(json.dumps(digests, indent=2) + "\n")
+
+
+if __name__ == "__main__":
+    store()

@@ -1,0 +1,56 @@
+"""Models that earlier releases stored. If one of these fails, mend the code and not the file."""
+
+import json
+
+import pytest
+import xgboost
+from cases import CASES, FROM_COMMAND, HERE, ROWS_FILE, SAMPLED, run_command
+
+import reproboost as rb
+
+STORED = {
+    listing.with_name(name): digest
+    for listing in sorted(HERE.glob("releases/*/digests"))
+    for name, digest in json.loads(listing.read_text()).items()
+}
+FROM_PYTHON = [path for path in STORED if path.name != FROM_COMMAND]
+
+
+def each(paths):
+    return pytest.mark.parametrize("path", paths, ids=lambda p: f"{p.parent.name}/{p.name}")
+
+
+def test_this_version_has_stored_every_case():
+    own = {path.name for path in STORED if path.parent.name == rb.__version__}
+    assert own == {*CASES, FROM_COMMAND}
+
+
+@each(STORED)
+def test_it_opens_with_its_digest_and_its_whole_manifest(path):
+    booster = xgboost.Booster(model_file=path)
+    assert rb.digest(path) == rb.digest(booster) == STORED[path]
+    assert rb.manifest(path).items() >= json.loads(booster.attr("reproboost_manifest")).items()
+
+
+@each(FROM_PYTHON)
+def test_it_verifies(path):
+    result = rb.verify(path, **CASES[path.name][1])
+    assert (result.verdict, result.digest) == ("reproduced", STORED[path])
+
+
+@each(FROM_PYTHON)
+def test_the_same_program_still_trains_it(path):
+    difference = rb.diff(path, CASES[path.name][0]())
+    assert (difference.digests, difference.cause) == ([STORED[path]] * 2, None)
+
+
+@each([path for path in STORED if path.name == FROM_COMMAND])
+def test_the_command_verifies_it_with_no_options(path):
+    assert STORED[path] in run_command("verify", path, ROWS_FILE)
+
+
+@each([path for path in STORED if path.name == "binary_logistic.json"])
+def test_it_resumes_as_if_never_stopped(path):
+    data, params = CASES[path.name][1]["dataset"], {**SAMPLED, "objective": "binary:logistic"}
+    difference = rb.diff(rb.train(params, data, 3, xgb_model=path), rb.train(params, data, 5))
+    assert (bool(difference), difference.cause) == (False, None)
