@@ -19,7 +19,9 @@ def test_the_process_can_train_again_after_running_out_of_memory():
             allow_more()
         print(train() == expected)
     """
-    *errors, is_same = printed_by("import ctypes; ctypes.CDLL(None).mallopt(-3, 1 << 17)", script).splitlines()
+    *errors, is_same = printed_by(
+        "import ctypes; ctypes.CDLL(None).mallopt(-3, 1 << 17)", script
+    ).splitlines()
     assert set(errors) == {"out of host memory"}
     assert is_same == "True"
 

@@ -46,8 +46,13 @@ pytest_test(
     name = "bench_test",
     src = "bench_test.py",
     data = [
+        "//:docs",
         "//src/python/reproboost",
         "//tools/bench:scripts",
     ],
-    tags = ["python"],
+    # The peers' workers listen on every interface, so the sandbox leaves them only the loopback.
+    tags = [
+        "block-network",
+        "python",
+    ],
 )

@@ -1,6 +1,7 @@
 import re
 import subprocess
 import sys
+from pathlib import Path
 
 
 def test_the_libraries_are_matched_well_enough_to_reach_one_error():
@@ -9,3 +10,14 @@ def test_the_libraries_are_matched_well_enough_to_reach_one_error():
     errors = dict(re.findall(r"^  (\w+), .* ([\d.]+)$", output, re.MULTILINE))
     assert list(errors) == ["reproboost", "xgboost", "lightgbm"]
     assert max(map(float, errors.values())) < 1.03 * min(map(float, errors.values()))
+
+
+def test_the_guarantee_page_has_the_verdicts_that_the_script_finds():
+    def rows(text):
+        """How many classes flip depends on the peers' libm."""
+        return re.findall(r"^\|.*", re.sub(r"[\d.]+% flip", "flip", text), re.MULTILINE)
+
+    found = rows(subprocess.check_output([sys.executable, "tools/bench/stability.py"], text=True))
+    section = Path("docs/guarantee.md").read_text().split("## Beside")[1].split("\n## ")[0]
+    assert found == rows(section)
+    assert {row.split(" | ")[1] for row in found[2:]} == {"Same"}

@@ -3,7 +3,8 @@
 Usage: tools/run python tools/bench/stability.py
 
 Each library has the settings that it recommends for reproducibility. Models are compared by their
-margins on held-out rows, which asks less of them than equal files would.
+margins on held-out rows, which asks less of them than equal files would. XGBoost's and
+LightGBM's workers connect over 127.0.0.1, but listen on every interface while they do.
 """
 
 import socket
@@ -22,7 +23,7 @@ from xgboost.tracker import RabitTracker
 
 import reproboost as rb
 
-ROWS, COLUMNS, ROUNDS = 50_000, 10, 30
+COLUMNS, ROUNDS = 10, 30
 Margins = NDArray[np.floating[Any]]
 
 
@@ -30,6 +31,7 @@ Margins = NDArray[np.floating[Any]]
 class Setup:
     """One way to train the table."""
 
+    rows: int = 50_000
     threads: int = 1
     subsample: float = 1
     is_shuffled: bool = False
@@ -56,7 +58,7 @@ class Setup:
         return [ROUNDS // 3, ROUNDS - ROUNDS // 3] if self.is_resumed else [ROUNDS]
 
 
-_PLAIN, _SAMPLED = Setup(), Setup(subsample=0.8)
+_PLAIN, _SAMPLED, _LARGE = Setup(), Setup(subsample=0.8), Setup(rows=250_000)
 CHANGES = {
     "Another run, with `subsample`": (_SAMPLED, _SAMPLED),
     "4 threads, not 1": (_PLAIN, Setup(threads=4)),
@@ -64,6 +66,7 @@ CHANGES = {
     "A float64 array, not a frame": (_PLAIN, Setup(is_float64=True)),
     "7 batches, not 1": (_PLAIN, Setup(batches=7)),
     "Shuffled rows": (_PLAIN, Setup(is_shuffled=True)),
+    "Shuffled rows, 250,000 of them": (_LARGE, replace(_LARGE, is_shuffled=True)),
     "Shuffled rows, with `subsample`": (_SAMPLED, replace(_SAMPLED, is_shuffled=True)),
     "2 workers, not 1": (_PLAIN, Setup(workers=2)),
     "A resume from a file": (_PLAIN, Setup(is_resumed=True)),
@@ -80,11 +83,13 @@ def generate(rows: int, seed: int) -> tuple[NDArray[np.float32], NDArray[np.bool
     return x.astype(np.float32), score > 2 * random.random(rows) - 1
 
 
-TABLE, HELD_OUT = generate(ROWS, 0), generate(10_000, 1)[0]
+TABLE, HELD_OUT = generate(_LARGE.rows, 0), generate(10_000, 1)[0]
 
 
 def batches_of(setup: Setup, rank: int) -> list[tuple[Any, Any]]:
-    order = np.random.default_rng(2).permutation(ROWS) if setup.is_shuffled else np.arange(ROWS)
+    order = np.arange(setup.rows)
+    if setup.is_shuffled:
+        np.random.default_rng(2).shuffle(order)
     parts = np.array_split(np.array_split(order, setup.workers)[rank], setup.batches)
     return [(setup.features(TABLE[0][rows]), TABLE[1][rows]) for rows in parts]
 

@@ -11,7 +11,6 @@ from reproboost._arrays import Numbers, element_type, is_from, numbers_of, requi
 from reproboost._frames import CategoryList, Column, columns_of
 from reproboost._structs import DeviceMatrix
 
-
 # The library's limit, which would be met only after each column had been given a view.
 _MAX_COLUMNS = 1 << 26
 
