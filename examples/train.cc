@@ -39,7 +39,6 @@ int main() {
   RbDatasetInfo info{};
   info.labels = &labels;
   info.label_count = 1;
-  info.missing = NAN;
   RbDataset* dataset = nullptr;
   Check(RbDatasetCreateDense(columns.data(), columns.size(), age.size(), &info, nullptr, &dataset));
 

@@ -17,7 +17,9 @@ joined_library(
         "//src/c_api:__pkg__",
     ],
     deps = [
+        "//src/backend",
         "//src/boost",
+        "//src/data",
         "//src/model",
         "//src/runtime",
     ],

@@ -28,9 +28,12 @@ cc_library(
     ],
     visibility = [
         "//:tests_and_tools",
+        "//src/audit:__pkg__",
         "//src/backend:__subpackages__",
         "//src/boost:__pkg__",
+        "//src/c_api:__pkg__",
         "//src/tree:__pkg__",
+        "//src/updater:__pkg__",
     ],
     deps = [
         ":bins",

@@ -35,13 +35,16 @@ ModelMargins::ModelMargins(const Model& model, const Objective& objective, const
 Margins& ModelMargins::Current() {
   // Enough that a table on disk is read seldom, and few enough to stay in a cache.
   constexpr size_t kTreesAtOnce = 32;
+  if (is_torn_) Reject("an earlier evaluation failed or was interrupted; make a new evaluator");
   while (trees_run_ < model_.trees.size()) {
     context_.Poll();
+    is_torn_ = true;
     std::vector<FlatTree> trees;
     for (; trees_run_ < model_.trees.size() && trees.size() < kTreesAtOnce; ++trees_run_) {
       trees.push_back(Flatten(model_.trees[trees_run_]));
     }
     predictor_->AddTrees(trees);
+    is_torn_ = false;
   }
   return *predictor_;
 }

@@ -41,6 +41,7 @@ class ModelMargins {
   Recoder recoder_;
   std::unique_ptr<Predictor> predictor_;
   size_t trees_run_ = 0;
+  bool is_torn_ = false;  // Some rows have trees that others lack.
 };
 
 }  // namespace reproboost

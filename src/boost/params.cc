@@ -1,12 +1,12 @@
 #include "src/boost/params.h"
 
 #include <algorithm>
-#include <array>
 #include <cstdint>
 #include <map>
 #include <string>
 
 #include "src/boost/lacking_params.h"
+#include "src/model/model.h"
 #include "src/runtime/error.h"
 #include "src/runtime/limits.h"
 #include "src/runtime/number_text.h"
@@ -40,13 +40,11 @@ void RefuseLackingObjective(Settings& settings) {
 }
 
 void RejectRest(Settings& settings, const Objective& objective) {
-  constexpr std::array kOfOtherObjectives = {"scale_pos_weight", "huber_slope", "quantile_alpha",
-                                             "tweedie_variance_power"};
   while (const std::optional<Setting> left = settings.FirstUntaken()) {
     if (left->name == "use_label_encoder" || left->name == "silent") {
       Reject("parameter '", left->name, "' is obsolete, and XGBoost ignores it; remove it");
     }
-    if (std::ranges::count(kOfOtherObjectives, left->name) == 0) {
+    if (!IsParamOfSomeObjective(left->name)) {
       Reject("unknown parameter '", left->name, "'; check its spelling");
     }
     if (left->name != "scale_pos_weight" || !left->Means("1")) {
@@ -110,6 +108,11 @@ Params ParseParams(const ParamTexts& texts, const ParamTexts& inherited) {
   if (const auto order = settings.Take("feature_order")) {
     params.feature_order = ParseFeatureOrder(*order);
   }
+  if (const auto version = settings.Take("algorithm_version")) {
+    if (!version->Means(Concat(kAlgorithmVersion))) {
+      version->Require(kAlgorithmVersion, ", the only one that this reproboost has");
+    }
+  }
   if (const auto score = settings.Take("base_score")) params.base_score = score->Floats();
   if (const auto device = settings.Take("device")) params.device = ParseDevice(*device);
   if (const auto threads = settings.Take("nthread")) {
@@ -122,13 +125,20 @@ Params ParseParams(const ParamTexts& texts, const ParamTexts& inherited) {
   return params;
 }
 
-TreeParams WithChanges(TreeParams params, const ParamTexts& changes) {
+TreeParams WithChanges(const Params& params, const ParamTexts& changes) {
   Settings settings(changes);
-  params.Update(settings);
+  TreeParams changed = params.tree;
+  changed.Update(settings);
   if (const std::optional<Setting> left = settings.FirstUntaken()) {
     Reject("parameter '", left->name, "' cannot be set once training has begun");
   }
-  return params;
+  const std::map<std::string, std::string>& of_loss = params.objective.settings.values;
+  for (const auto& [name, text] : changed.Texts()) {
+    if (!of_loss.contains(name) || of_loss.at(name) == text) continue;
+    Reject("parameter '", name, "' cannot change once training has begun, as ",
+           params.objective.name, " uses it too");
+  }
+  return changed;
 }
 
 }  // namespace reproboost

@@ -43,6 +43,6 @@ struct Params {
 Params ParseParams(const ParamTexts& texts, const ParamTexts& inherited = {});
 
 // For a change between rounds.
-TreeParams WithChanges(TreeParams params, const ParamTexts& changes);
+TreeParams WithChanges(const Params& params, const ParamTexts& changes);
 
 }  // namespace reproboost

@@ -41,8 +41,10 @@ Recorder::Recorder(std::optional<Manifest> earlier, Run run, const Objective& ob
   if (last.has_custom_objective != run_.has_custom_objective) {
     found.Add("only one of the two trainings has a custom objective");
   }
-  is_run_listed_ = found.empty() && last.algorithm == run_.algorithm &&
-                   FixedParams(first, objective) == FixedParams(given, objective);
+  if (last.algorithm != run_.algorithm) {
+    found.Add(Concat("the algorithm version was ", last.algorithm, ", and is ", run_.algorithm));
+  }
+  is_run_listed_ = found.empty() && FixedParams(first, objective) == FixedParams(given, objective);
   if (is_run_listed_) current_ = latest;
 
   // A schedule may have moved them since, and the caller may pass either.

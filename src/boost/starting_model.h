@@ -17,7 +17,4 @@ ParamTexts ParamsOf(const Model& model);
 Model ResumedModel(Model model, const Params& params, const Dataset& dataset,
                    GradientSource source);
 
-// Throws unless the model can be run on these columns.
-void RequireSameColumns(const Schema& model, const Schema& data);
-
 }  // namespace reproboost

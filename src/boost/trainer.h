@@ -27,9 +27,7 @@ class Trainer {
   // After a failure the model holds the rounds before it, and no more can be added.
   void BoostRound();
   void BoostRound(std::span<const ArrayView> g, std::span<const ArrayView> h);
-  void ChangeParams(const ParamTexts& changes) {
-    params_.tree = WithChanges(params_.tree, changes);
-  }
+  void ChangeParams(const ParamTexts& changes) { params_.tree = WithChanges(params_, changes); }
 
   const Params& params() const { return params_; }
   const Model& model() const { return model_; }

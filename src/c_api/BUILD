@@ -34,10 +34,12 @@ joined_library(
     ],
     deps = [
         "//src/audit",
+        "//src/backend",
         "//src/boost",
         "//src/data",
         "//src/model",
         "//src/runtime",
+        "//src/sketch",
         "//src/updater:loader",
         "@env//:json",
     ],

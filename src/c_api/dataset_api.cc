@@ -49,7 +49,7 @@ Dictionary ToDictionary(const RbCategories& categories) {
 DatasetInputs ToInputs(const RbDatasetInfo& info, size_t columns) {
   WithinLimits({0, columns});
   DatasetInputs inputs;
-  inputs.missing = info.missing;
+  if (info.missing != nullptr) inputs.missing = *info.missing;
   inputs.rows.labels = ToArrayViews(info.labels, info.label_count, "labels");
   inputs.rows.base_margins =
       ToArrayViews(info.base_margins, info.base_margin_count, "base_margins");

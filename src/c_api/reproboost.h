@@ -11,6 +11,8 @@
  * leaves any of them, and none depends on or changes the caller's floating-point settings. Texts
  * are UTF-8. Handles may be freed in any order, and freeing null does nothing. A dataset may be
  * shared between threads; other handles serve one thread at a time.
+ *
+ * No later release changes a structure or a signature. New inputs come as new functions.
  */
 #ifndef REPROBOOST_H_
 #define REPROBOOST_H_
@@ -97,7 +99,7 @@ typedef struct {
   const RbArray* base_margins; /* One for each output. */
   size_t base_margin_count;
   const RbArray* row_id; /* Unique integers, which key the sampling of rows. */
-  double missing;        /* Missing as well as NaN. */
+  const double* missing; /* A value that is missing, as NaN always is. */
   const char* const* feature_names;
   size_t feature_name_count;
   const char* const* feature_types; /* A column of type "c" holds category codes. */
@@ -176,7 +178,9 @@ RB_API void RbDatasetFree(RbDataset* dataset);
 typedef struct RbWorkers RbWorkers;
 
 /* Inside XGBoost's communicator, the results of XGCommunicatorGetRank and
- * XGCommunicatorGetWorldSize, and the functions XGCommunicatorAllreduce and XGBGetLastError. */
+ * XGCommunicatorGetWorldSize, and the functions XGCommunicatorAllreduce and XGBGetLastError.
+ * Another `allreduce` must work in place and return 0. It is asked only for the maximum of int64
+ * (data_type 7, op 0) and the wrapping sum of uint64 (data_type 11, op 2). */
 typedef struct {
   int rank;
   int world_size;

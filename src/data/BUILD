@@ -41,6 +41,7 @@ joined_library(
     ],
     visibility = [
         "//:tests_and_tools",
+        "//src/audit:__pkg__",
         "//src/backend:__subpackages__",
         "//src/boost:__pkg__",
         "//src/c_api:__pkg__",

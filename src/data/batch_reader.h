@@ -1,5 +1,4 @@
-// Turns any batch into canonical values, a tile at a time. Nothing else on the host reads the
-// caller's features.
+// Turns any batch into canonical values, a tile at a time.
 #pragma once
 
 #include <array>

@@ -20,6 +20,12 @@ RB_HOST_DEVICE uint64_t CategoryCell(uint32_t rank, uint64_t identity) {
   return Extend(Mix(rank), identity);
 }
 
+// Of a value that is not missing, in a column that has no list of categories.
+RB_HOST_DEVICE uint64_t PlainCell(bool is_categorical, uint32_t rank, float value) {
+  return is_categorical ? CategoryCell(rank, static_cast<CategoryCode>(value))
+                        : NumberCell(rank, value);
+}
+
 class Cells {
  public:
   explicit Cells(const Schema& schema)
@@ -36,10 +42,10 @@ class Cells {
 
   // Of a canonical value that is not missing.
   uint64_t Of(size_t column, uint32_t rank, float value) const {
-    if (is_categorical_[column] == 0) return NumberCell(rank, value);
-    const auto code = static_cast<CategoryCode>(value);
-    const std::vector<uint64_t>& by_code = identities_[column];
-    return CategoryCell(rank, by_code.empty() ? code : by_code[code]);
+    const bool is_categorical = is_categorical_[column] != 0;
+    if (!is_categorical || identities_[column].empty())
+      return PlainCell(is_categorical, rank, value);
+    return CategoryCell(rank, identities_[column][static_cast<CategoryCode>(value)]);
   }
 
  private:

@@ -27,6 +27,13 @@ void CheckDictionary(const Schema& schema, size_t column) {
   }
 }
 
+std::string KindOf(const Schema& schema, size_t column) {
+  if (!schema.IsCategorical(column)) return "numbers";
+  const Dictionary& dictionary = schema.DictionaryOf(column);
+  if (dictionary.empty()) return "category codes without a list of categories";
+  return dictionary.is_text() ? "text categories" : "integer categories";
+}
+
 }  // namespace
 
 const Dictionary& Schema::DictionaryOf(size_t column) const {
@@ -74,6 +81,25 @@ void Schema::Check() const {
     }
   }
   for (size_t column = 0; column < dictionaries.size(); ++column) CheckDictionary(*this, column);
+}
+
+void RequireSameColumns(const Schema& model, const Schema& data) {
+  if (data.columns != model.columns) {
+    Reject("the data has ", data.columns, " columns, but the model has ", model.columns);
+  }
+  if (!model.names.empty() && data.names.empty()) {
+    Reject("the data has no feature names, but the model has");
+  }
+  for (size_t column = 0; column < model.columns; ++column) {
+    if (!model.names.empty() && model.names[column] != data.names[column]) {
+      Reject("column ", column, " is '", data.names[column], "' in the data, but '",
+             model.names[column], "' in the model");
+    }
+    if (KindOf(model, column) != KindOf(data, column)) {
+      Reject(data.Describe(column), " holds ", KindOf(data, column), " in the data, but ",
+             KindOf(model, column), " in the model");
+    }
+  }
 }
 
 }  // namespace reproboost

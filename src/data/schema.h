@@ -36,6 +36,9 @@ struct Schema {
   void Check() const;
 };
 
+// Throws unless the model can be run on these columns.
+void RequireSameColumns(const Schema& model, const Schema& data);
+
 // From one for each column, or none.
 template <typename T>
 std::vector<T> ByRank(std::span<const T> values, std::span<const uint32_t> ranks) {

@@ -38,7 +38,6 @@ joined_library(
     ],
     deps = [
         "//src/data",
-        "//src/objective",
         "//src/runtime",
         "@env//:boost_hash",
         "@env//:json",

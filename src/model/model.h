@@ -10,7 +10,7 @@
 #include <vector>
 
 #include "src/data/schema.h"
-#include "src/objective/loss_settings.h"
+#include "src/runtime/settings.h"
 
 namespace reproboost {
 

@@ -24,7 +24,6 @@ joined_library(
         "log_link.h",
         "logistic.h",
         "loss.h",
-        "loss_settings.h",
         "metric.h",
         "objective.h",
         "robust.h",
@@ -35,7 +34,6 @@ joined_library(
         "//:tests_and_tools",
         "//src/backend:__subpackages__",
         "//src/boost:__pkg__",
-        "//src/model:__pkg__",
     ],
     deps = [
         "//src/data",

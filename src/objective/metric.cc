@@ -101,7 +101,12 @@ std::vector<Metric> ParseMetrics(Settings& settings, const Objective& objective)
   std::vector<Metric> metrics;
   for (const Setting& setting : wanted) {
     Metric metric = ParseMetric(setting, settings);
-    if (std::ranges::count(metrics, metric.name, &Metric::name) == 0) metrics.push_back(metric);
+    const auto namesake = std::ranges::find(metrics, metric.name, &Metric::name);
+    if (namesake == metrics.end()) {
+      metrics.push_back(metric);
+    } else if (namesake->parameters != metric.parameters) {
+      Reject("two metrics would be reported as ", metric.name, "; keep one");
+    }
   }
   return metrics;
 }

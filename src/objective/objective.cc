@@ -65,7 +65,7 @@ Objective TweedieRegression(Settings& settings) {
           kExp,
           kNotNegative,
           kMeanLabel,
-          Concat("tweedie-nloglik@", power),
+          Concat("tweedie-nloglik@", FloatText(power)),
           {"tweedie_regression_param", {{"tweedie_variance_power", FloatText(power)}}}};
 }
 
@@ -124,6 +124,9 @@ constexpr auto kObjectiveRecipes = std::to_array<ObjectiveRecipe>({
     {"multi:softmax", MultiClass},
 });
 // clang-format on
+
+constexpr auto kRecipeParams = std::to_array<std::string_view>(
+    {"scale_pos_weight", "huber_slope", "quantile_alpha", "tweedie_variance_power"});
 
 }  // namespace
 
@@ -193,6 +196,10 @@ std::vector<std::string_view> ObjectiveNames() {
   std::vector<std::string_view> names(kObjectiveRecipes.size());
   std::ranges::transform(kObjectiveRecipes, names.begin(), &ObjectiveRecipe::name);
   return names;
+}
+
+bool IsParamOfSomeObjective(std::string_view name) {
+  return std::ranges::count(kRecipeParams, name) != 0;
 }
 
 float ParseHuberSlope(Settings& settings) {

@@ -10,7 +10,6 @@
 #include "src/objective/label_range.h"
 #include "src/objective/link.h"
 #include "src/objective/loss.h"
-#include "src/objective/loss_settings.h"
 #include "src/runtime/settings.h"
 
 namespace reproboost {
@@ -54,6 +53,7 @@ struct Objective {
 // Takes `objective` and that objective's own parameters.
 Objective ParseObjective(Settings& settings);
 std::vector<std::string_view> ObjectiveNames();
+bool IsParamOfSomeObjective(std::string_view name);
 
 // Metrics have these too.
 float ParseHuberSlope(Settings& settings);

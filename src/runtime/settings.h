@@ -16,6 +16,12 @@ namespace reproboost {
 
 using ParamTexts = std::vector<std::pair<std::string, std::string>>;
 
+// An objective's parameters as XGBoost's model format keeps them: a named section of texts.
+struct LossSettings {
+  std::string section;  // Empty if there are none.
+  std::map<std::string, std::string> values;
+};
+
 // A parameter as the caller spelt it.
 struct Setting {
   std::string name;

@@ -20,6 +20,7 @@ joined_library(
         "//:tests_and_tools",
         "//src/backend:__subpackages__",
         "//src/boost:__pkg__",
+        "//src/c_api:__pkg__",
         "//src/objective:__pkg__",
         "//src/tree:__pkg__",
     ],

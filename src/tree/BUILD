@@ -45,6 +45,7 @@ joined_library(
     visibility = [
         "//:tests_and_tools",
         "//src/boost:__pkg__",
+        "//src/updater:__pkg__",
     ],
     deps = [
         ":arithmetic",

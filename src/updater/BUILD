@@ -43,10 +43,12 @@ joined_library(
     ],
     deps = [
         ":loader",
+        "//src/backend",
         "//src/boost",
         "//src/data",
         "//src/model",
         "//src/runtime",
+        "//src/tree",
         "@env//:xgboost_as_host",
     ],
     alwayslink = True,

@@ -5,6 +5,7 @@ joined_test(
     srcs = [
         "disk_test.cc",
         "known_answers_test.cc",
+        "model_margins_test.cc",
         "params_test.cc",
         "workers_test.cc",
     ],

@@ -63,6 +63,7 @@ TEST(Params, BadValuesNameTheParameterAsItWasSpelt) {
                                              {"huber_slope", "2"},
                                              {"disable_default_eval_metric", "2"},
                                              {"seed", "x"},
+                                             {"algorithm_version", "2"},
                                              {"objective", "binary:logistik"},
                                              {"device", "cuda:"},
                                              {"device", "cuda:-1"},
@@ -98,6 +99,21 @@ TEST(Params, ThoseOfAnotherObjectiveAreRefusedUnlessAMetricUsesThem) {
               FailsWith("must be left out"));
   EXPECT_NO_THROW(ParseParams({{"objective", "count:poisson"}, {"scale_pos_weight", "1"}}));
   EXPECT_NO_THROW(ParseParams({{"eval_metric", "mphe"}, {"huber_slope", "2"}}));
+}
+
+TEST(Params, OneThatTheLossSharesCannotChange) {
+  const Params params = ParseParams({{"objective", "count:poisson"}});
+  EXPECT_THAT([&] { WithChanges(params, {{"max_delta_step", "1"}}); },
+              FailsWith("count:poisson uses it too"));
+  EXPECT_EQ(WithChanges(params, {{"max_delta_step", "0.70"}, {"eta", "1"}}).eta, 1);
+}
+
+TEST(Params, MetricsKeepTheDigitsThatTheirNamesDrop) {
+  const Params params =
+      ParseParams({{"objective", "reg:tweedie"}, {"tweedie_variance_power", "1.9999999"}});
+  EXPECT_THAT(params.metrics.at(0).parameters, testing::ElementsAre(1.9999999F));
+  EXPECT_THAT(Parsing({{"eval_metric", "error@0.7"}, {"eval_metric", "error@0.7000001"}}),
+              FailsWith("two metrics would be reported as error@0.7"));
 }
 
 TEST(Params, ResolvedTextsParseToThemselves) {

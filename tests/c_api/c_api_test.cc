@@ -48,6 +48,12 @@ TEST(CApi, InterleavedTrainingsDoNotMeet) {
   EXPECT_EQ(DigestAfter(2, first), Digest(reference::Train(problem.table, problem.params, 3)));
 }
 
+TEST(CApi, ZeroIsAValueUnderAnInfoThatIsZeroed) {
+  const Table table{{{0, 0, 1, kMissing}}, {1, 1, 5, 9}};
+  EXPECT_EQ(DigestAfter(1, TrainerOf(table, {})),
+            Digest(reference::Train(table, ParseParams({}), 1)));
+}
+
 TEST(CApi, NullArgumentsAreErrors) {
   RbDataset* dataset = nullptr;
   RbTrainer* trainer = nullptr;

@@ -27,6 +27,8 @@ def python_surface():
     for name in rb.__all__:
         if name.startswith("XGB"):  # The rest of them is XGBoost's.
             yield from arguments_of(f"{name}.fit", getattr(rb, name).fit)
+        elif name.endswith("Error"):
+            yield name
         else:
             yield from arguments_of(name, getattr(rb, name))
     yield from arguments_of("dask.train", reproboost.dask.train)

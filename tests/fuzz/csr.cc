@@ -77,7 +77,6 @@ bool TryCsr(Choices& choices) {
   RbDatasetInfo info{};
   info.labels = &label;
   info.label_count = 1;
-  info.missing = NAN;
 
   const std::array arrays = {ViewOf(csr.offsets), ViewOf(csr.indices), ViewOf(csr.values)};
   RbBatch batch{arrays.data(), labels.size(), csr.columns, 1, &info};

@@ -65,7 +65,7 @@ const RbDataset* SmallDataset() {
     const std::array names = {"x", "b", "k"};
     const std::array types = {"float", "c", "c"};
     const RbDatasetInfo info{
-        &arrays[3],   1, nullptr,           nullptr, 0, nullptr, NAN, names.data(), 3,
+        &arrays[3],   1, nullptr,           nullptr, 0, nullptr, nullptr, names.data(), 3,
         types.data(), 3, categories.data(), 2};
     RbDataset* made = nullptr;
     Require(RbDatasetCreateDense(arrays.data(), 3, kRows, &info, nullptr, &made) == RB_OK,

@@ -189,3 +189,12 @@ def test_what_would_be_lost_is_refused():
         rb.Dataset(InBatches(2, data=x), y)
     with pytest.raises(ValueError, match="the data has no rows"):
         rb.train({}, rb.Dataset(InBatches(2, data=x[:0])))
+
+
+def test_a_last_batch_that_comes_with_false_is_not_lost():
+    class EndsEarly(InBatches):
+        def next(self, input_data):
+            return super().next(input_data) and self.index < 3
+
+    with pytest.raises(ValueError, match="gave a batch but returned false"):
+        rb.Dataset(EndsEarly(3, data=np.ones((30, 2))))

@@ -250,3 +250,10 @@ def test_an_audit_of_a_real_table(table, label, column):
     ran = run("verify", "a.json", "changed.parquet")
     assert (ran.status, ran.out.split(": ")[1]) == (1, f"column '{column}' has other values\n")
     assert run("cuts", "copy.parquet").status == 0
+
+
+@pytest.mark.parametrize("option", ["--drop=id", "--decimal=,"])
+@pytest.mark.usefixtures("frame")
+def test_diff_refuses_options_for_a_table_that_it_is_not_given(option):
+    train("m.json")
+    assert run("diff", "m.json", "m.json", option).refusal().endswith("need --data")

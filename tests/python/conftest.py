@@ -3,14 +3,13 @@ import functools
 import pytest
 
 import reproboost as rb
-from reproboost._library import NoDeviceError
 
 
 @functools.cache
 def _why_no_gpu():
     try:
         rb.exact_sum([1.0], device="cuda")
-    except NoDeviceError as error:
+    except rb.NoDeviceError as error:
         return str(error)
     return None
 

@@ -76,6 +76,7 @@ def places_in(value):
     [None, {"num_class": 3, "multi_strategy": "multi_output_tree"}, {"rate_drop": 0.5}],
     ids=["categories", "vector leaves", "dart"],
 )
+@pytest.mark.filterwarnings("ignore:.*saved before XGBoost")
 def test_xgboost_survives_whatever_edit_gets_past_us(params, model):
     matrix = dmatrix(FRAME) if params is None else dmatrix(X, CLASSES)
     if params is not None:

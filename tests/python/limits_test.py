@@ -33,6 +33,7 @@ class OneBatch(xgboost.DataIter):
 def stating(**params):
     edited = json.loads(model.save_raw("json"))
     edited["learner"]["learner_model_param"] |= params
+    edited["learner"]["attributes"] = {}
     return json.dumps(edited).encode()
 
 def with_manifest(text):
@@ -56,6 +57,10 @@ many_categories = Features(
 PAST_A_LIMIT = {
     "rb.Dataset(zeros(2**32, 1), zeros(2**32))": "4294967296 rows; the limit is 4294967295",
     "rb.Dataset(OneBatch(zeros(2**40, 1)))": "rows; the limit is 4294967295",
+    "rb.diff(stating(num_feature='2000000000'), model, x)": "but a model has 2000000000",
+    "rb.diff(*[stating(num_feature='2000000000')] * 2, scipy.sparse.csr_array((1, 2 * 10**9)))": (
+        "2000000000 columns; the limit is 67108864"
+    ),
     "rb.Dataset(zeros(1, 2**26 + 1))": "67108865 columns; the limit is 67108864",
     "rb.Dataset(scipy.sparse.csr_array((1, 2**26 + 1)))": "67108865 columns; the limit is 67108864",
     "rb.Dataset(OneBatch(scipy.sparse.csr_array((1, 2**40))))": "columns; the limit is 67108864",

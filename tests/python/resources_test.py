@@ -45,7 +45,7 @@ def test_threads_that_cannot_start_are_an_error_and_not_the_end_of_the_process()
 
 def test_a_thousand_trainings_leak_nothing():
     script = """
-        import contextlib, ctypes, gc, json, os, pandas as pd, tempfile, xgboost
+        import contextlib, ctypes, gc, json, os, pandas as pd, tempfile, weakref, xgboost
 
         class Heap(ctypes.Structure):
             _fields_ = [("counts", ctypes.c_size_t * 10)]
@@ -70,7 +70,8 @@ def test_a_thousand_trainings_leak_nothing():
             counts = libc.mallinfo2().counts
             return {
                 "heap": counts[4] + counts[7],
-                "objects": len(gc.get_objects()),
+                # pandas keeps up to 500 dead references to each block.
+                "objects": sum(type(o) is not weakref.ref or o() is not None for o in gc.get_objects()),
                 "files": len(os.listdir("/proc/self/fd")),
                 "threads": len(os.listdir("/proc/self/task")),
                 "cache mappings": open("/proc/self/maps").read().count(folder),

@@ -167,6 +167,24 @@ def test_a_truncated_file_is_named(name, tmp_path):
         rb.train({}, data, xgb_model=str(path))
 
 
+@pytest.mark.parametrize(
+    ("metric", "name", "number"), [("mphe", "huber_slope", 3), ("quantile", "quantile_alpha", 0.3)]
+)
+def test_a_metrics_own_number_is_remembered_and_another_restarts_early_stopping(
+    metric, name, number
+):
+    data, params = rb.Dataset(*mixed_frame()), {"eval_metric": metric, name: number, "eta": 1}
+    whole = rb.train(params, data, 200, **stopping(3))
+    start = rb.train(params, data, 2, **stopping(3))
+    assert rb.train({}, data, 200, xgb_model=start, **stopping(3)).save_raw() == whole.save_raw()
+
+    for factor, added in ((1.0, 0), (2, 1)):
+        resumed = rb.train(
+            params | {name: number * factor}, data, 1, xgb_model=whole, **stopping(3)
+        )
+        assert resumed.num_boosted_rounds() == whole.num_boosted_rounds() + added
+
+
 @pytest.mark.parametrize("passed_again", [False, True])
 def test_constraints_metrics_and_early_stopping_survive_a_resume_on_other_column_order(
     passed_again,

@@ -25,7 +25,6 @@ DatasetHandle DatasetOf(const Table& table) {
   info.labels = &label;
   info.label_count = 1;
   info.weight = table.weights.empty() ? nullptr : &weight;
-  info.missing = kMissing;
   info.feature_types = type_texts.data();
   info.feature_type_count = type_texts.size();
   RbDataset* dataset = nullptr;

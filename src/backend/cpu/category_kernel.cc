@@ -100,7 +100,7 @@ BitSet RightCodes(const NodeSearch& node, SplitRule rule) {
     }
     right[word] = bits;
   }
-  if (!rule.missing_left) SetBit(right, keys.size());
+  if (scan.GoesRight(rule, static_cast<BinIndex>(keys.size()))) SetBit(right, keys.size());
   return right;
 }
 

@@ -24,6 +24,7 @@ LimbSum RoundGradients(SimdTarget target, std::span<const float> g, std::span<co
 LimbSum DropUnsampled(SimdTarget target, RowSample sample, std::span<const uint64_t> keys,
                       Limb* limbs);
 
+// Here, so that they test the code that the compiler made for the gradients' target and flags.
 void EvaluateProbes(SimdTarget target, Probe probe, std::span<const float> inputs, float* out);
 
 }  // namespace reproboost::cpu

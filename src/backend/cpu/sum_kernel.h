@@ -1,4 +1,4 @@
-// Sums over plain arrays of floats.
+// Sums over plain arrays of floats: of their values, and of their hashes.
 #pragma once
 
 #include <cstdint>

@@ -58,8 +58,7 @@ struct DeviceCells {
   const uint8_t* is_categorical;
 
   __device__ uint64_t Of(size_t column, uint32_t rank, float value) const {
-    return is_categorical[column] != 0 ? CategoryCell(rank, static_cast<CategoryCode>(value))
-                                       : NumberCell(rank, value);
+    return PlainCell(is_categorical[column] != 0, rank, value);
   }
 };
 

@@ -10,6 +10,7 @@ from reproboost._diff import diff
 from reproboost._digest import digest
 from reproboost._estimators import XGBClassifier, XGBRegressor
 from reproboost._exact_sum import exact_sum
+from reproboost._library import NoDeviceError
 from reproboost._manifest import manifest
 from reproboost._quantile_dmatrix import QuantileDMatrix
 from reproboost._training import train
@@ -22,6 +23,7 @@ if TYPE_CHECKING:
 __version__ = "0.1.0"
 __all__ = [
     "Dataset",
+    "NoDeviceError",
     "QuantileDMatrix",
     "XGBClassifier",
     "XGBRegressor",

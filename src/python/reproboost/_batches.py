@@ -59,6 +59,10 @@ class Batches:
                     f"the iterator's next called input_data {len(calls)} times, not once"
                 )
             yield from self._lend(self._select(calls.pop()), names, types)
+        if calls:
+            raise ValueError(
+                "the iterator's next gave a batch but returned false; return true with each batch"
+            )
         self._iterator.reset()
 
     def _lend(

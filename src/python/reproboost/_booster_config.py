@@ -2,14 +2,17 @@
 
 import functools
 import json
+import re
 from typing import Any
 
+import numpy as np
 import xgboost
 
 from reproboost._params import Params, pairs_of, texts_of, with_constraints_by_name
 from reproboost._workers import unshared
 
-_OF_METRICS = ("disable_default_eval_metric", "huber_slope", "quantile_alpha")
+_METRIC_NUMBERS = ("huber_slope", "quantile_alpha")
+_OF_METRICS = ("disable_default_eval_metric", *_METRIC_NUMBERS)
 
 
 @unshared
@@ -27,7 +30,25 @@ def with_remembered_metrics(params: Params, booster: xgboost.Booster) -> list[tu
     if {"eval_metric", "disable_default_eval_metric"} & dict(pairs).keys():
         return pairs
     metrics = json.loads(booster.save_config())["learner"]["metrics"]
-    return [*pairs, ("eval_metric", [metric["name"] for metric in metrics])]
+    names = [metric.pop("name") for metric in metrics]
+    numbers = {
+        name: text
+        for metric in metrics
+        for section in metric.values()
+        for name, text in section.items()
+        if name in _METRIC_NUMBERS and name not in dict(pairs)
+    }
+    return [*pairs, ("eval_metric", names), *numbers.items()]
+
+
+def metric_numbers(params: Params) -> dict[str, list[float]]:
+    """In one form, however they were spelt."""
+    return {
+        name: [float(np.float32(part)) for part in re.findall(r"[^][(),\s]+", text)]
+        for name, value in pairs_of(params)
+        if name in _METRIC_NUMBERS
+        for text in texts_of(name, value)
+    }
 
 
 def params_to_remember(model_params: dict[str, str], given: Params) -> list[tuple[str, Any]]:

@@ -12,7 +12,7 @@ from reproboost._frames import CategoryList, Column, columns_of
 from reproboost._structs import DeviceMatrix
 
 # The library's limit, which would be met only after each column had been given a view.
-_MAX_COLUMNS = 1 << 26
+MAX_COLUMNS = 1 << 26
 
 
 @dataclass(frozen=True)
@@ -50,8 +50,8 @@ def features_of(data: Any) -> Features:
     if isinstance(data, list | tuple) or hasattr(data, "__array__"):
         matrix = numbers_of(data, "data")
         shape = _checked(matrix.values.shape)
-        if shape[1] > _MAX_COLUMNS:
-            raise ValueError(f"the data has {shape[1]} columns; the limit is {_MAX_COLUMNS}")
+        if shape[1] > MAX_COLUMNS:
+            raise ValueError(f"the data has {shape[1]} columns; the limit is {MAX_COLUMNS}")
         return Features(shape, matrix.columns())
     raise TypeError(
         f"data is a {type(data).__module__}.{type(data).__qualname__}, which is not supported; "

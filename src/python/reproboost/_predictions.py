@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 
 from reproboost._arrays import is_from
 from reproboost._dataset import Dataset
+from reproboost._features import MAX_COLUMNS
 
 _THRESHOLDS = {"binary:logistic": 0.5, "binary:hinge": 0.5, "binary:logitraw": 0.0}
 _MOST_POINTS = 100
@@ -29,6 +30,16 @@ class Divergence:
 class Predictors:
     boosters: Sequence[xgboost.Booster]
     matrices: Sequence[xgboost.DMatrix]
+
+    def __post_init__(self) -> None:
+        """XGBoost takes memory for every column that a model states, whatever the data has."""
+        for booster, matrix in zip(self.boosters, self.matrices, strict=True):
+            if (columns := booster.num_features()) != matrix.num_col():
+                raise ValueError(
+                    f"the data has {matrix.num_col()} columns, but a model has {columns}"
+                )
+            if columns > MAX_COLUMNS:
+                raise ValueError(f"a model has {columns} columns; the limit is {MAX_COLUMNS}")
 
     @staticmethod
     def on(models: Sequence[bytes], data: Any) -> "Predictors":

@@ -53,7 +53,7 @@ def dataset_info(features: Features, rows: RowInfo, missing: float | None = None
         views_of(rows.weight) if rows.weight else None,
         *(views_of(rows.base_margin), len(rows.base_margin)),
         views_of(rows.row_id) if rows.row_id else None,
-        missing_value(missing),
+        ctypes.pointer(ctypes.c_double(missing_value(missing))),
         *(names, len(names), types, len(types)),
         *((Categories * len(categories))(*categories), len(categories)),
     )

@@ -44,7 +44,7 @@ class DatasetInfo(ctypes.Structure):
         ("base_margins", POINTER(Array)),
         ("base_margin_count", c_size_t),
         ("row_id", POINTER(Array)),
-        ("missing", c_double),
+        ("missing", POINTER(c_double)),
         ("feature_names", POINTER(c_char_p)),
         ("feature_name_count", c_size_t),
         ("feature_types", POINTER(c_char_p)),

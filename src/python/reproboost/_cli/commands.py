@@ -123,6 +123,8 @@ def run_verify(options: argparse.Namespace) -> Outcome:
 
 def run_diff(options: argparse.Namespace) -> Outcome:
     paths = options.model_a, options.model_b
+    if not options.data and (recipe_of(options), dialect_of(options)) != (Recipe(), Dialect()):
+        raise ValueError("the options for reading a table need --data")
     if options.report:
         require_writable(options.report, *paths, options.data)
     (a, booster_a), (b, booster_b) = map(_open_model, paths)

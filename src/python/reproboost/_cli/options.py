@@ -10,6 +10,7 @@ from reproboost._cli.compare_cuts import SOURCES
 from reproboost._cli.terminal import printable
 
 _DATA = "CSV or TSV with a header, Parquet or libsvm; it may be compressed"
+_RECORDED = "the columns, which a model from `reproboost train` records itself"
 _EXIT = "Exit status: 0 same or done, 1 differs, 2 cannot run."
 
 
@@ -76,9 +77,7 @@ def parser() -> argparse.ArgumentParser:
     own.add_argument(
         "--xgb-model", type=Path, metavar="MODEL", help="the stock model that it continued, if any"
     )
-    _add_shared(
-        own, "the columns, which a model from `reproboost train` records itself", is_new=False
-    )
+    _add_shared(own, _RECORDED, is_new=False)
 
     own = command(
         "diff",
@@ -91,9 +90,7 @@ def parser() -> argparse.ArgumentParser:
     own.add_argument(
         "--report", type=Path, metavar="FILE", help="write one self-contained HTML page"
     )
-    _add_shared(
-        own, "the columns, which a model from `reproboost train` records itself", is_new=False
-    )
+    _add_shared(own, _RECORDED, is_new=False, needs_labels=False)
 
     own = command(
         "cuts",
@@ -119,7 +116,9 @@ def parser() -> argparse.ArgumentParser:
     return top
 
 
-def _add_shared(command: argparse.ArgumentParser, title: str, *, is_new: bool) -> None:
+def _add_shared(
+    command: argparse.ArgumentParser, title: str, *, is_new: bool, needs_labels: bool = True
+) -> None:
     command.add_argument("--json", action="store_true", help="print the result as JSON")
 
     columns = command.add_argument_group(title)
@@ -136,9 +135,10 @@ def _add_shared(command: argparse.ArgumentParser, title: str, *, is_new: bool) -
             help="read it as categories even if it holds numbers",
             **repeatable,
         )
-    columns.add_argument(
-        "--skip-unlabelled", action="store_true", help="leave out rows that have no label"
-    )
+    if needs_labels:
+        columns.add_argument(
+            "--skip-unlabelled", action="store_true", help="leave out rows that have no label"
+        )
     columns.add_argument("--na", metavar="WORD", help="also means missing", **repeatable)
     columns.add_argument(
         "--not-na",
