@@ -10,17 +10,16 @@ from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from typing import ParamSpec, TypeVar
 
-import xgboost
 from xgboost import collective
 
 from reproboost._library import WorkerError, library, owned_handle
+from reproboost._libxgboost import LIBXGBOOST
 from reproboost._params import Params, encode_params
 from reproboost._structs import Collective
 
 _Arguments = ParamSpec("_Arguments")
 _Result = TypeVar("_Result")
 
-LIBXGBOOST: ctypes.CDLL = xgboost.core._LIB  # type: ignore[attr-defined]
 _REPORTED = "_reproboost_reported"
 # Like the communicator itself, this belongs to a thread.
 _state = threading.local()
