@@ -17,18 +17,34 @@ constexpr std::array kIntegerTypes = {kInt8,  kUInt8,  kInt16, kUInt16,
                                       kInt32, kUInt32, kInt64, kUInt64};
 constexpr int kFirstTypeNumber = 9;
 
+// XGBoost 3.5 moved the bytes of texts to this key, and searches them as unsigned. Before that they
+// were signed `values`, which it still reads, with a warning.
+constexpr const char* kUnsignedBytes = "utf8_bytes";
+
+std::string BytesAt(const Json& column, const char* key) {
+  const auto bytes = IntegersAt(column, key, INT8_MIN, UINT8_MAX);
+  return {bytes.begin(), bytes.end()};
+}
+
+Dictionary ReadTexts(const Json& column) {
+  const std::string bytes =
+      BytesAt(column, column.contains(kUnsignedBytes) ? kUnsignedBytes : "values");
+  if (column.contains("values") && BytesAt(column, "values") != bytes) {
+    throw Malformed("it has two lists of one column's categories, which differ");
+  }
+  const auto offsets = IntegersAt(column, "offsets", 0, std::ssize(bytes));
+  if (!std::ranges::is_sorted(offsets)) throw Malformed("the offsets of categories descend");
+  Dictionary dictionary;
+  for (size_t i = 0; i + 1 < offsets.size(); ++i) {
+    dictionary.values.emplace_back(bytes.substr(offsets[i], offsets[i + 1] - offsets[i]));
+  }
+  return dictionary;
+}
+
 Dictionary ReadDictionary(const Json& column) {
+  if (column.contains("offsets")) return ReadTexts(column);
   Dictionary dictionary;
   const auto values = IntegersAt(column, "values", INT64_MIN, INT64_MAX);
-  if (column.contains("offsets")) {
-    const auto offsets = IntegersAt(column, "offsets", 0, std::ssize(values));
-    if (!std::ranges::is_sorted(offsets)) throw Malformed("the offsets of categories descend");
-    for (size_t i = 0; i + 1 < offsets.size(); ++i) {
-      dictionary.values.emplace_back(
-          std::string(values.begin() + offsets[i], values.begin() + offsets[i + 1]));
-    }
-    return dictionary;
-  }
   const Json& type = column.at("type");
   const size_t index = type.is_number_integer() ? type.get<size_t>() - kFirstTypeNumber : SIZE_MAX;
   if (index >= kIntegerTypes.size()) throw Malformed("some categories have an unknown type");
@@ -58,7 +74,8 @@ void CheckSearchOrder(const Json& cats, std::span<const Dictionary> dictionaries
 }
 
 // A column without categories is written as one without texts.
-void WriteDictionary(const Dictionary& dictionary, UbjsonWriter& out) {
+void WriteDictionary(const Dictionary& dictionary, std::span<const CategoryCode> search_order,
+                     UbjsonWriter& out) {
   if (!dictionary.empty() && !dictionary.is_text()) {
     const auto* type = std::ranges::find(kIntegerTypes, dictionary.integer_type);
     out.Key("type").Integer(kFirstTypeNumber + (type - kIntegerTypes.begin()));
@@ -78,9 +95,15 @@ void WriteDictionary(const Dictionary& dictionary, UbjsonWriter& out) {
   }
   out.Key("offsets").Integers(offsets);
   out.Key("values").Integers(bytes);
+  // Only if one order serves both ways of searching, as it does for ASCII.
+  if (std::ranges::is_sorted(search_order, {}, [&](CategoryCode code) -> const Category& {
+        return dictionary.values[code];
+      })) {
+    out.Key(kUnsignedBytes).Numbers(bytes, [](int8_t byte) { return static_cast<uint8_t>(byte); });
+  }
 }
 
-// XGBoost searches texts in this order, in which a byte has a sign.
+// XGBoost up to 3.4 searches texts in this order, in which a byte has a sign.
 bool IsSearchedEarlier(const Category& a, const Category& b) {
   if (!std::holds_alternative<std::string>(a)) return a < b;
   const auto as_signed = [](char byte) { return static_cast<int8_t>(byte); };
@@ -118,7 +141,9 @@ void WriteDictionaries(const Schema& schema, UbjsonWriter& ensemble) {
   }
   ensemble.Key("cats").Object([&] {
     ensemble.Key("enc").Array(schema.dictionaries, [&](const Dictionary& dictionary) {
-      ensemble.Object([&] { WriteDictionary(dictionary, ensemble); });
+      const size_t start = starts[&dictionary - schema.dictionaries.data()];
+      const std::span own = std::span(search_order).subspan(start, dictionary.values.size());
+      ensemble.Object([&] { WriteDictionary(dictionary, own, ensemble); });
     });
     ensemble.Key("feature_segments").Integers(starts);
     ensemble.Key("sorted_idx").Integers(search_order);

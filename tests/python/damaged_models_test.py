@@ -48,6 +48,16 @@ def test_a_bad_index_is_named(model, path, value, text):
         rb.digest(json.dumps(edited, ensure_ascii=False).encode())
 
 
+def test_two_lists_of_a_columns_categories_must_agree(model):
+    edited = copy.deepcopy(model)
+    column = ensemble_of(edited)["cats"]["enc"][3]
+    column["utf8_bytes"] = [byte % 256 for byte in column["values"]]
+    assert rb.digest(json.dumps(edited).encode()) == rb.digest(json.dumps(model).encode())
+    column["utf8_bytes"][0] ^= 1
+    with pytest.raises(ValueError, match="two lists of one column's categories"):
+        rb.digest(json.dumps(edited).encode())
+
+
 def test_a_key_that_is_given_twice_is_refused(model):
     text = json.dumps(model).replace('"tree_info":', '"trees": [], "tree_info":')
     with pytest.raises(ValueError, match="the key 'trees' is given twice"):

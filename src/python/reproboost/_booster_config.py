@@ -80,4 +80,6 @@ def _config(booster: xgboost.Booster) -> dict[str, str]:
 
 @functools.cache
 def _defaults() -> dict[str, str]:
-    return _config(xgboost.Booster({"num_feature": 1}))
+    # Before 3.5 it needs num_feature, and from then on it warns of it.
+    with xgboost.config_context(verbosity=0):
+        return _config(xgboost.Booster({"num_feature": 1}))

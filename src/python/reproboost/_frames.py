@@ -2,6 +2,7 @@
 
 import ctypes
 import sys
+import warnings
 from dataclasses import dataclass
 from typing import Any
 
@@ -9,6 +10,7 @@ import numpy as np
 
 from reproboost._arrays import Numbers, is_from, numbers_of
 from reproboost._extras import require_extra
+from reproboost._libxgboost import XGBOOST_VERSION
 from reproboost._structs import Categories
 
 
@@ -66,6 +68,12 @@ def category_list(values: Any, what: str) -> CategoryList:
     items = values.to_pylist() if is_arrow else values.tolist()
     if all(isinstance(item, str | bytes) for item in items):
         texts = [item.encode() if isinstance(item, str) else item for item in items]
+        if XGBOOST_VERSION < (3, 4) and not all(map(bytes.isascii, texts)):
+            warnings.warn(
+                f"{what} has categories that are not ASCII, which XGBoost before 3.4 misreads in "
+                "a DMatrix and when it predicts; upgrade XGBoost",
+                stacklevel=1,
+            )
         offsets = np.cumsum([0, *map(len, texts)])
         return CategoryList(Numbers(np.frombuffer(b"".join(texts), np.uint8)), Numbers(offsets))
     if not all(type(item) is int for item in items):

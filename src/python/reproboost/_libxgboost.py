@@ -6,6 +6,7 @@ import os
 import xgboost
 
 LIBXGBOOST: ctypes.CDLL = xgboost.core._LIB  # type: ignore[attr-defined]
+XGBOOST_VERSION = tuple(map(int, xgboost.__version__.split(".")[:2]))
 
 _OMP_PAUSE_SOFT = 1
 

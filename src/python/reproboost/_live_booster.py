@@ -7,7 +7,7 @@ from typing import Any
 import xgboost
 
 from reproboost._booster_config import params_to_remember
-from reproboost._model_file import MANIFEST_ATTRIBUTE
+from reproboost._model_file import MANIFEST_ATTRIBUTE, booster_of
 from reproboost._params import Params
 from reproboost._trainer import Trainer
 from reproboost._workers import unshared
@@ -39,7 +39,7 @@ class LiveBooster(xgboost.Booster):
 
     @unshared
     def _load(self, trainer: Trainer) -> xgboost.Booster:
-        loaded = xgboost.Booster(model_file=trainer.save_model())
+        loaded = booster_of(trainer.save_model())
         loaded.set_param(params_to_remember(trainer.model_params(), self._params))
         loaded.set_attr(**self._attributes)
         loaded.save_config()  # Makes it configure itself here, and not on its first use.

@@ -32,6 +32,12 @@ def ubjson_of(model: ModelSource) -> bytes:
     return _as_ubjson(_read(Path(model).expanduser()))
 
 
+def booster_of(contents: bytearray) -> xgboost.Booster:
+    """Quietly, as XGBoost's advice to save it again in a newer form is not for our copies."""
+    with xgboost.config_context(verbosity=0):
+        return xgboost.Booster(model_file=contents)
+
+
 def checked_model(model: ModelSource) -> tuple[bytes, str]:
     """As UBJSON that the library has read, and its digest."""
     digest = ctypes.create_string_buffer(DIGEST_SIZE)
@@ -74,7 +80,7 @@ def _as_ubjson(contents: bytes) -> bytes:
     # What its JSON means is for XGBoost to say, but its reader trusts the file.
     library.RbModelCheckJson(contents, len(contents))
     try:
-        return bytes(xgboost.Booster(model_file=bytearray(contents)).save_raw("ubj"))
+        return bytes(booster_of(bytearray(contents)).save_raw("ubj"))
     except (XGBoostError, UnicodeDecodeError) as error:
         reason = re.sub(r"^\[.*?\] \S+: ", "", str(error).partition("\n")[0])
         raise XGBoostError(f"{_INVALID}: XGBoost says: {reason}") from error

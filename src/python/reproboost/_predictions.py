@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 from reproboost._arrays import is_from
 from reproboost._dataset import Dataset
 from reproboost._features import MAX_COLUMNS
+from reproboost._model_file import booster_of
 
 _THRESHOLDS = {"binary:logistic": 0.5, "binary:hinge": 0.5, "binary:logitraw": 0.0}
 _MOST_POINTS = 100
@@ -43,7 +44,7 @@ class Predictors:
 
     @staticmethod
     def on(models: Sequence[bytes], data: Any) -> "Predictors":
-        boosters = [xgboost.Booster(model_file=bytearray(model)) for model in models]
+        boosters = [booster_of(bytearray(model)) for model in models]
         return Predictors(boosters, [matrix_for(booster, data) for booster in boosters])
 
     def changes(self) -> tuple[float, float | None]:

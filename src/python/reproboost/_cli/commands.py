@@ -20,7 +20,7 @@ from reproboost._diff import compare, with_predictions
 from reproboost._digest import digest
 from reproboost._extras import require_extra
 from reproboost._manifest import manifest
-from reproboost._model_file import MANIFEST_ATTRIBUTE, checked_ubjson
+from reproboost._model_file import MANIFEST_ATTRIBUTE, booster_of, checked_ubjson
 from reproboost._predictions import Predictors
 from reproboost._training import train
 from reproboost._verify import verify
@@ -181,7 +181,7 @@ def _with_objective(params: list[tuple[str, str]], table: Table) -> list[tuple[s
 
 def _open_model(path: Path) -> tuple[bytes, xgboost.Booster]:
     model = checked_ubjson(path)
-    return model, xgboost.Booster(model_file=bytearray(model))
+    return model, booster_of(bytearray(model))
 
 
 def _matrix(booster: xgboost.Booster, options: argparse.Namespace) -> xgboost.DMatrix:
