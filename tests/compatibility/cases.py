@@ -69,11 +69,17 @@ def with_everything_about_a_row():
     return lambda: rb.train(params, data, 2), {"dataset": data}
 
 
+class Schedule(xgboost.callback.TrainingCallback):
+    """Not XGBoost's own, which acts before a round in some versions and after it in others."""
+
+    def after_iteration(self, model, epoch, evals_log):
+        model.set_param("learning_rate", 1 + epoch / 2)
+
+
 def with_schedule_and_early_stopping():
     data, held_out = rb.Dataset(FRAME[:80], AMOUNT[:80]), rb.Dataset(FRAME[80:], AMOUNT[80:])
     options = {"evals": [(held_out, "test")], "early_stopping_rounds": 1, "verbose_eval": False}
-    schedule = xgboost.callback.LearningRateScheduler(lambda epoch: 1 + epoch / 2)
-    return lambda: rb.train(SAMPLED, data, 20, callbacks=[schedule], **options), {"dataset": data}
+    return lambda: rb.train(SAMPLED, data, 20, callbacks=[Schedule()], **options), {"dataset": data}
 
 
 def with_resume_on_other_data():
