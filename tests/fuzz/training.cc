@@ -98,7 +98,7 @@ std::optional<std::string> Train(const RbDataset* dataset, const ParamTexts& tex
   const char* bytes = nullptr;
   size_t size = 0;
   Require(RbTrainerSaveModel(trainer, &bytes, &size) == RB_OK, "a trained model can be saved");
-  const std::string model(bytes, size);
+  std::string model(bytes, size);
   Require(DigestOf(model).has_value(), "a saved model can be read");
   return model;
 }

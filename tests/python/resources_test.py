@@ -60,9 +60,14 @@ def test_a_thousand_trainings_leak_nothing():
             def next(self, input_data):
                 return bool(self.left) and not input_data(data=self.left.pop(), label=frame["a"])
 
+        def is_alive(thing):
+            # pandas keeps up to 500 dead references to each block.
+            return type(thing) is not weakref.ref or thing() is not None
+
         def usage_after(trainings, folder):
             for run in range(trainings):
-                data = rb.Dataset(OnDisk(f"{folder}/c")) if run % 10 == 0 else rb.Dataset(frame, frame["a"])
+                rows = [OnDisk(f"{folder}/c")] if run % 10 == 0 else [frame, frame["a"]]
+                data = rb.Dataset(*rows)
                 params = {"subsample": 0.9, "nthread": 1, "max_depth": -1 if run % 10 == 5 else 2}
                 with contextlib.suppress(ValueError):
                     rb.train(params, data, 2, evals=[(data, "a")], verbose_eval=False)
@@ -70,8 +75,7 @@ def test_a_thousand_trainings_leak_nothing():
             counts = libc.mallinfo2().counts
             return {
                 "heap": counts[4] + counts[7],
-                # pandas keeps up to 500 dead references to each block.
-                "objects": sum(type(o) is not weakref.ref or o() is not None for o in gc.get_objects()),
+                "objects": sum(map(is_alive, gc.get_objects())),
                 "files": len(os.listdir("/proc/self/fd")),
                 "threads": len(os.listdir("/proc/self/task")),
                 "cache mappings": open("/proc/self/maps").read().count(folder),

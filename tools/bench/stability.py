@@ -196,7 +196,8 @@ def verdict(first: Margins, second: Margins) -> str:
 
 
 def table() -> Iterator[str]:
-    yield f"| Change | reproboost | XGBoost {xgboost.__version__} | LightGBM {lightgbm.__version__} |"
+    peers = f"XGBoost {xgboost.__version__} | LightGBM {lightgbm.__version__}"
+    yield f"| Change | reproboost | {peers} |"
     yield "| --- | --- | --- | --- |"
     trainers = (by_reproboost, by_xgboost, by_lightgbm)
     starts = {
