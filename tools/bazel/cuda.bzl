@@ -25,6 +25,14 @@ _NVCC_FLAGS = [
 ]
 
 def nvcc_flags(ctx):
+    """Lists nvcc's flags for the chosen GPU architectures.
+
+    Args:
+      ctx: The rule's context, whose variable cuda_architectures may narrow the choice.
+
+    Returns:
+      The flags.
+    """
     architectures = ctx.var.get("cuda_architectures", _ARCHITECTURES).split(",")
     codes = {_PTX: ["compute_%d" % _PTX]}
     for architecture in [int(text) for text in architectures]:
