@@ -1,20 +1,11 @@
 load("//tools/bazel:joined.bzl", "joined_library")
 
-# Highway compiles each of these once per target by having it include itself.
-KERNELS = [
-    "bin_kernel.cc",
-    "category_kernel.cc",
-    "gradient_kernels.cc",
-    "histogram_kernel.cc",
-    "partition_kernel.cc",
-    "sort_kernel.cc",
-    "split_kernel.cc",
-    "sum_kernel.cc",
-]
-
 cc_library(
     name = "kernel_sources",
-    textual_hdrs = KERNELS,
+    textual_hdrs = glob(["*_kernel.cc"]) + [
+        "gradient_kernels.cc",
+        "kernels.cc",
+    ],
     visibility = ["//tests/boost:__pkg__"],
     deps = ["@env//:highway"],
 )
@@ -53,7 +44,10 @@ joined_library(
         "split_kernel.h",
         "sum_kernel.h",
     ],
-    apart = KERNELS,
+    apart = [
+        "gradient_kernels.cc",  # On their own, so that fused_build_test can replace them.
+        "kernels.cc",
+    ],
     implementation_deps = [":kernel_sources"],
     visibility = [
         "//:tests_and_tools",

@@ -1,16 +1,13 @@
 #include "src/backend/cpu/split_kernel.h"
 
+#include <algorithm>
 #include <array>
+#include <cmath>
+#include <utility>
 
 #include "src/backend/cpu/simd.h"
 
-#undef HWY_TARGET_INCLUDE
-#define HWY_TARGET_INCLUDE "src/backend/cpu/split_kernel.cc"
-#include <hwy/foreach_target.h>
 #include <hwy/highway.h>
-#include <algorithm>
-#include <cmath>
-#include <utility>
 
 HWY_BEFORE_NAMESPACE();
 namespace reproboost::cpu::HWY_NAMESPACE {
