@@ -101,7 +101,7 @@ def main() -> int:
         kit = Path(folder) / "reproboost-gpu-kit"
         assemble(kit)
         # The test programs are mostly the same code, which a long dictionary stores once.
-        filters = "xz --threads=0 --lzma2=preset=3,dict=48MiB --block-size=160MiB"
+        filters = "xz --threads=0 --x86 --lzma2=preset=1,depth=4,dict=48MiB --block-size=160MiB"
         packing = ["tar", "--sort=name", "-I", filters, "-cf", archive.resolve(), kit.name]
         subprocess.run(packing, cwd=folder, check=True)
     size = archive.stat().st_size
