@@ -76,6 +76,7 @@ std::vector<double> Evaluator::Scores() {
     const double weight = dataset_.total_weight() * static_cast<double>(terms.size());
     scores.push_back(metric.FromMean(JointSum(dataset_.workers(), total).Round() / weight));
   }
+  dataset_.workers().Confirm();
   return scores;
 }
 

@@ -116,6 +116,7 @@ void Trainer::GrowRound() {
     trees.push_back(std::move(grown.tree));
     recoder_.Recode(trees.back());
   }
+  dataset_.workers().Confirm();
   std::ranges::move(trees, std::back_inserter(model_.trees));
   model_.round_starts.push_back(model_.trees.size());
   recorder_.AddRound(params_.tree);

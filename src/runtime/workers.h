@@ -90,6 +90,10 @@ class Workers {
   // Throws on every worker, naming the first that differs.
   void RequireSame(const ParamTexts& facts);
 
+  // XGBoost's allreduce can report success, with wrong sums, in the call during which a worker
+  // dies. No later frame can pass without that worker, so one must follow before a result is used.
+  void Confirm() { Reduce({}, Reduction::kWrappingSum); }
+
   // The last call, also after a failure. Without one of its own, a worker throws any other's.
   void Finish(const std::optional<std::string>& failure);
 

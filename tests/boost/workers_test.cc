@@ -1,5 +1,6 @@
 #include <gmock/gmock.h>
 
+#include <limits>
 #include <numeric>
 #include <string>
 #include <vector>
@@ -111,6 +112,51 @@ TEST_P(Sharing, TrafficDoesNotGrowWithTheRows) {
   // The searches for neighbouring cuts share more steps for some values than for others.
   EXPECT_LT(bytes(200'000, 0), bytes(2000, 0) * 1.02);
   EXPECT_EQ(bytes(200'000, 3) - bytes(200'000, 0), bytes(2000, 3) - bytes(2000, 0));
+}
+
+// Once `calls_left` is used up, one call adds only a frame's head, and the later ones fail.
+std::shared_ptr<Workers> Dying(Workers& sound, const std::shared_ptr<int>& calls_left) {
+  const auto allreduce = [&sound, calls_left](std::span<int64_t> words, Reduction reduction) {
+    if (--*calls_left < -1) Fail(ErrorKind::kWorker, "lost contact");
+    if (*calls_left == -1) words = words.first(std::min<size_t>(words.size(), 2));
+    reduction == Reduction::kMax ? sound.MaxEach(words) : sound.SumEach(words);
+  };
+  return std::make_shared<Workers>(sound.rank(), sound.count(), allreduce);
+}
+
+TEST_P(Sharing, ARoundOrAScoreIsRightOrFailsThoughTheLastSumWasWrong) {
+  if (GetParam() != "cpu") GTEST_SKIP() << "the back end has no part in it";
+  const Table table = Generate(ConfigurationNamed("f32").table, 1);
+  const Params params = ParseParams({{"objective", "binary:logistic"}, {"max_depth", "1"}});
+  // Two workers with the same rows, so that they fail in the same call.
+  const auto reported = [&](int sound_calls) {
+    const auto work = [&](const std::shared_ptr<Workers>& workers) {
+      const Context context(1);
+      const auto calls_left = std::make_shared<int>(std::numeric_limits<int>::max());
+      const Dataset dataset = Join(MakeDataset(table, context), Dying(*workers, calls_left));
+      const auto backend = cpu::MakeBackend(context);
+      Trainer trainer(params, dataset, *backend, context);
+      Evaluator evaluator(trainer, dataset);
+      *calls_left = sound_calls;
+      std::string report;
+      try {
+        trainer.BoostRound();
+        report = Digest(trainer.model());
+        report += Concat(" ", std::hexfloat, evaluator.Scores().front());
+      } catch (const Error&) {  // NOLINT(bugprone-empty-catch): the report ends there.
+      }
+      return report;
+    };
+    return RunWorkers(2, work).front().result;
+  };
+  const std::string whole = reported(100);
+  ASSERT_THAT(whole, HasSubstr(" 0x"));
+  int sound_calls = 0;
+  for (std::string report; report != whole; ++sound_calls) {
+    report = reported(sound_calls);
+    ASSERT_THAT(whole, testing::StartsWith(report)) << "after " << sound_calls << " calls";
+  }
+  EXPECT_GT(sound_calls, 4);
 }
 
 TEST_P(Sharing, OneWorkersFaultIsEveryonesError) {
