@@ -1,5 +1,6 @@
 import os
 import signal
+import threading
 
 import dask.array as da
 import dask.dataframe as dd
@@ -111,6 +112,7 @@ def test_a_killed_worker_is_an_error_after_which_the_cluster_trains_again(client
         def after_iteration(self, model, epoch, evals_log):
             if xgboost.collective.get_rank() == 1:
                 os.kill(os.getpid(), signal.SIGKILL)
+            threading.Event().wait()  # As the survivors sometimes do in XGBoost's allreduce.
 
     y = da.from_array(Y)
     with pytest.raises(ValueError, match=r"Dask worker \S+ was lost"):

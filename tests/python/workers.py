@@ -8,8 +8,6 @@ import threading
 import xgboost
 from xgboost.tracker import RabitTracker
 
-TIME_LIMIT = 120
-
 
 def _work(function, arguments, rank, results):
     try:
@@ -22,7 +20,7 @@ def _work(function, arguments, rank, results):
     results.put((rank, outcome))
 
 
-def run_workers(count, function, *, killed=None):
+def run_workers(count, function, *, killed=None, time_limit=120):
     """What `function(rank)` returns or raises on each. They are threads, unless some get killed."""
     tracker = RabitTracker(count, "127.0.0.1", sortby="task")
     tracker.start()
@@ -38,7 +36,7 @@ def run_workers(count, function, *, killed=None):
     try:
         for worker in workers:
             worker.start()
-        outcomes = dict(results.get(timeout=TIME_LIMIT) for _ in range(count - (killed or 0)))
+        outcomes = dict(results.get(timeout=time_limit) for _ in range(count - (killed or 0)))
     finally:
         for worker in workers if killed else ():
             worker.kill()

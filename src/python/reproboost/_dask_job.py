@@ -41,6 +41,8 @@ class Job:
 
     def __call__(self, communicator: dict[str, Any], gpu: int, tables: list[list[Part]]) -> Any:
         worker = distributed.get_worker()
+        # XGBoost may never return from a call to a dead worker. That must not use up a thread.
+        distributed.secede()
         params = [(n, f"cuda:{gpu}" if _is_any_gpu(n, v) else v) for n, v in self.params]
         if not {"nthread", "n_jobs"} & dict(params).keys():
             params.append(("nthread", worker.state.nthreads))
