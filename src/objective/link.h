@@ -1,6 +1,7 @@
 // From margins to predictions, as XGBoost's metrics see them. For host and device.
 #pragma once
 
+#include <array>
 #include <cstddef>
 
 #include "src/numeric/elementary.h"
@@ -21,17 +22,49 @@ RB_HOST_DEVICE float Sigmoid(float margin) {
   return 1 / (Exp(margin < -88.7F ? 88.7F : -margin) + 1);
 }
 
+// The softmax of up to kMostRows rows. Rows are the inner loop, so that the host can vectorise it;
+// each sums its classes in order.
+template <size_t kMostRows>
+class SoftmaxStrip {
+ public:
+  // A row's margins are `stride` apart. Calls keep(offset, term) for each, by its offset.
+  template <typename Keep>
+  RB_HOST_DEVICE void Sum(const float* margins, size_t stride, size_t classes, size_t rows,
+                          Keep keep) {
+    for (size_t i = 0; i < rows; ++i) {
+      largest_[i] = margins[i];
+      total_[i] = 0;
+    }
+    for (size_t k = 1; k < classes; ++k) {
+      for (size_t i = 0; i < rows; ++i) largest_[i] = AtLeast(margins[k * stride + i], largest_[i]);
+    }
+    for (size_t k = 0; k < classes; ++k) {
+      for (size_t i = 0; i < rows; ++i) {
+        const float term = TermOf(margins[k * stride + i], i);
+        keep(k * stride + i, term);
+        total_[i] += term;
+      }
+    }
+  }
+
+  RB_HOST_DEVICE float TermOf(float margin, size_t row) const {
+    return Exp(margin - largest_[row]);
+  }
+  RB_HOST_DEVICE float Probability(float term, size_t row) const {
+    return term / static_cast<float>(total_[row]);
+  }
+
+ private:
+  std::array<float, kMostRows> largest_;
+  std::array<double, kMostRows> total_;
+};
+
 class RowPredictions {
  public:
   // The row's margins are `stride` apart.
   RB_HOST_DEVICE RowPredictions(Link link, const float* margins, size_t stride, size_t outputs)
       : link_(link), margins_(margins), stride_(stride), outputs_(outputs) {
-    if (link != Link::kSoftmax) return;
-    largest_ = Margin(0);
-    for (size_t k = 1; k < outputs; ++k) largest_ = AtLeast(Margin(k), largest_);
-    double total = 0;
-    for (size_t k = 0; k < outputs; ++k) total += Exp(Margin(k) - largest_);
-    total_ = static_cast<float>(total);
+    if (link == Link::kSoftmax) softmax_.Sum(margins, stride, outputs, 1, [](size_t, float) {});
   }
 
   RB_HOST_DEVICE float operator[](size_t output) const {
@@ -42,7 +75,7 @@ class RowPredictions {
       case Link::kSigmoid: return Sigmoid(margin);
       case Link::kExp: return Exp(margin);
       case Link::kStep: return margin > 0 ? 1 : 0;
-      case Link::kSoftmax: return Exp(margin - largest_) / total_;
+      case Link::kSoftmax: return softmax_.Probability(softmax_.TermOf(margin, 0), 0);
       case Link::kSorted: return Smallest(output);
         // clang-format on
     }
@@ -80,8 +113,7 @@ class RowPredictions {
   const float* margins_;
   size_t stride_;
   size_t outputs_;
-  float largest_ = 0;
-  float total_ = 1;
+  SoftmaxStrip<1> softmax_{};
 };
 
 }  // namespace reproboost

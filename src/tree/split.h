@@ -92,7 +92,9 @@ struct SplitRule {
   BinIndex boundary;
   bool missing_left;
 
-  RB_HOST_DEVICE bool GoesLeft(BinIndex code, ColumnBins bins) const {
+  // `right_codes` is null unless the column is categorical.
+  RB_HOST_DEVICE bool GoesLeft(BinIndex code, ColumnBins bins, const BitWord* right_codes) const {
+    if (right_codes != nullptr) return !HasBit(right_codes, code);
     constexpr BinIndex kNoCode = ~BinIndex{0};
     const BinIndex also_left = missing_left ? bins.bins : kNoCode;
     return (static_cast<int>(code < boundary) | static_cast<int>(code == also_left)) != 0;

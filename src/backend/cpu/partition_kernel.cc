@@ -22,17 +22,15 @@ size_t Separate(View view, PartitionJob job) {
   const size_t lanes = hn::Lanes(d);
   RowIndex* left = job.left;
   RowIndex* right = job.right;
+  const BitWord* right_codes = job.right_codes.empty() ? nullptr : job.right_codes.data();
   std::array<uint32_t, kStripRows> sides;
 
   for (size_t first = 0; first < job.rows.size(); first += kStripRows) {
     const RowIndex* rows = &job.rows[first];
     const size_t count = std::min(kStripRows, job.rows.size() - first);
     for (size_t i = 0; i < count; ++i) sides[i] = view.CodeAt(rows[i], job.rule.column, job.bins);
-    if (job.right_codes.empty()) {
-      for (size_t i = 0; i < count; ++i) sides[i] = job.rule.GoesLeft(sides[i], job.bins) ? ~0U : 0;
-    } else {
-      for (size_t i = 0; i < count; ++i)
-        sides[i] = HasBit(job.right_codes.data(), sides[i]) ? 0 : ~0U;
+    for (size_t i = 0; i < count; ++i) {
+      sides[i] = job.rule.GoesLeft(sides[i], job.bins, right_codes) ? ~0U : 0;
     }
 
     size_t i = 0;

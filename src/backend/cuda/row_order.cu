@@ -61,8 +61,7 @@ __global__ void PartitionKernel(View view, Range page, PartitionJob job) {
       rows[item] = job.rows[position_of(item)];
       if (!page.Contains(rows[item])) continue;
       const BinIndex code = view.CodeAt(rows[item], node.rule.column, bins);
-      left[item] = node.right_codes == nullptr ? node.rule.GoesLeft(code, bins)
-                                               : !HasBit(node.right_codes, code);
+      left[item] = node.rule.GoesLeft(code, bins, node.right_codes);
       right[item] = !left[item];
     }
     std::array<RowIndex, kRowsPerThread> numbers{};
