@@ -38,8 +38,9 @@ std::vector<std::vector<uint32_t>> ParseGroups(const Setting& setting) {
   };
   const auto list_of = [&](auto read_item) {
     require(skip('['));
-    for (bool is_first = true; !skip(']'); is_first = false) {
-      require(is_first || skip(','));
+    // As in XGBoost, a comma may follow the last item.
+    for (bool is_separated = true; !skip(']'); is_separated = skip(',')) {
+      require(is_separated);
       read_item();
     }
   };

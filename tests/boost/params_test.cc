@@ -55,6 +55,8 @@ TEST(Params, BadValuesNameTheParameterAsItWasSpelt) {
                                              {"interaction_constraints", "[0,1]"},
                                              {"interaction_constraints", "[[0,1]"},
                                              {"interaction_constraints", "[[0,,1]]"},
+                                             {"interaction_constraints", "[[0][1]]"},
+                                             {"interaction_constraints", "[,]"},
                                              {"interaction_constraints", "[[-1]]"},
                                              {"eval_metric", "acu"},
                                              {"eval_metric", "rmse@2"},
@@ -121,7 +123,7 @@ TEST(Params, ResolvedTextsParseToThemselves) {
                                         {"quantile_alpha", "(0.1, 0.9)"},
                                         {"learning_rate", "1e-1"},
                                         {"monotone_constraints", "(-1,)"},
-                                        {"interaction_constraints", "[[2, 0], []]"}})
+                                        {"interaction_constraints", "[[2, 0,], [],]"}})
                                .ModelTexts();
   EXPECT_THAT(texts, testing::IsSupersetOf(ParamTexts{{"eta", "0.1"},
                                                       {"quantile_alpha", "[0.1,0.9]"},
