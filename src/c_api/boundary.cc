@@ -21,6 +21,7 @@ RbStatus StatusOf(ErrorKind kind) noexcept {
   switch (kind) {
       // clang-format off
     case ErrorKind::kInvalidInput: return RB_INVALID_INPUT;
+    case ErrorKind::kInvalidModel: return RB_INVALID_MODEL;
     case ErrorKind::kUnsupported: return RB_UNSUPPORTED;
     case ErrorKind::kNoDevice: return RB_NO_DEVICE;
     case ErrorKind::kDevice: return RB_DEVICE_FAILURE;

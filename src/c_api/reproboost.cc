@@ -1,7 +1,8 @@
-// The functions that need no training: cuts, sums, digests and loading the updater.
+// The functions that need no training: facts, cuts, sums, digests and loading the updater.
 #include "src/c_api/reproboost.h"
 
 #include <algorithm>
+#include <nlohmann/json.hpp>
 #include <string>
 
 #include "src/boost/open_backend.h"
@@ -9,6 +10,7 @@
 #include "src/c_api/dataset_api.h"
 #include "src/model/digest.h"
 #include "src/model/read_model.h"
+#include "src/runtime/limits.h"
 #include "src/updater/loader.h"
 
 namespace rb = reproboost;
@@ -23,6 +25,18 @@ struct RbCuts {
 };
 
 const char* RbLastError() { return rb::c_api::LastError(); }
+
+RbStatus RbBuildInfo(const char** json) {
+  return Guard([&] {
+    static const std::string text = nlohmann::json{
+        {"version", RB_VERSION},
+        {"algorithm_version", rb::kAlgorithmVersion},
+        {"max_columns", rb::kMaxColumns},
+        {"max_model_bytes", rb::kMaxModelBytes},
+        {"aliases", rb::ParamAliases()}}.dump();
+    Required(json, "json") = text.c_str();
+  });
+}
 
 RbStatus RbCutsCreate(const RbDataset* dataset, const RbParam* params, size_t param_count,
                       const RbHooks* hooks, RbCuts** out) {

@@ -25,6 +25,8 @@
 extern "C" {
 #endif
 
+#define RB_VERSION "0.1.0"
+
 #define RB_API __attribute__((visibility("default")))
 
 typedef enum {
@@ -38,11 +40,23 @@ typedef enum {
   RB_OUT_OF_MEMORY = 7, /* On the host or a GPU. */
   RB_INTERNAL_ERROR = 8,
   RB_STORAGE_FAILURE = 9,
-  RB_WORKER_FAILURE = 10 /* Another worker failed, or cannot be reached. */
+  RB_WORKER_FAILURE = 10, /* Another worker failed, or cannot be reached. */
+  RB_INVALID_MODEL = 11   /* A model or its manifest is damaged. */
 } RbStatus;
 
 /* The reason for this thread's latest failure. Valid until its next one. */
 RB_API const char* RbLastError(void);
+
+/* A JSON object that describes the loaded library, and lasts as long as it does. Later releases may
+ * add keys to these:
+ *
+ *   version            its RB_VERSION
+ *   algorithm_version  that of the arithmetic which it trains with by default
+ *   max_columns        two limits, for a caller that would spend memory before it met them
+ *   max_model_bytes
+ *   aliases            the main name of each parameter's alias
+ */
+RB_API RbStatus RbBuildInfo(const char** json);
 
 typedef enum {
   RB_FLOAT32 = 0,
@@ -231,6 +245,7 @@ typedef struct {
   const RbParam* params; /* Those that describe the model, defaults included. */
   size_t param_count;
   const char* const* metric_names;
+  const RbFloats* metric_numbers; /* Each one's own, such as a slope or quantiles. */
   size_t metric_count;
 } RbTrainerState;
 

@@ -49,6 +49,7 @@ struct RbTrainer {
   rb::ParamTexts texts = {};
   std::vector<RbParam> params = {};
   std::vector<const char*> metric_names = {};
+  std::vector<RbFloats> metric_numbers = {};
 };
 
 struct RbEvaluator {
@@ -108,12 +109,16 @@ RbStatus RbTrainerGetState(RbTrainer* trainer, RbTrainerState* out) {
     trainer->texts = own.params().ModelTexts();
     trainer->params.clear();
     trainer->metric_names.clear();
+    trainer->metric_numbers.clear();
     for (const auto& [name, text] : trainer->texts)
       trainer->params.push_back({name.c_str(), text.c_str()});
-    for (const rb::Metric& metric : own.params().metrics)
+    for (const rb::Metric& metric : own.params().metrics) {
       trainer->metric_names.push_back(metric.name.c_str());
-    Required(out, "out") = {own.model().rounds(), trainer->params.data(), trainer->params.size(),
-                            trainer->metric_names.data(), trainer->metric_names.size()};
+      trainer->metric_numbers.push_back({metric.parameters.data(), metric.parameters.size()});
+    }
+    Required(out, "out") = {own.model().rounds(),           trainer->params.data(),
+                            trainer->params.size(),         trainer->metric_names.data(),
+                            trainer->metric_numbers.data(), trainer->metric_names.size()};
   });
 }
 

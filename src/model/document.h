@@ -26,9 +26,9 @@ auto ReadingAs(std::string_view lead, Read read) {
   try {
     return read();
   } catch (const Malformed& error) {
-    Reject(lead, ": ", error.what());
+    Fail(ErrorKind::kInvalidModel, lead, ": ", error.what());
   } catch (const Json::exception& error) {
-    Reject(lead, ": ", error.what());
+    Fail(ErrorKind::kInvalidModel, lead, ": ", error.what());
   }
 }
 

@@ -9,9 +9,10 @@ namespace reproboost {
 
 enum class ErrorKind {
   kInvalidInput,
-  kUnsupported,  // Valid in XGBoost, but the engine lacks it.
-  kNoDevice,     // There is none to use, which a test may skip.
-  kDevice,       // There is one, and it failed.
+  kInvalidModel,  // Or its manifest.
+  kUnsupported,   // Valid in XGBoost, but the engine lacks it.
+  kNoDevice,      // There is none to use, which a test may skip.
+  kDevice,        // There is one, and it failed.
   kOverflow,
   kInterrupted,
   kOutOfMemory,  // On a device, or for threads. The host's heap throws std::bad_alloc.

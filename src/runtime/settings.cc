@@ -9,11 +9,8 @@ namespace reproboost {
 namespace {
 
 std::string MainName(const std::string& name) {
-  static const std::map<std::string, std::string> aliases = {
-      {"learning_rate", "eta"}, {"min_split_loss", "gamma"}, {"reg_lambda", "lambda"},
-      {"reg_alpha", "alpha"},   {"n_jobs", "nthread"},       {"random_state", "seed"}};
-  const auto alias = aliases.find(name);
-  return alias == aliases.end() ? name : alias->second;
+  const auto alias = ParamAliases().find(name);
+  return alias == ParamAliases().end() ? name : alias->second;
 }
 
 std::optional<double> NumberOrFlag(std::string_view text) {
@@ -23,6 +20,13 @@ std::optional<double> NumberOrFlag(std::string_view text) {
 }
 
 }  // namespace
+
+const std::map<std::string, std::string>& ParamAliases() {
+  static const std::map<std::string, std::string> aliases = {
+      {"learning_rate", "eta"}, {"min_split_loss", "gamma"}, {"reg_lambda", "lambda"},
+      {"reg_alpha", "alpha"},   {"n_jobs", "nthread"},       {"random_state", "seed"}};
+  return aliases;
+}
 
 void Setting::Refuse(const std::string& instead) const {
   Fail(ErrorKind::kUnsupported, "parameter '", name, "' is '", text,

@@ -16,6 +16,9 @@ namespace reproboost {
 
 using ParamTexts = std::vector<std::pair<std::string, std::string>>;
 
+// XGBoost's main name for each.
+const std::map<std::string, std::string>& ParamAliases();
+
 // An objective's parameters as XGBoost's model format keeps them: a named section of texts.
 struct LossSettings {
   std::string section;  // Empty if there are none.

@@ -54,6 +54,13 @@ TEST(CApi, ZeroIsAValueUnderAnInfoThatIsZeroed) {
             Digest(reference::Train(table, ParseParams({}), 1)));
 }
 
+TEST(CApi, TheLibraryStatesTheVersionOfItsHeader) {
+  const char* json = nullptr;
+  ASSERT_EQ(RbBuildInfo(&json), RB_OK);
+  EXPECT_THAT(json, testing::HasSubstr(R"("version":")" RB_VERSION R"(")"));
+  ExpectFailure(RbBuildInfo(nullptr), RB_INVALID_INPUT, "'json' is null");
+}
+
 TEST(CApi, NullArgumentsAreErrors) {
   RbDataset* dataset = nullptr;
   RbTrainer* trainer = nullptr;
@@ -97,7 +104,7 @@ TEST(CApi, EveryTruncationOfAModelIsAnError) {
   ASSERT_EQ(RbTrainerSaveModel(trainer.get(), &bytes, &size), RB_OK);
   std::array<char, RB_DIGEST_SIZE> digest{};
   for (size_t kept = 0; kept < size; ++kept) {
-    ExpectFailure(RbModelDigest(bytes, kept, digest.data()), RB_INVALID_INPUT, "not a valid");
+    ExpectFailure(RbModelDigest(bytes, kept, digest.data()), RB_INVALID_MODEL, "not a valid");
   }
 }
 

@@ -4,7 +4,7 @@ import json
 
 import pytest
 import xgboost
-from cases import CASES, FROM_COMMAND, HERE, ROWS_FILE, SAMPLED, run_command
+from cases import AMOUNT, CASES, FRAME, FROM_COMMAND, HERE, ROWS_FILE, SAMPLED, run_command
 
 import reproboost as rb
 
@@ -54,3 +54,12 @@ def test_it_resumes_as_if_never_stopped(path):
     data, params = CASES[path.name][1]["dataset"], {**SAMPLED, "objective": "binary:logistic"}
     difference = rb.diff(rb.train(params, data, 3, xgb_model=path), rb.train(params, data, 5))
     assert (bool(difference), difference.cause) == (False, None)
+
+
+@each([path for path in STORED if path.name == "stopped.ubj"])
+def test_it_remembers_that_it_has_stopped(path):
+    data, held_out = CASES[path.name][1]["dataset"], rb.Dataset(FRAME[80:], AMOUNT[80:])
+    resumed = rb.train(
+        SAMPLED, data, 1, xgb_model=path, evals=[(held_out, "test")], early_stopping_rounds=1
+    )
+    assert rb.digest(resumed) == STORED[path]

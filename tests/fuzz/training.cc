@@ -35,8 +35,8 @@ bool Evaluate(RbTrainer* trainer, const RbDataset* dataset) {
 }  // namespace
 
 bool Succeeds(RbStatus status) {
-  Require(status == RB_OK || status == RB_INVALID_INPUT || status == RB_UNSUPPORTED ||
-              status == RB_NO_DEVICE || status == RB_INTERRUPTED,
+  Require(status == RB_OK || status == RB_INVALID_INPUT || status == RB_INVALID_MODEL ||
+              status == RB_UNSUPPORTED || status == RB_NO_DEVICE || status == RB_INTERRUPTED,
           "the status is one for bad input");
   return status == RB_OK;
 }

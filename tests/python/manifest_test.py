@@ -114,6 +114,14 @@ def test_a_newer_or_damaged_manifest_is_refused(change, text):
         rb.verify(model, data)
 
 
+def test_a_file_with_a_damaged_manifest_is_named(tmp_path):
+    model = rb.train({}, rb.Dataset(*generate()), 1)
+    model.set_attr(reproboost_manifest="{")
+    model.save_model(tmp_path / "model.ubj")
+    with pytest.raises(ValueError, match=r"model\.ubj: the model's manifest is damaged"):
+        rb.manifest(tmp_path / "model.ubj")
+
+
 def test_a_stock_model_has_none():
     with pytest.raises(ValueError, match="the model has no manifest"):
         rb.manifest(xgboost.train({}, xgboost.DMatrix(*generate()), 1))

@@ -185,6 +185,21 @@ def test_a_metrics_own_number_is_remembered_and_another_restarts_early_stopping(
         assert resumed.num_boosted_rounds() == whole.num_boosted_rounds() + added
 
 
+@pytest.mark.parametrize(
+    ("first", "then", "added"),
+    [
+        ({"eval_metric": "mphe"}, {"huber_slope": "1.0"}, 0),
+        ({"eval_metric": "mphe"}, {"huber_slope": 2}, 1),
+        ({"eval_metric": ["mphe", "rmse"]}, {"huber_slope": 2}, 0),
+    ],
+)
+def test_only_a_change_to_the_last_metric_restarts_early_stopping(first, then, added):
+    data, params = rb.Dataset(*mixed_frame()), {"eta": 1, **first}
+    stopped = rb.train(params, data, 200, **stopping(3))
+    resumed = rb.train(params | then, data, 1, xgb_model=stopped, **stopping(3))
+    assert resumed.num_boosted_rounds() == stopped.num_boosted_rounds() + added
+
+
 @pytest.mark.parametrize("passed_again", [False, True])
 def test_constraints_metrics_and_early_stopping_survive_a_resume_on_other_column_order(
     passed_again,

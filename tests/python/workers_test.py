@@ -152,7 +152,7 @@ def train_until_killed(folder, rank):
 
 
 def lose_a_worker(folder):
-    """A race in XGBoost leaves a survivor waiting in about one run in five. Those are repeated."""
+    """A race in XGBoost sometimes leaves a survivor waiting. Those runs are repeated."""
     work = functools.partial(train_until_killed, folder)
     for _ in range(10):
         with contextlib.suppress(queue.Empty):

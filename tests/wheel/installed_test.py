@@ -1,5 +1,6 @@
 """The installed wheel, beside PyPI's XGBoost. tools/dist/test runs this folder."""
 
+import importlib.metadata
 import multiprocessing
 import subprocess
 import sys
@@ -18,6 +19,10 @@ X = np.random.default_rng(0).random((20_000, 4))
 def test_it_is_the_installed_package_that_runs():
     print(f"Python {sys.version}, XGBoost {xgboost.__version__}")
     assert Path(rb.__file__).is_relative_to(sys.prefix)
+
+
+def test_the_library_has_the_version_of_the_package():
+    assert rb.__version__ == importlib.metadata.version("reproboost")
 
 
 def test_the_driver_passes():

@@ -4,6 +4,7 @@ import importlib
 from types import ModuleType
 from typing import TYPE_CHECKING
 
+from reproboost import _library
 from reproboost._cuts import cuts
 from reproboost._dataset import Dataset
 from reproboost._diff import diff
@@ -20,7 +21,7 @@ from reproboost._verify import verify
 if TYPE_CHECKING:
     from reproboost import dask as dask
 
-__version__ = "0.1.0"
+__version__: str = _library.BUILD_INFO["version"]
 __all__ = [
     "Dataset",
     "NoDeviceError",

@@ -2,13 +2,11 @@
 
 import functools
 import json
-import re
 from typing import Any
 
-import numpy as np
 import xgboost
 
-from reproboost._params import Params, pairs_of, texts_of, with_constraints_by_name
+from reproboost._params import Params, main_name, pairs_of, texts_of, with_constraints_by_name
 from reproboost._workers import unshared
 
 _METRIC_NUMBERS = ("huber_slope", "quantile_alpha")
@@ -41,23 +39,13 @@ def with_remembered_metrics(params: Params, booster: xgboost.Booster) -> list[tu
     return [*pairs, ("eval_metric", names), *numbers.items()]
 
 
-def metric_numbers(params: Params) -> dict[str, list[float]]:
-    """In one form, however they were spelt."""
-    return {
-        name: [float(np.float32(part)) for part in re.findall(r"[^][(),\s]+", text)]
-        for name, value in pairs_of(params)
-        if name in _METRIC_NUMBERS
-        for text in texts_of(name, value)
-    }
-
-
 def params_to_remember(model_params: dict[str, str], given: Params) -> list[tuple[str, Any]]:
     """The trees' own, the metrics, and what makes predictions run where the training did."""
     params: list[tuple[str, Any]] = [
         item for item in model_params.items() if item[0] in _defaults()
     ]
     for name, value in pairs_of(given):
-        if name in ("nthread", "n_jobs"):
+        if main_name(name) == "nthread":
             params.append(("nthread", int(float(value))))
         elif name == "eval_metric":
             params += [(name, metric) for metric in texts_of(name, value)]
@@ -72,8 +60,7 @@ def _config(booster: xgboost.Booster) -> dict[str, str]:
     learner = json.loads(booster.save_config())["learner"]
     trees = learner["gradient_booster"].get("tree_train_param", {})
     # It lists aliases too, which may be out of date.
-    aliases = ("learning_rate", "min_split_loss", "reg_alpha", "reg_lambda")
-    return {name: trees[name] for name in trees if name not in aliases} | {
+    return {name: trees[name] for name in trees if name == main_name(name)} | {
         "seed": learner["generic_param"]["seed"]
     }
 

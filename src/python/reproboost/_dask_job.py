@@ -23,6 +23,7 @@ from reproboost._dask_shards import Part, PartIterator, place
 from reproboost._dask_tracker import tracker
 from reproboost._dataset import Dataset
 from reproboost._library import WorkerError
+from reproboost._params import main_name
 
 _POLL_SECONDS = 0.1
 # For the worker with the cause to report it, after another has reported its echo.
@@ -44,7 +45,7 @@ class Job:
         # XGBoost may never return from a call to a dead worker. That must not use up a thread.
         distributed.secede()
         params = [(n, f"cuda:{gpu}" if _is_any_gpu(n, v) else v) for n, v in self.params]
-        if not {"nthread", "n_jobs"} & dict(params).keys():
+        if "nthread" not in map(main_name, dict(params)):
             params.append(("nthread", worker.state.nthreads))
         if hasattr(self.config, "update_worker_args"):  # From XGBoost 3.2 on.
             communicator = self.config.update_worker_args(dict(communicator))

@@ -1,9 +1,7 @@
-import ctypes
 from dataclasses import dataclass, replace
 from typing import Any
 
-from reproboost._library import library
-from reproboost._manifest import parsed
+from reproboost._library import library, reported
 from reproboost._model_file import ModelSource, checked_ubjson
 from reproboost._predictions import Predictors
 
@@ -69,9 +67,7 @@ def diff(a: ModelSource, b: ModelSource, data: Any = None) -> Difference:
 
 
 def compare(a: bytes, b: bytes) -> Difference:
-    text = ctypes.c_char_p()
-    library.RbModelDiff(a, len(a), b, len(b), text)
-    return Difference(**parsed(text))
+    return Difference(**reported(library.RbModelDiff, a, len(a), b, len(b)))
 
 
 def with_predictions(found: Difference, predictors: Predictors) -> Difference:

@@ -4,9 +4,8 @@ import re
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from reproboost._booster_config import metric_numbers
 from reproboost._dmatrix import Data, as_dataset
-from reproboost._params import Params, with_constraints_by_name
+from reproboost._params import with_constraints_by_name
 from reproboost._trainer import Evaluator, Trainer
 from reproboost._workers import Workers
 
@@ -59,16 +58,15 @@ class Evaluation:
     def last_score(self) -> tuple[str, float]:
         return self.scores()[-1][1:]
 
-    def setting(self, given: Params) -> str:
-        """Identifies the parameters, the training rows and those of the last set."""
+    def setting(self) -> str:
+        """Identifies the parameters, the training rows, and the last set's rows and metric."""
         fingerprints = self.training.fingerprint(), self._sets[-1][2].fingerprint()
         params = with_constraints_by_name(
             self._trainer.model_params(), self._trainer.dataset._names
         )
         params.pop("base_score", None)  # A resume keeps the model's, whether it is given or not.
-        for name, numbers in sorted(metric_numbers(given).items()):
-            if (name, numbers) != ("huber_slope", [1]):  # Which is the default.
-                params.setdefault(name, numbers)
+        if self._custom_metric is None and (numbers := self._trainer.metric_numbers[-1]):
+            params["metric_numbers"] = numbers
         return f"{params} {fingerprints}"
 
     def _evaluator(self, data: Data, name: str, workers: Workers) -> Evaluator:

@@ -9,10 +9,8 @@ import scipy.sparse
 
 from reproboost._arrays import Numbers, element_type, is_from, numbers_of, require_numeric
 from reproboost._frames import CategoryList, Column, columns_of
+from reproboost._library import BUILD_INFO
 from reproboost._structs import DeviceMatrix
-
-# The library's limit, which would be met only after each column had been given a view.
-MAX_COLUMNS = 1 << 26
 
 
 @dataclass(frozen=True)
@@ -50,13 +48,18 @@ def features_of(data: Any) -> Features:
     if isinstance(data, list | tuple) or hasattr(data, "__array__"):
         matrix = numbers_of(data, "data")
         shape = _checked(matrix.values.shape)
-        if shape[1] > MAX_COLUMNS:
-            raise ValueError(f"the data has {shape[1]} columns; the limit is {MAX_COLUMNS}")
+        check_column_count("the data", shape[1])
         return Features(shape, matrix.columns())
     raise TypeError(
         f"data is a {type(data).__module__}.{type(data).__qualname__}, which is not supported; "
         "pass a NumPy or CuPy array, a pandas, pyarrow or Polars table, or a SciPy sparse matrix"
     )
+
+
+def check_column_count(what: str, columns: int) -> None:
+    """Before memory is spent on each, which would come before the library's own check."""
+    if columns > (limit := BUILD_INFO["max_columns"]):
+        raise ValueError(f"{what} has {columns} columns; the limit is {limit}")
 
 
 def _texts(texts: Sequence[str], what: str) -> list[str]:

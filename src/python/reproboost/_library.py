@@ -1,11 +1,13 @@
 """The functions of the C API, whose failures become exceptions."""
 
 import ctypes
+import json
 import threading
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from ctypes import POINTER, c_char_p, c_double, c_int32, c_size_t, c_void_p
 from pathlib import Path
+from typing import Any
 
 from xgboost.core import XGBoostError
 
@@ -30,6 +32,10 @@ class NoDeviceError(XGBoostError):
     """There is no usable GPU, as opposed to one that failed."""
 
 
+class ModelError(XGBoostError):
+    """A model or its manifest is damaged."""
+
+
 class WorkerError(XGBoostError):
     """Another worker has failed, or cannot be reached."""
 
@@ -42,6 +48,7 @@ _EXCEPTIONS: dict[int, type[BaseException]] = {
     7: MemoryError,
     9: OSError,
     10: WorkerError,
+    11: ModelError,
 }
 
 
@@ -68,6 +75,7 @@ def _load() -> ctypes.CDLL:
     params = (handle, POINTER(Param), c_size_t)
     model, text = (c_char_p, c_size_t), POINTER(c_char_p)
     signatures: dict[str, tuple[type, ...]] = {
+        "RbBuildInfo": (text,),
         "RbDatasetCreateDense": (array, c_size_t, c_size_t, *new_dataset),
         "RbDatasetCreateCsr": (array, array, array, c_size_t, *new_dataset),
         "RbDatasetCreateOnDevice": (POINTER(DeviceMatrix), *new_dataset),
@@ -108,7 +116,16 @@ def _load() -> ctypes.CDLL:
     return loaded
 
 
+def reported(function: Callable[..., object], *arguments: object) -> dict[str, Any]:
+    """Calls a function whose last argument receives a JSON object."""
+    text = c_char_p()
+    function(*arguments, text)
+    report: dict[str, Any] = json.loads(text.value or b"")
+    return report
+
+
 library = _load()
+BUILD_INFO = reported(library.RbBuildInfo)
 
 
 @contextmanager

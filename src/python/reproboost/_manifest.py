@@ -1,8 +1,6 @@
-import ctypes
-import json
 from typing import Any
 
-from reproboost._library import library
+from reproboost._library import library, reported
 from reproboost._model_file import ModelSource, naming_the_file, ubjson_of
 
 
@@ -11,14 +9,6 @@ def manifest(booster: ModelSource) -> dict[str, Any]:
 
     Takes a Booster, or a model file's path or bytes. docs/verifying.md describes the keys.
     """
-    text = ctypes.c_char_p()
     with naming_the_file(booster):
         model = ubjson_of(booster)
-        library.RbModelManifest(model, len(model), text)
-    return parsed(text)
-
-
-def parsed(text: ctypes.c_char_p) -> dict[str, Any]:
-    """What the library has reported."""
-    report: dict[str, Any] = json.loads(text.value or b"")
-    return report
+        return reported(library.RbModelManifest, model, len(model))

@@ -10,15 +10,13 @@ from pathlib import Path
 import xgboost
 from xgboost.core import XGBoostError
 
-from reproboost._library import library
+from reproboost._library import BUILD_INFO, ModelError, library
 from reproboost._structs import DIGEST_SIZE
 from reproboost._workers import unshared
 
 ModelSource = xgboost.Booster | str | os.PathLike[str] | bytes | bytearray
 
 MANIFEST_ATTRIBUTE = "reproboost_manifest"
-_INVALID = "not a valid XGBoost model"
-_MAX_BYTES = 8 << 30  # The library's limit.
 
 
 @unshared
@@ -53,34 +51,47 @@ def checked_ubjson(model: ModelSource) -> bytes:
 
 @contextmanager
 def naming_the_file(model: ModelSource | None) -> Iterator[None]:
-    """Puts the model's path, if it has one, before an error that says it is not valid."""
+    """Puts the model's path, if it has one, before an error that says it is damaged."""
     try:
         yield
-    except XGBoostError as error:
-        if isinstance(model, str | os.PathLike) and str(error).startswith(_INVALID):
-            raise XGBoostError(f"{os.fspath(model)}: {error}") from error
+    except ModelError as error:
+        if isinstance(model, str | os.PathLike):
+            raise ModelError(f"{os.fspath(model)}: {error}") from error
         raise
+
+
+def _invalid(reason: str) -> ModelError:
+    return ModelError(f"not a valid XGBoost model: {reason}")
+
+
+def _check_first_byte(contents: bytes) -> None:
+    if not contents:
+        raise _invalid("the file is empty")
+    if not contents.startswith(b"{"):
+        raise _invalid(
+            "it is neither JSON nor UBJSON; if it is a pickle or in the old binary format, "
+            "load it in the XGBoost that wrote it, and call save_model('model.json')"
+        )
 
 
 def _read(path: Path) -> bytes:
     """A file that is plainly something else may be huge, and is not read."""
+    limit = BUILD_INFO["max_model_bytes"]
     with path.open("rb") as file:
-        if file.peek(1)[:1] not in (b"{", b""):
-            raise XGBoostError(f"{_INVALID}: it is neither JSON nor UBJSON")
-        if (size := os.fstat(file.fileno()).st_size) > _MAX_BYTES:
-            raise XGBoostError(f"{_INVALID}: it has {size} bytes; the limit is {_MAX_BYTES}")
+        _check_first_byte(file.peek(1))
+        if (size := os.fstat(file.fileno()).st_size) > limit:
+            raise _invalid(f"it has {size} bytes; the limit is {limit}")
         return file.read()
 
 
 def _as_ubjson(contents: bytes) -> bytes:
     if re.match(rb"\{\s*[A-Za-z]", contents):
         return contents
-    if not contents.strip():
-        raise XGBoostError(f"{_INVALID}: the file is empty")
+    _check_first_byte(contents)
     # What its JSON means is for XGBoost to say, but its reader trusts the file.
     library.RbModelCheckJson(contents, len(contents))
     try:
         return bytes(booster_of(bytearray(contents)).save_raw("ubj"))
     except (XGBoostError, UnicodeDecodeError) as error:
         reason = re.sub(r"^\[.*?\] \S+: ", "", str(error).partition("\n")[0])
-        raise XGBoostError(f"{_INVALID}: XGBoost says: {reason}") from error
+        raise _invalid(f"XGBoost says: {reason}") from error

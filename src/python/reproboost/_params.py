@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from reproboost._library import c_text
+from reproboost._library import BUILD_INFO, c_text
 from reproboost._structs import Param
 
 Params = Mapping[str, Any] | Iterable[tuple[str, Any]]
@@ -21,6 +21,10 @@ def pairs_of(params: Params) -> list[tuple[str, Any]]:
         raise TypeError(f"params must be a dict or a list of pairs, not {type(params).__name__}")
     pairs = params.items() if isinstance(params, Mapping) else params
     return [(str(name), value) for name, value in pairs if value is not None]
+
+
+def main_name(name: str) -> str:
+    return str(BUILD_INFO["aliases"].get(name, name))
 
 
 def encode_params(params: Params, feature_names: Sequence[str] = ()) -> "ctypes.Array[Param]":

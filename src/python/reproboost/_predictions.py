@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from reproboost._arrays import is_from
 from reproboost._dataset import Dataset
-from reproboost._features import MAX_COLUMNS
+from reproboost._features import check_column_count
 from reproboost._model_file import booster_of
 
 _THRESHOLDS = {"binary:logistic": 0.5, "binary:hinge": 0.5, "binary:logitraw": 0.0}
@@ -39,8 +39,7 @@ class Predictors:
                 raise ValueError(
                     f"the data has {matrix.num_col()} columns, but a model has {columns}"
                 )
-            if columns > MAX_COLUMNS:
-                raise ValueError(f"a model has {columns} columns; the limit is {MAX_COLUMNS}")
+            check_column_count("a model", columns)
 
     @staticmethod
     def on(models: Sequence[bytes], data: Any) -> "Predictors":

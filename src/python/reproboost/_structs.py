@@ -123,6 +123,7 @@ class TrainerState(ctypes.Structure):
         ("params", POINTER(Param)),
         ("param_count", c_size_t),
         ("metric_names", POINTER(c_char_p)),
+        ("metric_numbers", POINTER(Floats)),
         ("metric_count", c_size_t),
     )
 

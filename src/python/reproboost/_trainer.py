@@ -40,6 +40,9 @@ class Trainer:
         state = self._state()
         self.rounds: int = state.rounds
         self.metric_names = [name.decode() for name in state.metric_names[: state.metric_count]]
+        self.metric_numbers: list[list[float]] = [
+            own.data[: own.size] for own in state.metric_numbers[: state.metric_count]
+        ]
 
     def boost(self) -> None:
         with self.caller:

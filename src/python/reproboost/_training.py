@@ -71,7 +71,7 @@ def train(
         if early_stopping_rounds:
             if not trainer.metric_names and custom_metric is None:
                 raise ValueError("early_stopping_rounds needs an eval_metric or a custom_metric")
-            setting = evaluation.setting(params)
+            setting = evaluation.setting()
             stops.append(EarlyStop(early_stopping_rounds, maximize, setting, evaluation.last_score))
         reports = _reports(lifetime, num_boost_round, verbose_eval, progress=progress)
         listeners = Callbacks([*stops, *(callbacks or []), *reports], booster)

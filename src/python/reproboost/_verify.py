@@ -8,8 +8,8 @@ from reproboost._arrays import views_of
 from reproboost._dataset import Dataset
 from reproboost._dmatrix import Data, as_dataset
 from reproboost._hooks import Caller
-from reproboost._library import keep_for_caller, library
-from reproboost._manifest import manifest, parsed
+from reproboost._library import keep_for_caller, library, reported
+from reproboost._manifest import manifest
 from reproboost._model_file import ModelSource, checked_ubjson
 from reproboost._objectives import call_objective, derivative_columns
 from reproboost._params import encode_params
@@ -76,10 +76,11 @@ def verify(
         if progress:
             bar = lifetime.enter_context(progress_bar(recorded["rounds"]))
             options.after_round = AfterRound(lambda _: bar.update())
-        text = ctypes.c_char_p()
         with Caller() as hooks:
-            library.RbModelVerify(model, len(model), handles, len(handles), options, hooks, text)
-        return Verification(**parsed(text))
+            report = reported(
+                library.RbModelVerify, model, len(model), handles, len(handles), options, hooks
+            )
+        return Verification(**report)
 
 
 def _as_callback(obj: Callable[..., Any], given: Sequence[Any], datasets: list[Dataset]) -> Any:
