@@ -96,8 +96,10 @@ void RequireSameColumns(const Schema& model, const Schema& data) {
              model.names[column], "' in the model");
     }
     if (KindOf(model, column) != KindOf(data, column)) {
+      const bool needs_codes = model.IsCategorical(column) && model.DictionaryOf(column).empty();
       Reject(data.Describe(column), " holds ", KindOf(data, column), " in the data, but ",
-             KindOf(model, column), " in the model");
+             KindOf(model, column), " in the model",
+             needs_codes ? "; pass the codes that it was trained on, with the feature type c" : "");
     }
   }
 }

@@ -12,6 +12,17 @@ pytest_test(
 )
 
 pytest_test(
+    name = "stock_models_test",
+    src = "stock_models_test.py",
+    data = [
+        "rows.csv",
+        "stock_cases.py",
+        "//src/python/reproboost",
+    ] + glob(["stock/**"]),
+    tags = ["python"],
+)
+
+pytest_test(
     name = "surface_test",
     src = "surface_test.py",
     data = [
