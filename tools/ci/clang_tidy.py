@@ -11,7 +11,7 @@ import tempfile
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
-GCC_ONLY_FLAGS = {"-fno-canonical-system-headers", "-Wno-free-nonheap-object"}
+GCC_ONLY_FLAGS = ("-fno-canonical-system-headers", "-Wno-free-nonheap-object", "--param=")
 XGBOOST_INTERNALS_FLAG = "-DDMLC_LOG_CUSTOMIZE=1"
 
 
@@ -24,7 +24,7 @@ def compile_commands() -> dict[str, list[str]]:
     graph = json.loads(bazel("aquery", "--output=jsonproto", 'mnemonic("CppCompile", //...)'))
     commands = {}
     for action in graph["actions"]:
-        arguments = [flag for flag in action["arguments"] if flag not in GCC_ONLY_FLAGS]
+        arguments = [flag for flag in action["arguments"] if not flag.startswith(GCC_ONLY_FLAGS)]
         if XGBOOST_INTERNALS_FLAG in arguments:
             arguments += ["-include", "tools/ci/runtime_vector.h"]
         commands[arguments[arguments.index("-c") + 1]] = arguments
