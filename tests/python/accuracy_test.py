@@ -41,12 +41,24 @@ FITTING = {
 UNITS = {"housing": 100_000, "flights": 60}
 
 
+@functools.lru_cache(maxsize=1)
+def folds_of(table):
+    """Each fold's two matrices and held-out labels. Stock bins a matrix once for all objectives."""
+    x, y = load(table)
+    y = y / UNITS.get(table, 1)
+    margin = np.log(x["expo"].to_numpy()) if "expo" in x else None
+
+    def matrix(rows):
+        return dmatrix(x[rows], y[rows], base_margin=None if margin is None else margin[rows])
+
+    folds = np.random.default_rng(0).permutation(len(y)) % FOLDS
+    return [(matrix(folds != k), matrix(folds == k), y[folds == k]) for k in range(FOLDS)]
+
+
 @pytest.mark.parametrize(
     ("table", "objective"), [(table, name) for table, names in FITTING.items() for name in names]
 )
 def test_held_out_error_is_at_most_two_percent_worse_than_stocks(table, objective):
-    x, y = load(table)
-    y = y / UNITS.get(table, 1)
     params = {"objective": objective, "eta": 0.2, "nthread": 1}
     if objective == "reg:quantileerror":
         params["quantile_alpha"] = 0.9
@@ -54,19 +66,12 @@ def test_held_out_error_is_at_most_two_percent_worse_than_stocks(table, objectiv
         # Its hessian vanishes on large residuals. Unbounded steps then diverge, in stock too.
         params["max_delta_step"] = 1
     if table == "carriers":
-        params |= {"num_class": int(y.max()) + 1, "max_depth": 3}
-    margin = np.log(x["expo"].to_numpy()) if "expo" in x else None
-
-    def matrix(rows):
-        return dmatrix(x[rows], y[rows], base_margin=None if margin is None else margin[rows])
-
-    folds = np.random.default_rng(0).permutation(len(y)) % FOLDS
+        params |= {"num_class": int(load(table)[1].max()) + 1, "max_depth": 3}
     errors = {rb.train: [], xgboost.train: []}
-    for fold in range(FOLDS):
-        training, held_out = matrix(folds != fold), matrix(folds == fold)
+    for training, held_out, labels in folds_of(table):
         for train, found in errors.items():
             predicted = train(params, training, ROUNDS).predict(held_out).astype(float)
-            found.append(ERRORS[objective](y[folds == fold], predicted))
+            found.append(ERRORS[objective](labels, predicted))
     ours, stock = (np.mean(found) for found in errors.values())
     print(f"\n{table}, {objective}: {ours:.5g}, stock {stock:.5g}, ratio {ours / stock:.3f}")
     assert ours <= 1.02 * stock

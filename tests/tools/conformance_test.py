@@ -14,11 +14,10 @@ DRIVER = Path("tools/check/reproboost-check")
 
 @pytest.mark.parametrize("backend", ["cpu", "cuda-emulated", "cuda"])
 def test_this_machine_gives_the_reference_bits(backend, tmp_path):
-    # From a copy, with no environment: the one file is all that it needs.
-    driver = shutil.copy(DRIVER, tmp_path)
-    result = subprocess.run(
-        [driver, "--backend", backend, "--json"], env={}, cwd=tmp_path, capture_output=True
-    )
+    # From a copy, with no paths set: the one file is all that it needs.
+    command = [shutil.copy(DRIVER, tmp_path), "--backend", backend, "--json"]
+    environment = {"OMP_WAIT_POLICY": "passive"}
+    result = subprocess.run(command, env=environment, cwd=tmp_path, capture_output=True)
     cases = json.loads(result.stdout)["cases"]
     if backend == "cuda" and all(case["state"] == "SKIPPED" for case in cases):
         assert result.returncode == 2
