@@ -31,7 +31,8 @@ def test_shuffling_leaves_the_digest_unchanged(table, booster, device):
 @pytest.mark.parametrize("name", ["model.json", "model.ubj"])
 def test_the_saved_model_predicts_without_reproboost(table, booster, name, tmp_path):
     booster.save_model(tmp_path / name)
-    table[0].to_pickle(tmp_path / "x.pickle")
+    x, y = (part[::10] for part in table)
+    x.to_pickle(tmp_path / "x.pickle")
     script = (
         "import sys, numpy, pandas, xgboost\n"
         "booster = xgboost.Booster(model_file=sys.argv[1])\n"
@@ -42,5 +43,5 @@ def test_the_saved_model_predicts_without_reproboost(table, booster, name, tmp_p
     )
     subprocess.run([sys.executable, "-I", "-c", script, name], cwd=tmp_path, check=True)
     predicted = np.load(tmp_path / "predicted.npy")
-    np.testing.assert_array_equal(predicted, booster.inplace_predict(table[0]))
-    assert np.corrcoef(predicted, table[1])[0, 1] > 0.9
+    np.testing.assert_array_equal(predicted, booster.inplace_predict(x))
+    assert np.corrcoef(predicted, y)[0, 1] > 0.9

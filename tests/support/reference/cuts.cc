@@ -97,10 +97,11 @@ Cuts CutsOf(const Table& table, size_t max_bin) {
 int32_t BinOf(const Table& table, const Cuts& cuts, size_t column, size_t row) {
   if (!IsPresent(table, column, row)) return kNoBin;
   const std::span<const float> own = cuts.Of(column);
+  const float value = table.columns[column][row];
   if (cuts.is_categorical[column]) {
-    return static_cast<int32_t>(std::ranges::find(own, table.columns[column][row]) - own.begin());
+    return static_cast<int32_t>(std::ranges::lower_bound(own, value) - own.begin());
   }
-  const auto above = std::upper_bound(own.begin(), own.end() - 1, table.columns[column][row]);
+  const auto above = std::upper_bound(own.begin(), own.end() - 1, value);
   return static_cast<int32_t>(above - own.begin());
 }
 
