@@ -2,7 +2,7 @@ load("//tools/bazel:pytest.bzl", "pytest_test")
 
 pytest_test(
     name = "stored_models_test",
-    src = "stored_models_test.py",
+    srcs = ["stored_models_test.py"],
     data = [
         "cases.py",
         "rows.csv",
@@ -13,7 +13,7 @@ pytest_test(
 
 pytest_test(
     name = "stock_models_test",
-    src = "stock_models_test.py",
+    srcs = ["stock_models_test.py"],
     data = [
         "rows.csv",
         "stock_cases.py",
@@ -24,7 +24,7 @@ pytest_test(
 
 pytest_test(
     name = "surface_test",
-    src = "surface_test.py",
+    srcs = ["surface_test.py"],
     data = [
         "public_surface.txt",
         "//tools:package",

@@ -1,55 +1,73 @@
 load("//tools/bazel:pytest.bzl", "pytest_test")
 
-[
-    pytest_test(
-        name = name,
-        timeout = "long" if name == "accuracy_test" else "moderate",
-        src = name + ".py",
-        data = [
-            "command.py",
-            "conftest.py",
-            "memory.py",
-            "real_tables.py",
-            "tables.py",
-            "//src/python/reproboost",
-        ],
-        tags = ["python"],
-    )
-    for name in [
-        "cuts_and_sums_test",
-        "digest_test",
-        "errors_test",
-        "invariance_test",
-        "package_test",
-        "real_tables_test",
-        "training_test",
-        "sampling_test",
-        "categories_test",
-        "updater_test",
-        "quantile_dmatrix_test",
-        "batches_test",
-        "accuracy_test",
-        "growth_test",
-        "objectives_test",
-        "evaluation_test",
-        "resume_test",
-        "inputs_test",
-        "estimators_test",
-        "property_test",
-        "reported_cases_test",
-        "manifest_test",
-        "diff_test",
-        "commands_test",
-        "files_test",
-        "limits_test",
-        "resources_test",
-        "damaged_models_test",
-    ]
-]
+# Files share a process by topic, as importing XGBoost takes longer than most of them run.
+_TOPICS = {
+    "accuracy": ["accuracy"],
+    "audit": [
+        "damaged_models",
+        "diff",
+        "digest",
+        "manifest",
+    ],
+    "commands": [
+        "commands",
+        "files",
+        "package",
+    ],
+    "inputs": [
+        "batches",
+        "categories",
+        "cuts_and_sums",
+        "estimators",
+        "inputs",
+    ],
+    "invariance": [
+        "invariance",
+        "property",
+        "real_tables",
+        "reported_cases",
+    ],
+    "limits": [
+        "errors",
+        "limits",
+        "resources",
+    ],
+    "training": [
+        "evaluation",
+        "growth",
+        "objectives",
+        "resume",
+        "sampling",
+        "training",
+    ],
+    "updater": [
+        "quantile_dmatrix",
+        "updater",
+    ],
+}
 
 [pytest_test(
-    name = name,
-    src = name + ".py",
+    name = topic + "_test",
+    timeout = "long",
+    srcs = [stem + "_test.py" for stem in stems],
+    data = [
+        "command.py",
+        "conftest.py",
+        "memory.py",
+        "real_tables.py",
+        "tables.py",
+        "//src/python/reproboost",
+    ],
+    tags = ["python"],
+) for topic, stems in _TOPICS.items()]
+
+pytest_test(
+    name = "docs_test",
+    srcs = [
+        "docs_test.py",
+        "parameters_page_test.py",
+        "ways_page_test.py",
+    ],
     data = [
         "conftest.py",
         "tables.py",
@@ -60,15 +78,16 @@ load("//tools/bazel:pytest.bzl", "pytest_test")
         "block-network",
         "python",
     ],
-) for name in [
-    "docs_test",
-    "ways_page_test",
-    "parameters_page_test",
-]]
+)
 
-[pytest_test(
-    name = name,
-    src = name + ".py",
+pytest_test(
+    name = "clusters_test",
+    timeout = "long",
+    srcs = [
+        "dask_test.py",
+        "verify_test.py",
+        "workers_test.py",
+    ],
     data = [
         "command.py",
         "conftest.py",
@@ -82,8 +101,4 @@ load("//tools/bazel:pytest.bzl", "pytest_test")
         "block-network",
         "python",
     ],
-) for name in [
-    "dask_test",
-    "verify_test",
-    "workers_test",
-]]
+)

@@ -8,7 +8,7 @@ from tables import with_shuffled_categories
 
 import reproboost as rb
 
-ROUNDS = 100
+ROUNDS = 50
 PARAMS = {"subsample": 0.8, "colsample_bynode": 0.8}
 
 

@@ -16,7 +16,7 @@ joined_test(
 
 pytest_test(
     name = "conformance_test",
-    src = "conformance_test.py",
+    srcs = ["conformance_test.py"],
     data = [
         "//src/runtime:host_device.h",
         "//tools:package",
@@ -26,7 +26,7 @@ pytest_test(
 
 pytest_test(
     name = "scripts_test",
-    src = "scripts_test.py",
+    srcs = ["scripts_test.py"],
     data = [
         "//tools:environment",
         "//tools:run",
@@ -37,14 +37,14 @@ pytest_test(
 
 pytest_test(
     name = "spills_test",
-    src = "spills_test.py",
+    srcs = ["spills_test.py"],
     data = ["//src/backend/cuda:logs"],
     tags = ["python"],
 )
 
 pytest_test(
     name = "bench_test",
-    src = "bench_test.py",
+    srcs = ["bench_test.py"],
     data = [
         "//:docs",
         "//src/python/reproboost",
