@@ -20,6 +20,7 @@ _TOPICS = {
         "cuts_and_sums",
         "estimators",
         "inputs",
+        "quantile_dmatrix",
     ],
     "invariance": [
         "invariance",
@@ -40,15 +41,22 @@ _TOPICS = {
         "sampling",
         "training",
     ],
-    "updater": [
-        "quantile_dmatrix",
-        "updater",
+    # Alone, as importing it loads the plugin, which the others must work without.
+    "updater": ["updater"],
+}
+
+_PAGES = {
+    "docs": [
+        "docs",
+        "parameters_page",
     ],
+    # This loads the plugin too, which would hide an example that forgets to.
+    "ways_page": ["ways_page"],
 }
 
 [pytest_test(
     name = topic + "_test",
-    timeout = "long",
+    timeout = "long" if topic == "accuracy" else "moderate",
     srcs = [stem + "_test.py" for stem in stems],
     data = [
         "command.py",
@@ -61,13 +69,9 @@ _TOPICS = {
     tags = ["python"],
 ) for topic, stems in _TOPICS.items()]
 
-pytest_test(
-    name = "docs_test",
-    srcs = [
-        "docs_test.py",
-        "parameters_page_test.py",
-        "ways_page_test.py",
-    ],
+[pytest_test(
+    name = topic + "_test",
+    srcs = [stem + "_test.py" for stem in stems],
     data = [
         "conftest.py",
         "tables.py",
@@ -78,11 +82,10 @@ pytest_test(
         "block-network",
         "python",
     ],
-)
+) for topic, stems in _PAGES.items()]
 
 pytest_test(
     name = "clusters_test",
-    timeout = "long",
     srcs = [
         "dask_test.py",
         "verify_test.py",
