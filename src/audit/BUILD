@@ -21,6 +21,7 @@ joined_library(
         "//src/boost",
         "//src/data",
         "//src/model",
+        "//src/rules",
         "//src/runtime",
     ],
 )

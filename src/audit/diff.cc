@@ -5,6 +5,7 @@
 
 #include "src/model/canonical_node.h"
 #include "src/model/digest.h"
+#include "src/rules/algorithm.h"
 #include "src/runtime/error.h"
 #include "src/runtime/number_text.h"
 
@@ -17,7 +18,7 @@ const Run& RunAt(const Manifest& manifest, size_t round) {
 
 ParamMap AllParams(const Run& run, size_t round) {
   ParamMap params = run.ParamsAt(round);
-  params["the algorithm version"] = std::to_string(run.algorithm);
+  params["algorithm_version"] = std::to_string(run.algorithm);
   params["obj"] = run.has_custom_objective ? "custom" : "unset";
   return params;
 }
@@ -56,7 +57,13 @@ std::pair<Cause, Findings> CompareManifests(const Manifest& first, const Manifes
   });
   if (!found.empty()) return {Cause::kData, found};
   found = FirstFindings(first, second, [&](const Run& own, const Run& other, size_t round) {
-    return CompareParams(AllParams(own, round), AllParams(other, round), sides);
+    Findings params = CompareParams(AllParams(own, round), AllParams(other, round), sides);
+    const auto [older, newer] = std::minmax(own.algorithm, other.algorithm);
+    for (const Algorithm& algorithm : kAlgorithms) {
+      if (algorithm.version <= older || algorithm.version > newer) continue;
+      params.Add(Concat("algorithm version ", algorithm.version, " ", algorithm.news));
+    }
+    return params;
   });
   if (!found.empty()) return {Cause::kParameters, found};
   found = FirstFindings(first, second, [](const Run& own, const Run& other, size_t /*round*/) {

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "src/boost/evaluator.h"
+#include "src/boost/inherited_params.h"
 #include "src/model/digest.h"
 #include "src/runtime/error.h"
 
@@ -65,8 +66,7 @@ class Verifier {
  private:
   // The digest leaves names out, but XGBoost finds a frame's columns by them.
   bool HasRecordedNames() const {
-    const auto last =
-        std::ranges::find_if(manifest_.runs.rbegin(), manifest_.runs.rend(), &Run::is_ours);
+    const Run* last = manifest_.LastOfOurs();
     const Schema& schema = model_.schema;
     return last->data.names.empty() || schema.names.empty() ||
            last->data.names ==
@@ -81,7 +81,7 @@ class Verifier {
       std::map<FeatureOrder, Fingerprints> prints;
       for (size_t run = 0; run < chosen.size(); ++run) {
         if (!manifest_.runs[run].is_ours) continue;
-        const FeatureOrder order = ParamsOf(run).feature_order;
+        const FeatureOrder order = RecordedParams(manifest_.runs[run]).feature_order;
         if (!prints.contains(order)) {
           prints[order] = Fingerprint(*inputs_.datasets[index], order, backend_, context_);
         }
@@ -95,15 +95,6 @@ class Verifier {
       if (nearest && unfit.empty()) unfit = *nearest;
     }
     return chosen;
-  }
-
-  Params ParamsOf(size_t index) const {
-    const Run& run = manifest_.runs[index];
-    if (run.algorithm != kAlgorithmVersion) {
-      Fail(ErrorKind::kUnsupported, "the model was trained with algorithm version ", run.algorithm,
-           ", and this reproboost has only ", kAlgorithmVersion, "; upgrade reproboost");
-    }
-    return ParseParams({run.params.begin(), run.params.end()});
   }
 
   // The model up to the end of that run. If it cannot be had, says what is needed.
@@ -130,10 +121,8 @@ class Verifier {
       Reject("the model was trained with a custom objective, which a manifest cannot hold; pass ",
              "that function to reproboost.verify as obj");
     }
-    Params params = ParamsOf(index);
-    params.constraints = params.constraints.Moved(ColumnsByRank(dataset, params.feature_order));
     Trainer trainer(
-        params, dataset, backend_, context_,
+        ForColumnsOf(dataset.schema(), RecordedParams(run)), dataset, backend_, context_,
         run.has_custom_objective ? GradientSource::kCaller : GradientSource::kObjective,
         index == 0 ? std::nullopt : std::optional(FirstRounds(model_, run.first_round)));
     std::optional<Evaluator> evaluator;
@@ -148,11 +137,6 @@ class Verifier {
       if (inputs_.after_round) inputs_.after_round();
     }
     return trainer.ModelWithManifest();
-  }
-
-  static std::vector<uint32_t> ColumnsByRank(const Dataset& dataset, FeatureOrder order) {
-    const Schema& schema = dataset.schema();
-    return ByRank<uint32_t>(schema.Ranks(FeatureOrder::kPosition), schema.Ranks(order));
   }
 
   const Model& model_;

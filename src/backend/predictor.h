@@ -56,18 +56,23 @@ struct FlatTree {
   std::vector<float> codes;
 };
 
+template <typename Code>
+RB_HOST_DEVICE bool GoesLeft(const FlatNode& node, const Code* codes, float value) {
+  bool goes_left = value < node.value;
+  if (node.is_categorical) {
+    const auto code_at = [&](size_t i) { return static_cast<float>(codes[i]); };
+    const size_t at =
+        PartitionPoint(node.right_codes, [&](size_t i) { return code_at(i) < value; });
+    goes_left = at == node.right_codes.end || code_at(at) != value;
+  }
+  return IsNan(value) ? node.missing_left : goes_left;
+}
+
 template <typename View>
 RB_HOST_DEVICE float LeafValue(const FlatNode* nodes, const float* codes, View view, size_t row) {
   const FlatNode* node = nodes;
   while (node->left >= 0) {
-    const float value = view.At(row, node->column);
-    bool goes_left = value < node->value;
-    if (node->is_categorical) {
-      const size_t at =
-          PartitionPoint(node->right_codes, [&](size_t i) { return codes[i] < value; });
-      goes_left = at == node->right_codes.end || codes[at] != value;
-    }
-    if (IsNan(value)) goes_left = node->missing_left;
+    const bool goes_left = GoesLeft(*node, codes, view.At(row, node->column));
     node = nodes + node->right + (node->left - node->right) * static_cast<int32_t>(goes_left);
   }
   return node->value;

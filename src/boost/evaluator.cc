@@ -33,7 +33,7 @@ Evaluator::Evaluator(Trainer& trainer, const Dataset& dataset)
     Reject("the training data and the evaluation data must be joined with the same workers");
   }
   const Model& model = trainer.model();
-  RequireSameColumns(model.schema, dataset.schema());
+  RequireSameColumns(model, dataset);
   RequireKnownCategories(model.schema, dataset.schema());
   own_margins_.emplace(model, trainer.params().objective, dataset, trainer.backend(),
                        trainer.context());

@@ -11,7 +11,7 @@ namespace {
 
 // Rows of weight zero are absent, whatever the caller made of them.
 std::vector<float> ReadDerivatives(const ArrayView& given, const char* name, size_t output,
-                                   const RowData& data) {
+                                   const RowData& data, std::optional<size_t>& dropped) {
   if (given.size != data.rows()) {
     Reject("the custom objective gave ", given.size, " values of the ", name, " for ", data.rows(),
            " rows");
@@ -19,7 +19,10 @@ std::vector<float> ReadDerivatives(const ArrayView& given, const char* name, siz
   std::vector<float> values(data.rows());
   given.CopyTo(0, std::span(values));
   for (size_t row = 0; row < values.size(); ++row) {
-    if (data.Weight(row) == 0) values[row] = 0;
+    if (data.Weight(row) == 0) {
+      if (values[row] != 0 && !dropped) dropped = row;
+      values[row] = 0;
+    }
     if (!std::isfinite(values[row])) {
       Reject("row ", row, ", output ", output, ": the custom objective gave the ", name, " ",
              IsNan(values[row]) ? "NaN" : "inf", "; it must be a finite float32");
@@ -43,17 +46,21 @@ void ComputeGradients(const Objective& objective, const RowData& data, size_t ou
   }
 }
 
-void TakeGradients(std::span<const ArrayView> g, std::span<const ArrayView> h, const RowData& data,
-                   size_t outputs, Workspace& workspace) {
-  if (data.rows() == 0) return;
+std::optional<size_t> TakeGradients(std::span<const ArrayView> g, std::span<const ArrayView> h,
+                                    const RowData& data, size_t outputs, Workspace& workspace) {
+  std::optional<size_t> dropped;
+  if (data.rows() == 0) return dropped;
   if (g.size() != outputs || h.size() != outputs) {
     Reject("the custom objective gave ", g.size(), " column(s) of gradients and ", h.size(),
            " of hessians, but the model has ", outputs, " output(s)");
   }
   for (size_t output = 0; output < outputs; ++output) {
-    const std::vector<float> gradients = ReadDerivatives(g[output], "gradient", output, data);
-    workspace.SetGradients(output, gradients, ReadDerivatives(h[output], "hessian", output, data));
+    const std::vector<float> gradients =
+        ReadDerivatives(g[output], "gradient", output, data, dropped);
+    workspace.SetGradients(output, gradients,
+                           ReadDerivatives(h[output], "hessian", output, data, dropped));
   }
+  return dropped;
 }
 
 }  // namespace reproboost

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstddef>
+#include <optional>
 #include <span>
 
 #include "src/backend/workspace.h"
@@ -13,7 +14,8 @@ void ComputeGradients(const Objective& objective, const RowData& data, size_t ou
                       Workspace& workspace);
 
 // From a custom objective: a column of each for every output. As in XGBoost, it does the weighting.
-void TakeGradients(std::span<const ArrayView> g, std::span<const ArrayView> h, const RowData& data,
-                   size_t outputs, Workspace& workspace);
+// Rows of weight zero are left out; if it gave one of them something, returns that row.
+std::optional<size_t> TakeGradients(std::span<const ArrayView> g, std::span<const ArrayView> h,
+                                    const RowData& data, size_t outputs, Workspace& workspace);
 
 }  // namespace reproboost

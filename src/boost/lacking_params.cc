@@ -7,6 +7,7 @@ namespace reproboost {
 std::span<const LackingParam> LackingParams() {
   static constexpr auto kParams = std::to_array<LackingParam>({
       {"booster", "gbtree"},
+      {"multi_projection_ratio", "1"},
       {"multi_strategy", "one_output_per_tree"},
       {"process_type", "default"},
       {"rate_drop", "0"},
@@ -52,6 +53,8 @@ std::span<const std::string_view> LackingObjectives() {
       "rank:pairwise",
       "reg:expectileerror",
       "reg:linear",
+      "reg:normal",
+      "reg:squaredlog1perror",
       "survival:aft",
       "survival:cox",
   });
@@ -67,6 +70,7 @@ std::span<const std::string_view> LackingMetrics() {
       "interval-regression-accuracy",
       "map",
       "ndcg",
+      "normal-nloglik",
       "pre",
   });
   return kMetrics;

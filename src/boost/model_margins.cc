@@ -1,8 +1,26 @@
 #include "src/boost/model_margins.h"
 
+#include <algorithm>
+
 #include "src/runtime/error.h"
 
 namespace reproboost {
+
+// A column with no values lists no categories, and so has no kind to compare.
+void RequireSameColumns(const Model& model, const Dataset& dataset) {
+  RequireSameColumns(model.schema, dataset.schema(), [&](size_t column) {
+    if (dataset.schema().DictionaryOf(column).empty()) {
+      return dataset.census().column_entries[column] == 0;
+    }
+    const auto splits_on_it = [&](const Tree& tree) {
+      return std::ranges::any_of(tree.nodes, [&](const TreeNode& node) {
+        return !node.is_leaf() && node.feature == column;
+      });
+    };
+    return model.schema.DictionaryOf(column).empty() &&
+           std::ranges::none_of(model.trees, splits_on_it) && !model.trees.empty();
+  });
+}
 
 StartingMargins::StartingMargins(const Model& model, const Objective& objective,
                                  const RowData& data)
@@ -14,12 +32,14 @@ StartingMargins::StartingMargins(const Model& model, const Objective& objective,
   }
 }
 
-void StartingMargins::WriteTo(Margins& margins) const {
+void StartingMargins::WriteTo(Margins& margins, std::span<const float> shifts) const {
   for (size_t output = 0; output < intercepts_.size(); ++output) {
     if (data_.margin_columns() != 0) {
       margins.SetMargins(output, data_.BaseMargins(output));
     } else {
-      margins.SetMargins(output, std::vector(data_.rows(), intercepts_[output]));
+      const float start =
+          shifts.empty() ? intercepts_[output] : intercepts_[output] + shifts[output];
+      margins.SetMargins(output, std::vector(data_.rows(), start));
     }
   }
 }

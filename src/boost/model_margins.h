@@ -11,13 +11,17 @@
 
 namespace reproboost {
 
+// Throws unless the model can be run on the dataset.
+void RequireSameColumns(const Model& model, const Dataset& dataset);
+
 // Where a dataset's margins start: at its base margins, or else at the model's intercepts as the
 // file stores them, so that a saved model tells the whole story.
 class StartingMargins {
  public:
   // Throws if they do not fit the model. The data must outlive this.
   StartingMargins(const Model& model, const Objective& objective, const RowData& data);
-  void WriteTo(Margins& margins) const;
+  // `shifts` is empty, or has one to add to each intercept.
+  void WriteTo(Margins& margins, std::span<const float> shifts = {}) const;
 
  private:
   const RowData& data_;

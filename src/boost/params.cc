@@ -6,7 +6,6 @@
 #include <string>
 
 #include "src/boost/lacking_params.h"
-#include "src/model/model.h"
 #include "src/runtime/error.h"
 #include "src/runtime/limits.h"
 #include "src/runtime/number_text.h"
@@ -77,6 +76,7 @@ FeatureOrder ParseFeatureOrder(const Setting& setting) {
 
 ParamTexts Params::ModelTexts() const {
   std::map<std::string, std::string> texts = objective.settings.values;
+  texts.emplace("algorithm_version", std::to_string(algorithm.version));
   texts.emplace("objective", objective.name);
   texts.emplace("max_bin", std::to_string(max_bin));
   texts.emplace("num_parallel_tree", std::to_string(parallel_trees));
@@ -109,9 +109,7 @@ Params ParseParams(const ParamTexts& texts, const ParamTexts& inherited) {
     params.feature_order = ParseFeatureOrder(*order);
   }
   if (const auto version = settings.Take("algorithm_version")) {
-    if (!version->Means(Concat(kAlgorithmVersion))) {
-      version->Require(kAlgorithmVersion, ", the only one that this reproboost has");
-    }
+    params.algorithm = kAlgorithms[version->Integer(1, kAlgorithms.size()) - 1];
   }
   if (const auto score = settings.Take("base_score")) params.base_score = score->Floats();
   if (const auto device = settings.Take("device")) params.device = ParseDevice(*device);

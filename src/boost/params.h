@@ -7,6 +7,7 @@
 #include "src/data/schema.h"
 #include "src/objective/metric.h"
 #include "src/objective/objective.h"
+#include "src/rules/algorithm.h"
 #include "src/runtime/settings.h"
 #include "src/tree/constraints.h"
 #include "src/tree/tree_params.h"
@@ -19,6 +20,7 @@ struct DeviceChoice {
 
 struct Params {
   // These describe the model.
+  Algorithm algorithm = kDefaultAlgorithm;
   Objective objective;
   TreeParams tree;
   Constraints constraints;

@@ -81,7 +81,10 @@ Run RunOf(Params params, const Dataset& dataset, const Cuts& cuts, Fingerprints 
   const std::vector<uint32_t> ranks = dataset.schema().Ranks(params.feature_order);
   params.constraints = params.constraints.Moved(ranks);
   const ParamTexts texts = params.ModelTexts();
-  Run run{.params = {texts.begin(), texts.end()}, .data = std::move(data)};
+  Run run{.algorithm = params.algorithm.version,
+          .params = {texts.begin(), texts.end()},
+          .data = std::move(data)};
+  run.params.erase("algorithm_version");  // A manifest has it beside the parameters.
   if (const size_t targets = params.targets.value_or(dataset.targets());
       targets != dataset.targets()) {
     run.params["num_target"] = std::to_string(targets);

@@ -5,12 +5,17 @@
 #include <utility>
 #include <vector>
 
+#include "src/boost/model_margins.h"
+#include "src/model/manifest.h"
 #include "src/objective/intercept.h"
 #include "src/runtime/error.h"
 #include "src/runtime/number_text.h"
 
 namespace reproboost {
 namespace {
+
+// Its exp is 0 in float32, and unlike log(0) a leaf can hold it.
+constexpr float kMarginOfZero = -128;
 
 // Returns the number of outputs. A caller's own objective may read the labels as it likes.
 size_t CheckLabels(const Params& params, const Dataset& dataset, GradientSource source) {
@@ -34,6 +39,19 @@ std::vector<float> GivenBaseScore(const Params& params, size_t outputs) {
            " numbers, but must be one number, or one for each of the model's ", outputs,
            " output(s)");
   }
+  return scores;
+}
+
+std::vector<float> WantedBaseScore(const Params& params, const Dataset& dataset,
+                                   GradientSource source, size_t outputs) {
+  if (!params.base_score.empty()) return GivenBaseScore(params, outputs);
+  if (source == GradientSource::kCaller) return std::vector(outputs, 0.5F);  // As in XGBoost.
+  return FitBaseScore(params.objective, dataset);
+}
+
+std::vector<float> AsStored(const Params& params, std::vector<float> scores) {
+  if (!params.algorithm.bounds_stored_intercept) return scores;
+  for (float& score : scores) score = params.objective.StorableScore(score);
   return scores;
 }
 
@@ -81,23 +99,31 @@ Model NewModel(const Params& params, const Dataset& dataset, GradientSource sour
   model.feature_order = params.feature_order;
   model.parallel_trees = params.parallel_trees;
   model.base_score_is_fitted = params.base_score.empty();
-  if (!params.base_score.empty()) {
-    model.base_score = GivenBaseScore(params, outputs);
-  } else if (source == GradientSource::kCaller) {
-    model.base_score.assign(outputs, 0.5F);  // As in XGBoost.
-  } else {
-    model.base_score = FitBaseScore(params.objective, dataset);
-  }
+  model.base_score = AsStored(params, WantedBaseScore(params, dataset, source, outputs));
   return model;
 }
 
-ParamTexts ParamsOf(const Model& model) {
-  ParamTexts texts(model.objective_settings.values.begin(), model.objective_settings.values.end());
-  texts.emplace_back("objective", model.objective);
-  texts.emplace_back("num_parallel_tree", std::to_string(model.parallel_trees));
-  if (model.classes > 0) texts.emplace_back("num_class", std::to_string(model.classes));
-  texts.emplace_back("feature_order", NameOf(model.feature_order));
-  return texts;
+std::vector<float> CarriedMargins(const Model& model, const Params& params, const Dataset& dataset,
+                                  GradientSource source) {
+  const Objective& objective = params.objective;
+  // Base margins stand in for the whole intercept, and a caller's objective sees the stored one.
+  if (!params.algorithm.bounds_stored_intercept || objective.link != Link::kExp ||
+      !model.trees.empty() || dataset.margin_columns() != 0 || source == GradientSource::kCaller ||
+      std::ranges::count(model.base_score, objective.StorableScore(0)) == 0) {
+    return {};
+  }
+  if (params.base_score.empty() && !model.base_score_is_fitted) return {};
+  const std::vector<float> wanted = WantedBaseScore(params, dataset, source, model.outputs());
+  std::vector<float> carried(model.outputs());
+  for (size_t output = 0; output < carried.size(); ++output) {
+    const float stored = model.base_score[output];
+    // From a given base_score of 0 there would be no hessian, and nothing would ever be learnt.
+    const bool is_stuck = wanted[output] == 0 && !params.base_score.empty();
+    if (is_stuck || stored != objective.StorableScore(wanted[output])) continue;
+    carried[output] =
+        std::max(objective.MarginOf(wanted[output]), kMarginOfZero) - objective.MarginOf(stored);
+  }
+  return carried;
 }
 
 Model ResumedModel(Model model, const Params& params, const Dataset& dataset,
@@ -110,21 +136,28 @@ Model ResumedModel(Model model, const Params& params, const Dataset& dataset,
   require_same("an output count of", model.outputs(), CheckLabels(params, dataset, source));
   require_same("num_parallel_tree", model.parallel_trees, params.parallel_trees);
   if (!params.base_score.empty()) {
-    require_same("base_score", FloatsText(model.base_score),
-                 FloatsText(GivenBaseScore(params, model.outputs())));
+    const std::vector<float> given = GivenBaseScore(params, model.outputs());
+    if (AsStored(params, given) != model.base_score) {
+      require_same("base_score", FloatsText(model.base_score), FloatsText(given));
+    }
   }
   model.objective_settings = params.objective.settings;
   model.feature_order = params.feature_order;
 
+  // Without trees, a file of ours does not say it.
+  if (const auto manifest = model.trees.empty() ? ManifestOf(model) : std::nullopt) {
+    model.base_score_is_fitted = !manifest->runs.front().params.contains("base_score");
+  }
   const Schema& data = dataset.schema();
   if (params.feature_order == FeatureOrder::kName && !model.schema.names.empty()) {
     ReorderColumns(model, data.names);
   }
-  RequireSameColumns(model.schema, data);
+  RequireSameColumns(model, dataset);
   model.schema.names = data.names;
   if (!data.types.empty()) model.schema.types = data.types;
   for (size_t column = 0; column < data.dictionaries.size(); ++column) {
     if (data.dictionaries[column].empty()) continue;
+    model.schema.dictionaries.resize(data.columns);
     model.schema.dictionaries[column].Add(data.dictionaries[column]);
     CheckCategoryCount(data.Describe(column), model.schema.dictionaries[column].values.size());
   }

@@ -1,6 +1,8 @@
 // The model that a training begins with: a bare intercept, or an earlier model.
 #pragma once
 
+#include <vector>
+
 #include "src/boost/params.h"
 #include "src/data/dataset.h"
 #include "src/model/model.h"
@@ -11,8 +13,11 @@ enum class GradientSource { kObjective, kCaller };
 
 Model NewModel(const Params& params, const Dataset& dataset, GradientSource source);
 
-// What a model file says about its training, for ParseParams to inherit.
-ParamTexts ParamsOf(const Model& model);
+// By output: the part of the intercept's margin that the model could not store, and that its first
+// trees must add. Empty if there is none, or if it has trees already.
+std::vector<float> CarriedMargins(const Model& model, const Params& params, const Dataset& dataset,
+                                  GradientSource source);
+
 // Takes on the dataset's new categories and, under feature_order=name, its order of columns.
 Model ResumedModel(Model model, const Params& params, const Dataset& dataset,
                    GradientSource source);

@@ -25,12 +25,21 @@ Model StartingModel(const Params& params, const Dataset& dataset, GradientSource
     facts.insert(facts.end(), {{"eval_metric", metrics},
                                {"num_target", Concat(params.targets.value_or(dataset.targets()))},
                                {"obj", source == GradientSource::kCaller ? "custom" : "none"},
-                               {"xgb_model", earlier ? Digest(*earlier) : "none"},
-                               {"the algorithm version", Concat(kAlgorithmVersion)}});
+                               {"xgb_model", earlier ? Digest(*earlier) : "none"}});
     dataset.workers().RequireSame(facts);
   }
   return earlier ? ResumedModel(*std::move(earlier), params, dataset, source)
                  : NewModel(params, dataset, source);
+}
+
+void Carry(float margin, GrownTree& grown) {
+  if (margin == 0) return;
+  for (size_t leaf = 0; leaf < grown.leaves.size(); ++leaf) {
+    TreeNode& node = grown.tree.nodes[grown.leaf_ids[leaf]];
+    node.value += margin;
+    node.base_weight += margin;
+    grown.leaves[leaf].value = node.value;
+  }
 }
 
 }  // namespace
@@ -45,6 +54,7 @@ Trainer::Trainer(Params params, const Dataset& dataset, Backend& backend, const 
       earlier_manifest_(earlier ? std::optional(ManifestToContinue(*earlier)) : std::nullopt),
       model_(StartingModel(params_, dataset, source, std::move(earlier))),
       start_(model_, params_.objective, dataset),
+      carried_(CarriedMargins(model_, params_, dataset, source)),
       recoder_(dataset.schema(), model_.schema),
       builder_(params_, dataset, model_.outputs(), backend, context),
       recorder_(StartRecording()) {
@@ -60,19 +70,28 @@ Trainer::Trainer(Params params, const Dataset& dataset, Backend& backend, const 
 
 void Trainer::BoostRound() {
   Require(GradientSource::kObjective);
+  // The first trees are fitted around the whole intercept, and added to its stored part.
+  if (!carried_.empty()) start_.WriteTo(builder_.workspace(), carried_);
   ComputeGradients(params_.objective, dataset_, model_.outputs(), builder_.workspace());
+  if (!carried_.empty()) start_.WriteTo(builder_.workspace());
   GrowRound();
 }
 
 void Trainer::BoostRound(std::span<const ArrayView> g, std::span<const ArrayView> h) {
   Require(GradientSource::kCaller);
-  TakeGradients(g, h, dataset_, model_.outputs(), builder_.workspace());
+  const std::optional<size_t> dropped =
+      TakeGradients(g, h, dataset_, model_.outputs(), builder_.workspace());
+  if (dropped && !std::exchange(warned_of_weightless_, true)) {
+    context_.Warn(Concat("the custom objective gives a gradient or hessian to row ", *dropped,
+                         ", whose weight is zero; reproboost leaves such rows out, where XGBoost "
+                         "would learn from them, so have the objective multiply by the weights"));
+  }
   GrowRound();
 }
 
 const Model& Trainer::ModelWithManifest() {
   // A stock model to which nothing was added stays one.
-  if (std::ranges::any_of(recorder_.manifest().runs, &Run::is_ours)) {
+  if (recorder_.manifest().LastOfOurs() != nullptr) {
     model_.attributes[std::string(kManifestAttribute)] = JsonOf(recorder_.manifest());
   }
   return model_;
@@ -112,6 +131,7 @@ void Trainer::GrowRound() {
   for (size_t index = 0; index < model_.outputs() * params_.parallel_trees; ++index) {
     const size_t output = index / params_.parallel_trees;
     GrownTree grown = builder_.Grow(output, tree_params, {model_.rounds(), index});
+    if (!carried_.empty() && index % params_.parallel_trees == 0) Carry(carried_[output], grown);
     builder_.workspace().AddLeaves(output, grown.leaves);
     trees.push_back(std::move(grown.tree));
     recoder_.Recode(trees.back());
@@ -120,6 +140,11 @@ void Trainer::GrowRound() {
   std::ranges::move(trees, std::back_inserter(model_.trees));
   model_.round_starts.push_back(model_.trees.size());
   recorder_.AddRound(params_.tree);
+  carried_.clear();
+  // They describe the rounds before this one, and would hide it from predictions.
+  for (const std::string_view name : kEarlyStoppingAttributes) {
+    model_.attributes.erase(std::string(name));
+  }
   failed_ = false;
 }
 

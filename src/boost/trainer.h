@@ -55,11 +55,13 @@ class Trainer {
   GradientSource source_;
   std::optional<Manifest> earlier_manifest_;  // Before the cuts, so that a bad one fails at once.
   Model model_;
-  StartingMargins start_;  // Before the builder, so that a bad one fails at once.
+  StartingMargins start_;       // Before the builder, so that a bad one fails at once.
+  std::vector<float> carried_;  // Until the first round has added them.
   Recoder recoder_;
   TreeBuilder builder_;
   Recorder recorder_;
   bool failed_ = false;
+  bool warned_of_weightless_ = false;
 };
 
 }  // namespace reproboost

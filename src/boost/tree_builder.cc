@@ -2,6 +2,7 @@
 
 #include "src/data/row_hash.h"
 #include "src/data/row_keys.h"
+#include "src/sketch/merged_values.h"
 
 namespace reproboost {
 
@@ -15,7 +16,10 @@ TreeBuilder::TreeBuilder(const Params& params, const Dataset& dataset, size_t ou
       policies_(constraints_.Policies(ranks_)),
       cuts_(ComputeCuts(dataset, params.max_bin, backend)),
       workspace_(backend.Bin(dataset, cuts_, outputs)),
-      grower_(*workspace_, dataset.workers(), cuts_, constraints_, policies_, context) {}
+      grower_(*workspace_, dataset.workers(), cuts_, constraints_, policies_, params.algorithm,
+              context) {
+  WarnOfMergedValues(dataset, cuts_, params.max_bin, context);
+}
 
 GrownTree TreeBuilder::Grow(size_t output, const TreeParams& params, TreeKey key) {
   if (params.subsample < 1 && !has_row_keys_) {

@@ -38,6 +38,7 @@ joined_library(
         "//src/boost",
         "//src/data",
         "//src/model",
+        "//src/rules",
         "//src/runtime",
         "//src/sketch",
         "//src/updater:loader",

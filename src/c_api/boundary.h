@@ -12,6 +12,7 @@
 #include "src/runtime/context.h"
 #include "src/runtime/error.h"
 #include "src/runtime/float_environment.h"
+#include "src/runtime/team.h"
 
 namespace reproboost::c_api {
 
@@ -23,6 +24,7 @@ const char* LastError() noexcept;
 template <typename Body>
 RbStatus Guard(Body body) noexcept {
   const ScopedFloatEnvironment environment;
+  ClaimThreadData();
   try {
     body();
     return RB_OK;

@@ -10,7 +10,9 @@
 #include "src/c_api/dataset_api.h"
 #include "src/model/digest.h"
 #include "src/model/read_model.h"
+#include "src/rules/algorithm.h"
 #include "src/runtime/limits.h"
+#include "src/sketch/merged_values.h"
 #include "src/updater/loader.h"
 
 namespace rb = reproboost;
@@ -30,7 +32,7 @@ RbStatus RbBuildInfo(const char** json) {
   return Guard([&] {
     static const std::string text = nlohmann::json{
         {"version", RB_VERSION},
-        {"algorithm_version", rb::kAlgorithmVersion},
+        {"algorithm_version", rb::kDefaultAlgorithm.version},
         {"max_columns", rb::kMaxColumns},
         {"max_model_bytes", rb::kMaxModelBytes},
         {"aliases", rb::ParamAliases()}}.dump();
@@ -44,8 +46,11 @@ RbStatus RbCutsCreate(const RbDataset* dataset, const RbParam* params, size_t pa
     RbCuts*& handle = Required(out, "out");
     const rb::Params parsed = rb::ParseParams(ToParamTexts(params, param_count));
     const rb::Context context = ToContext(parsed, hooks);
-    handle = new RbCuts{rb::ComputeCuts(*Required(dataset, "dataset").dataset, parsed.max_bin,
-                                        *rb::OpenBackend(parsed.device, context))};
+    const rb::Dataset& table = *Required(dataset, "dataset").dataset;
+    rb::Cuts cuts =
+        rb::ComputeCuts(table, parsed.max_bin, *rb::OpenBackend(parsed.device, context));
+    rb::WarnOfMergedValues(table, cuts, parsed.max_bin, context);
+    handle = new RbCuts{std::move(cuts)};
   });
 }
 

@@ -25,7 +25,7 @@
 extern "C" {
 #endif
 
-#define RB_VERSION "0.1.0"
+#define RB_VERSION "0.2.0"
 
 #define RB_API __attribute__((visibility("default")))
 
@@ -217,10 +217,11 @@ RB_API void RbWorkersFree(RbWorkers* workers);
 typedef struct RbTrainer RbTrainer;
 
 typedef struct {
-  /* Null, or a model to continue, as UBJSON. Its objective stands in if none is given. */
+  /* Null, or a model to continue, as UBJSON. Parameters that are not given, algorithm_version among
+   * them, come from its objective and its manifest. */
   const char* model;
   size_t model_size;
-  /* These stand in for parameters that are given neither directly nor by the model. */
+  /* These stand in for parameters that are not given, and go before the model's manifest. */
   const RbParam* fallback_params;
   size_t fallback_param_count;
   int32_t has_custom_objective; /* If nonzero, rounds take their gradients from the caller. */
@@ -253,6 +254,22 @@ RB_API RbStatus RbTrainerGetState(RbTrainer* trainer, RbTrainerState* out);
 /* The model so far, for XGBoosterLoadModelFromBuffer. Valid until the next call on the trainer. */
 RB_API RbStatus RbTrainerSaveModel(RbTrainer* trainer, const char** bytes, size_t* size);
 RB_API void RbTrainerFree(RbTrainer* trainer);
+
+/* ---- The program that will predict ---- */
+
+typedef struct {
+  const char* name; /* With its version, such as "XGBoost 3.5.0". */
+  /* Writes the margins that it finds for these CSR rows, row after row, and returns 0 unless it
+   * fails. The offsets are int64, the indices uint32 and the values float32. It runs on the calling
+   * thread, under the default floating-point settings. */
+  int (*predict)(void* user, const RbBatch* rows, float* margins, size_t margin_count);
+  void* user;
+} RbReader;
+
+/* Both give RB_UNSUPPORTED unless the reader, from its copy of the model, gives the engine's
+ * margins on a few rows. Call one before you serve a model with an XGBoost that it has not met. */
+RB_API RbStatus RbTrainerCheckReader(RbTrainer* trainer, const RbReader* reader);
+RB_API RbStatus RbModelCheckReader(const char* model, size_t size, const RbReader* reader);
 
 /* ---- Evaluation ---- */
 

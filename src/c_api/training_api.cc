@@ -6,7 +6,9 @@
 #include <vector>
 
 #include "src/boost/evaluator.h"
+#include "src/boost/inherited_params.h"
 #include "src/boost/open_backend.h"
+#include "src/boost/reader_check.h"
 #include "src/boost/trainer.h"
 #include "src/c_api/boundary.h"
 #include "src/c_api/dataset_api.h"
@@ -63,6 +65,27 @@ namespace {
 
 rb::Trainer& TrainerOf(RbTrainer* handle) { return Required(handle, "trainer").training->trainer; }
 
+template <typename Number>
+RbArray LendArray(const std::vector<Number>& numbers) {
+  return {numbers.data(), numbers.size(), sizeof(Number),
+          static_cast<int32_t>(rb::ElementTypeOf<Number>()), nullptr};
+}
+
+void CheckReader(const rb::Model& model, const RbReader* given) {
+  const RbReader& reader = Required(given, "reader");
+  const std::string name = &Required(reader.name, "reader.name");
+  if (reader.predict == nullptr) rb::Reject("argument 'reader.predict' is null");
+  const rb::ReaderCheck check(model);
+  const std::array arrays = {LendArray(check.offsets()), LendArray(check.columns()),
+                             LendArray(check.values())};
+  const RbBatch rows{arrays.data(), rb::ReaderCheck::kRows, model.schema.columns, 1, nullptr};
+  std::vector<float> margins(rows.row_count * model.outputs());
+  if (reader.predict(reader.user, &rows, margins.data(), margins.size()) != 0) {
+    rb::Fail(rb::ErrorKind::kUnsupported, name, " could not predict from the model");
+  }
+  check.Require(margins, name, "reproboost " RB_VERSION);
+}
+
 }  // namespace
 
 RbStatus RbTrainerCreate(const RbDataset* dataset, const RbParam* params, size_t param_count,
@@ -72,16 +95,16 @@ RbStatus RbTrainerCreate(const RbDataset* dataset, const RbParam* params, size_t
     const RbTrainerOptions given = options == nullptr ? RbTrainerOptions{} : *options;
     std::optional<rb::Model> earlier;
     if (given.model != nullptr) earlier = rb::ReadModel({given.model, given.model_size});
-    rb::ParamTexts inherited = earlier ? rb::ParamsOf(*earlier) : rb::ParamTexts();
-    for (auto& param : ToParamTexts(given.fallback_params, given.fallback_param_count)) {
-      inherited.push_back(std::move(param));
-    }
+    const RbDataset& data = Required(dataset, "dataset");
+    rb::ParamTexts inherited = ToParamTexts(given.fallback_params, given.fallback_param_count);
+    if (earlier) inherited = rb::InheritedParams(*earlier, data.dataset->schema(), inherited);
+    if (!earlier) rb::RequireSavableNames(data.dataset->schema());
     const rb::GradientSource source = given.has_custom_objective != 0
                                           ? rb::GradientSource::kCaller
                                           : rb::GradientSource::kObjective;
     handle = new RbTrainer{std::make_shared<Training>(
-        Required(dataset, "dataset"), rb::ParseParams(ToParamTexts(params, param_count), inherited),
-        hooks, source, std::move(earlier))};
+        data, rb::ParseParams(ToParamTexts(params, param_count), inherited), hooks, source,
+        std::move(earlier))};
   });
 }
 
@@ -132,6 +155,14 @@ RbStatus RbTrainerSaveModel(RbTrainer* trainer, const char** bytes, size_t* size
 }
 
 void RbTrainerFree(RbTrainer* trainer) { delete trainer; }
+
+RbStatus RbTrainerCheckReader(RbTrainer* trainer, const RbReader* reader) {
+  return Guard([&] { CheckReader(TrainerOf(trainer).ModelWithManifest(), reader); });
+}
+
+RbStatus RbModelCheckReader(const char* model, size_t size, const RbReader* reader) {
+  return Guard([&] { CheckReader(rb::ReadModel({&Required(model, "model"), size}), reader); });
+}
 
 RbStatus RbEvaluatorCreate(RbTrainer* trainer, const RbDataset* dataset, RbEvaluator** out) {
   return Guard([&] {

@@ -17,6 +17,7 @@ joined_library(
         "row_hash.cc",
         "row_keys.cc",
         "schema.cc",
+        "wide_values.cc",
     ],
     hdrs = [
         "array_view.h",
@@ -34,10 +35,12 @@ joined_library(
         "fingerprint.h",
         "join.h",
         "parts.h",
+        "residuals.h",
         "row_data.h",
         "row_hash.h",
         "row_keys.h",
         "schema.h",
+        "wide_values.h",
     ],
     visibility = [
         "//:tests_and_tools",

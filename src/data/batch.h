@@ -41,6 +41,7 @@ struct DeviceMatrix {
 };
 
 struct ReadRules;
+struct ResidualSurvey;
 
 class BatchSource {
  public:
@@ -52,6 +53,10 @@ class BatchSource {
   // if a value is bad, so that the host finds it and names it.
   virtual std::optional<Census> CountInPlace(const ReadRules& /*rules*/) const { return {}; }
 
+  // Fills it in without ForEach and returns true, if it can.
+  virtual bool SurveyInPlace(const ReadRules& /*rules*/, ResidualSurvey& /*survey*/) const {
+    return false;
+  }
   // Whether a pass costs only as much as the columns that it reads.
   virtual bool is_columnar() const { return false; }
 

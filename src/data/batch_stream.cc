@@ -44,6 +44,10 @@ class RowCollector {
   }
 
   size_t rows() const { return rows_; }
+  // Empty if there are none.
+  std::span<const float> LastWeights(size_t count) const {
+    return std::span(weights_).last(weights_.empty() ? 0 : count);
+  }
 
   RowInputs View() const {
     RowInputs inputs;
@@ -159,16 +163,20 @@ Dataset ReadStream(BatchStream stream, double missing, const Storage& storage,
       std::make_shared<CheckedStream>(std::move(stream), static_cast<float>(missing));
   const auto copy =
       storage.cache_prefix ? std::make_shared<DiskBatches>(*storage.cache_prefix) : nullptr;
+  const auto sample = std::make_shared<WideSample>();
   RowCollector rows;
-  const Schema& schema =
-      checked->MakeFirstPass([&](const StreamedBatch& batch, const PartNames& names) {
-        context.Poll();
-        rows.Add(batch.rows, ShapeOf(batch.features).rows, names);
-        if (copy) copy->Add(batch.features);
-      });
+  const Schema& schema = checked->MakeFirstPass([&](const StreamedBatch& batch,
+                                                    const PartNames& names) {
+    context.Poll();
+    const size_t count = ShapeOf(batch.features).rows;
+    rows.Add(batch.rows, count, names);
+    sample->Add(batch.features, batch.schema, static_cast<float>(missing), rows.LastWeights(count));
+    if (copy) copy->Add(batch.features);
+  });
 
   DatasetInputs inputs{checked, missing, schema, rows.View(), storage};
   inputs.shape = {rows.rows(), schema.columns};
+  inputs.wide_sample = sample;
   if (copy) {
     checked->ForEach([&](const Batch& /*batch*/) { context.Poll(); });
     copy->Seal();

@@ -59,6 +59,7 @@ Dataset::Dataset(DatasetInputs inputs, const Context& context)
 Dataset::Dataset(BatchShape shape, DatasetInputs& inputs, const Context& context)
     : RowData(shape.rows, inputs.rows, Workers::Alone()),
       features_(std::move(inputs.features)),
+      wide_sample_(std::move(inputs.wide_sample)),
       missing_(static_cast<float>(inputs.missing)),
       schema_(std::move(inputs.schema)),
       storage_(std::move(inputs.storage)) {
@@ -76,6 +77,7 @@ Dataset::Dataset(const Dataset& share, Schema whole, const RowFields& fields,
                  std::shared_ptr<Workers> workers)
     : RowData(share.rows(), share.AsInputs(fields), std::move(workers)),
       features_(share.features_),
+      wide_sample_(share.wide_sample_),
       missing_(share.missing_),
       schema_(std::move(whole)),
       census_(share.census_),
@@ -116,6 +118,12 @@ void Dataset::ForEachBatch(const std::function<void(const BatchReader&)>& visit,
     visit(reader);
   });
   if (next_row != rows()) RejectChangedFeatures();
+}
+
+void Dataset::Survey(ResidualSurvey& survey, const Context& context) const {
+  if (wide_sample_) return wide_sample_->AddTo(survey);
+  if (!features_->SurveyInPlace(Rules(), survey))
+    SurveyBatches(*features_, Rules(), context, survey);
 }
 
 // XGBoost would predict as if whichever category has that code in a frame were missing.

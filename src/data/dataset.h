@@ -12,6 +12,7 @@
 #include "src/data/batch_reader.h"
 #include "src/data/row_data.h"
 #include "src/data/schema.h"
+#include "src/data/wide_values.h"
 #include "src/runtime/context.h"
 #include "src/runtime/storage.h"
 
@@ -23,7 +24,8 @@ struct DatasetInputs {
   Schema schema;  // The number of columns is filled in. Dictionaries may be in any order.
   RowInputs rows;
   Storage storage = {};
-  std::optional<BatchShape> shape = {};  // If it is known, which saves a pass.
+  std::optional<BatchShape> shape = {};                // If it is known, which saves a pass.
+  std::shared_ptr<const WideSample> wide_sample = {};  // Likewise.
 };
 
 // Whether rows of weight zero read as missing, as training needs, or as they are.
@@ -51,6 +53,8 @@ class Dataset : public RowData {
   ReadRules Rules(WeightlessRows weightless = WeightlessRows::kHide) const;
   void ForEachBatch(const std::function<void(const BatchReader&)>& visit,
                     WeightlessRows weightless = WeightlessRows::kHide) const;
+  // Of this worker's rows.
+  void Survey(ResidualSurvey& survey, const Context& context) const;
 
  private:
   Dataset(BatchShape shape, DatasetInputs& inputs, const Context& context);
@@ -59,6 +63,7 @@ class Dataset : public RowData {
   Census CountOnHost(const Context& context) const;
 
   std::shared_ptr<const BatchSource> features_;
+  std::shared_ptr<const WideSample> wide_sample_;
   float missing_;
   Schema schema_;
   std::vector<std::vector<float>> recodings_;

@@ -83,7 +83,8 @@ void Schema::Check() const {
   for (size_t column = 0; column < dictionaries.size(); ++column) CheckDictionary(*this, column);
 }
 
-void RequireSameColumns(const Schema& model, const Schema& data) {
+void RequireSameColumns(const Schema& model, const Schema& data,
+                        const std::function<bool(size_t)>& is_idle) {
   if (data.columns != model.columns) {
     Reject("the data has ", data.columns, " columns, but the model has ", model.columns);
   }
@@ -96,6 +97,7 @@ void RequireSameColumns(const Schema& model, const Schema& data) {
              model.names[column], "' in the model");
     }
     if (KindOf(model, column) != KindOf(data, column)) {
+      if (model.IsCategorical(column) && data.IsCategorical(column) && is_idle(column)) continue;
       const bool needs_codes = model.IsCategorical(column) && model.DictionaryOf(column).empty();
       Reject(data.Describe(column), " holds ", KindOf(data, column), " in the data, but ",
              KindOf(model, column), " in the model",

@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <functional>
 #include <span>
 #include <string>
 #include <vector>
@@ -36,8 +37,10 @@ struct Schema {
   void Check() const;
 };
 
-// Throws unless the model can be run on these columns.
-void RequireSameColumns(const Schema& model, const Schema& data);
+// Throws unless the model can be run on these columns. A categorical column for which is_idle holds
+// may have any kind of categories, or none.
+void RequireSameColumns(const Schema& model, const Schema& data,
+                        const std::function<bool(size_t)>& is_idle);
 
 // From one for each column, or none.
 template <typename T>

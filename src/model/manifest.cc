@@ -71,6 +71,7 @@ Run RunOf(const Json& json, size_t columns) {
   Run run{CountOf(json, "first_round"), !json.contains("trained_elsewhere")};
   if (!run.is_ours) return run;
   run.algorithm = CountOf(json, "algorithm_version");
+  if (run.algorithm == 0) throw Malformed("there is no algorithm version 0");
   run.has_custom_objective = json.at("custom_objective");
   json.at("params").get_to(run.params);
   for (const Json& change : ListAt(json, "param_changes")) {
@@ -121,6 +122,11 @@ ParamMap Run::ParamsAt(size_t round) const {
   return current;
 }
 
+const Run* Manifest::LastOfOurs() const {
+  const auto last = std::ranges::find_if(runs.rbegin(), runs.rend(), &Run::is_ours);
+  return last == runs.rend() ? nullptr : &*last;
+}
+
 std::optional<Manifest> ManifestOf(const Model& model) {
   const auto found = model.attributes.find(std::string(kManifestAttribute));
   if (found == model.attributes.end()) return std::nullopt;
@@ -138,7 +144,7 @@ std::optional<Manifest> ManifestOf(const Model& model) {
 
 Manifest RequiredManifest(const Model& model) {
   std::optional<Manifest> manifest = ManifestOf(model);
-  if (!manifest || std::ranges::none_of(manifest->runs, &Run::is_ours)) {
+  if (!manifest || manifest->LastOfOurs() == nullptr) {
     Reject("the model has no manifest, so reproboost's train did not make it");
   }
   return *std::move(manifest);

@@ -24,8 +24,8 @@ using ParamMap = std::map<std::string, std::string>;
 // Rounds that were trained on one table, with one objective and one set of cuts.
 struct Run {
   size_t first_round = 0;
-  bool is_ours = true;  // If not, nothing more is known.
-  size_t algorithm = kAlgorithmVersion;
+  bool is_ours = true;   // If not, nothing more is known.
+  size_t algorithm = 0;  // Its version, which may be newer than any that this release has.
   bool has_custom_objective = false;
   ParamMap params = {};
   std::map<size_t, ParamMap> changes = {};  // Of tree parameters, from that round on.
@@ -39,6 +39,8 @@ struct Manifest {
   size_t rounds = 0;
   std::vector<Run> runs;  // At least one, from round 0.
 
+  // Null if stock XGBoost trained every round.
+  const Run* LastOfOurs() const;
   size_t EndOf(size_t run) const {
     return run + 1 < runs.size() ? runs[run + 1].first_round : rounds;
   }

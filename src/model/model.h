@@ -1,6 +1,7 @@
 // A tree ensemble, in the terms of XGBoost's model format.
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <limits>
@@ -13,9 +14,6 @@
 #include "src/runtime/settings.h"
 
 namespace reproboost {
-
-// Names the arithmetic of training. Any change to a trained model's bits needs a new one.
-inline constexpr size_t kAlgorithmVersion = 1;
 
 inline constexpr int32_t kNoNode = -1;
 // What XGBoost stores as the threshold of a categorical split.
@@ -71,5 +69,8 @@ struct Model {
 
 // The attribute under which a model file records FeatureOrder::kName, as "name".
 inline constexpr std::string_view kFeatureOrderAttribute = "reproboost_feature_order";
+// What early stopping leaves. XGBoost's estimators predict from the rounds up to best_iteration.
+inline constexpr auto kEarlyStoppingAttributes =
+    std::to_array<std::string_view>({"best_iteration", "best_score", "reproboost_early_stopping"});
 
 }  // namespace reproboost

@@ -1,11 +1,13 @@
 #include "src/model/write_model.h"
 
+#include <algorithm>
 #include <array>
 #include <limits>
 #include <vector>
 
 #include "src/model/dictionary_format.h"
 #include "src/model/ubjson_writer.h"
+#include "src/runtime/error.h"
 #include "src/runtime/number_text.h"
 
 namespace reproboost {
@@ -91,8 +93,11 @@ void WriteLearner(const Model& model, UbjsonWriter& out) {
   WriteTexts(attributes, out.Key("attributes"));
   out.Key("feature_names").Array(model.schema.names, text);
   out.Key("feature_types").Array(model.schema.types, text);
+  // Without trees, XGBoost up to 3.4 takes a fitted intercept for a placeholder, and skips its
+  // link.
+  const bool says_fitted = model.base_score_is_fitted && !model.trees.empty();
   WriteTexts({{"base_score", BaseScoreText(model.base_score)},
-              {"boost_from_average", model.base_score_is_fitted ? "1" : "0"},
+              {"boost_from_average", says_fitted ? "1" : "0"},
               {"num_class", std::to_string(model.classes)},
               {"num_feature", std::to_string(model.schema.columns)},
               {"num_target", std::to_string(model.classes > 0 ? 1 : model.outputs())}},
@@ -109,6 +114,20 @@ void WriteLearner(const Model& model, UbjsonWriter& out) {
 }
 
 }  // namespace
+
+void RequireSavableNames(const Schema& schema) {
+  const auto is_lost = [](unsigned char byte) {
+    return byte < ' ' && byte != '\t' && byte != '\n' && byte != '\r';
+  };
+  for (size_t column = 0; column < schema.names.size(); ++column) {
+    const std::string& name = schema.names[column];
+    const auto found = std::ranges::find_if(name, is_lost);
+    if (found == name.end()) continue;
+    Reject("the name of column ", column, " has the control character ", int{*found}, " after '",
+           std::string(name.begin(), found),
+           "', which XGBoost cannot read back from a JSON file; rename it");
+  }
+}
 
 std::string WriteModel(const Model& model) {
   UbjsonWriter out;

@@ -10,4 +10,7 @@ namespace reproboost {
 // leaves.
 std::string WriteModel(const Model& model);
 
+// Throws if XGBoost could not read a model with these feature names back from its own JSON.
+void RequireSavableNames(const Schema& schema);
+
 }  // namespace reproboost

@@ -22,6 +22,7 @@ joined_library(
         "//src/boost:__pkg__",
         "//src/data:__pkg__",
         "//src/objective:__pkg__",
+        "//src/rules:__pkg__",
         "//src/sketch:__pkg__",
         "//src/tree:__pkg__",
     ],

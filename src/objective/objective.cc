@@ -173,8 +173,16 @@ float Objective::MarginOf(float base_score) const {
   if (base_score < 0 || base_score > 1) {
     Reject("base_score is ", base_score, ", but ", name, " needs a probability, from 0 to 1");
   }
-  const float probability = std::clamp(base_score, kProbabilityFloor, 1 - kProbabilityFloor);
-  return -Log(1 / probability - 1);
+  return -Log(1 / StorableScore(base_score) - 1);
+}
+
+// XGBoost bounds a probability from 3.2 on, and a mean that may be zero from 3.5 on.
+float Objective::StorableScore(float base_score) const {
+  if (link == kSigmoid && base_score >= 0 && base_score <= 1) {
+    return std::clamp(base_score, kProbabilityFloor, 1 - kProbabilityFloor);
+  }
+  const bool is_bounded = link == kExp && labels == kNotNegative && base_score >= 0;
+  return is_bounded ? std::max(base_score, kProbabilityFloor) : base_score;
 }
 
 Objective ParseObjective(Settings& settings) {

@@ -47,6 +47,9 @@ struct Objective {
   void CheckLabels(const RowData& data) const;
   // The link function: from an intercept as the model file stores it.
   float MarginOf(float base_score) const;
+  // The nearest intercept that every supported XGBoost reads alike. One that is out of range stays
+  // as it is, for MarginOf to refuse.
+  float StorableScore(float base_score) const;
   bool PredictsClassIndex() const { return name == "multi:softmax"; }
 };
 

@@ -6,6 +6,7 @@ joined_library(
         "cache_file.cc",
         "context.cc",
         "settings.cc",
+        "team.cc",
         "workers.cc",
     ],
     hdrs = [
@@ -21,6 +22,7 @@ joined_library(
         "range.h",
         "settings.h",
         "storage.h",
+        "team.h",
         "workers.h",
     ],
     copts = ["-fopenmp"],

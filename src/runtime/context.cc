@@ -1,52 +1,17 @@
 #include "src/runtime/context.h"
 
 #include <omp.h>
-#include <pthread.h>
 
 #include <atomic>
 #include <exception>
 #include <mutex>
-#include <system_error>
-#include <thread>
 #include <utility>
-#include <vector>
 
 #include "src/runtime/error.h"
 #include "src/runtime/float_environment.h"
+#include "src/runtime/team.h"
 
 namespace reproboost {
-namespace {
-
-// OpenMP keeps a team for each thread that starts one.
-thread_local size_t largest_team = 1;
-
-// A forked child has none of OpenMP's threads, and would wait for them for ever. Ending them just
-// before a fork makes both processes start their own.
-void EndTeam() {
-  omp_pause_resource_all(omp_pause_soft);
-  largest_team = 1;
-}
-
-[[maybe_unused]] const int fork_handler = pthread_atfork(EndTeam, nullptr, nullptr);
-
-// OpenMP ends the process if it cannot start a thread, so this tries first.
-void RequireRoomForTeam(size_t threads) {
-  if (threads <= largest_team) return;
-  std::mutex gate;
-  std::vector<std::jthread> trial;
-  const std::scoped_lock closed(gate);
-  try {
-    while (trial.size() + largest_team < threads) {
-      trial.emplace_back([&] { const std::scoped_lock passed(gate); });
-    }
-  } catch (const std::system_error& error) {
-    Fail(ErrorKind::kOutOfMemory, "cannot start ", threads, " threads (", error.what(),
-         "); lower nthread or OMP_NUM_THREADS");
-  }
-  largest_team = threads;
-}
-
-}  // namespace
 
 Context::Context(int threads, Hooks hooks)
     : threads_(threads > 0 ? threads : omp_get_max_threads()), hooks_(std::move(hooks)) {}
@@ -79,7 +44,7 @@ void Context::ParallelFor(size_t tasks, const std::function<void(size_t, size_t)
   if (threads_ == 1 || tasks <= 1) {
     work(0);
   } else {
-    RequireRoomForTeam(threads_);
+    StartTeam(threads_);
 #pragma omp parallel num_threads(threads_)
     work(omp_get_thread_num());
   }

@@ -32,6 +32,8 @@ class Context {
   // Throws kInterrupted if the caller wants to stop. Cheap enough for any loop over chunks.
   void Poll() const;
   void Warn(const std::string& message) const;
+  // If not, a warning is not worth looking for.
+  bool has_listener() const { return static_cast<bool>(hooks_.warn); }
 
  private:
   size_t threads_;

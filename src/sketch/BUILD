@@ -5,6 +5,7 @@ joined_library(
     srcs = [
         "cut_rule.cc",
         "joint_distributions.cc",
+        "merged_values.cc",
         "sketch.cc",
     ],
     hdrs = [
@@ -13,6 +14,7 @@ joined_library(
         "distributions.h",
         "host_runs.h",
         "joint_distributions.h",
+        "merged_values.h",
         "sketch.h",
         "sorted_run.h",
     ],

@@ -105,11 +105,6 @@ std::vector<Values> SelectEach(Distributions& distributions, size_t columns, Ran
   return by_column;
 }
 
-// Missing takes a code of its own, and a bin should still fit a byte.
-size_t BinBudget(size_t max_bin, bool has_missing) {
-  return max_bin == 256 && has_missing ? 255 : max_bin;
-}
-
 float LastCut(float max_value) {
   return std::min(max_value + (std::abs(max_value) + 1e-5F), FLT_MAX);
 }

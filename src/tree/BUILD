@@ -52,6 +52,7 @@ joined_library(
         "//src/backend",
         "//src/model",
         "//src/numeric",
+        "//src/rules",
         "//src/runtime",
         "//src/sketch",
     ],

@@ -23,12 +23,13 @@ BitSet Intersection(BitSet a, const BitSet& b) {
 
 Grower::Grower(Workspace& workspace, Workers& workers, const Cuts& cuts,
                const Constraints& constraints, std::span<const ColumnPolicy> policies,
-               const Context& context)
+               const Algorithm& algorithm, const Context& context)
     : workspace_(workspace),
       workers_(workers),
       cuts_(cuts),
       constraints_(constraints),
       policies_(policies),
+      algorithm_(algorithm),
       context_(context) {
   workspace.SetColumnPolicies(policies_);
 }
@@ -36,7 +37,7 @@ Grower::Grower(Workspace& workspace, Workers& workers, const Cuts& cuts,
 GrownTree Grower::Grow(size_t output, const TreeParams& params, TreeKey key) {
   const Grid grid = ChooseTreeGrid(output);
   Sampler sampler(params, policies_, key);
-  TreeWriter writer(cuts_, policies_, params.split, grid);
+  TreeWriter writer(cuts_, policies_, params.split, grid, algorithm_);
   SplitFinder finder(workspace_, workers_, params, grid, [&](const OpenNode& node) {
     return Intersection(sampler.ColumnsFor(node.id, node.depth),
                         constraints_.AllowedAfter(writer.PathTo(node.id), policies_.size()));
@@ -75,7 +76,7 @@ GrownTree Grower::Grow(size_t output, const TreeParams& params, TreeKey key) {
     }
   }
   for (const OpenNode& node : frontier.waiting()) close(node);
-  grown.tree = writer.TakeTree();
+  grown.tree = writer.TakeTree(grown.leaf_ids);
   grown.tree.output = static_cast<uint32_t>(output);
   return grown;
 }

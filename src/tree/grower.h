@@ -7,6 +7,7 @@
 
 #include "src/backend/workspace.h"
 #include "src/model/model.h"
+#include "src/rules/algorithm.h"
 #include "src/runtime/context.h"
 #include "src/sketch/cuts.h"
 #include "src/tree/constraints.h"
@@ -26,7 +27,8 @@ class Grower {
  public:
   // The references must outlive the grower.
   Grower(Workspace& workspace, Workers& workers, const Cuts& cuts, const Constraints& constraints,
-         std::span<const ColumnPolicy> policies, const Context& context);
+         std::span<const ColumnPolicy> policies, const Algorithm& algorithm,
+         const Context& context);
 
   // Sampling rows needs their keys to be in the workspace.
   GrownTree Grow(size_t output, const TreeParams& params, TreeKey key = {});
@@ -40,6 +42,7 @@ class Grower {
   const Cuts& cuts_;
   const Constraints& constraints_;
   std::span<const ColumnPolicy> policies_;
+  Algorithm algorithm_;
   const Context& context_;
   bool warned_of_cap_ = false;
 };

@@ -17,15 +17,18 @@ void ForEachNumber(Params& params, Visit visit) {
   const auto amount = [](const Setting& given) { return given.NonNegative(); };
   const auto share = [](const Setting& given) { return given.Fraction(); };
   const auto limit = [](const Setting& given) { return given.Integer(0, kMaxCount); };
-  const auto count = [](const Setting& given) { return given.Integer(1, kMaxCount); };
   visit("eta", params.eta, amount);
   visit("gamma", params.gamma, amount);
   visit("lambda", params.split.lambda, amount);
   visit("alpha", params.split.alpha, amount);
   visit("max_delta_step", params.split.max_delta_step, amount);
   visit("min_child_weight", params.split.min_child_weight, amount);
-  visit("max_cat_to_onehot", params.split.max_cat_to_onehot, count);
-  visit("max_cat_threshold", params.split.max_cat_threshold, count);
+  // The highest is XGBoost 3.5's default.
+  visit("max_cat_to_onehot", params.split.max_cat_to_onehot, [](const Setting& given) {
+    return given.Integer(1, std::numeric_limits<uint32_t>::max());
+  });
+  visit("max_cat_threshold", params.split.max_cat_threshold,
+        [](const Setting& given) { return given.Integer(1, kMaxCount); });
   visit("max_depth", params.max_depth, limit);
   visit("max_leaves", params.max_leaves, limit);
   visit("subsample", params.subsample, share);

@@ -2,15 +2,18 @@
 
 #include <cfloat>
 #include <cmath>
+#include <numeric>
+#include <utility>
 
+#include "src/rules/category_form.h"
 #include "src/runtime/error.h"
 #include "src/tree/constraints.h"
 
 namespace reproboost {
 
 TreeWriter::TreeWriter(const Cuts& cuts, std::span<const ColumnPolicy> policies,
-                       const SplitParams& params, const Grid& grid)
-    : cuts_(cuts), policies_(policies), params_(params), grid_(grid) {}
+                       const SplitParams& params, const Grid& grid, const Algorithm& algorithm)
+    : cuts_(cuts), policies_(policies), params_(params), grid_(grid), algorithm_(algorithm) {}
 
 OpenNode TreeWriter::AddRoot(size_t rows, GradientSum sum) {
   return AddNode(kNoNode, 0, {0, rows}, sum, {});
@@ -36,19 +39,50 @@ std::array<OpenNode, 2> TreeWriter::MakeSplit(const OpenNode& open, size_t left_
   node.feature = rule.column;
   node.missing_left = rule.missing_left;
   node.gain = open.split.candidate.gain;
-  const std::span<const float> cuts = cuts_.Of(rule.column);
-  if (!cuts_.is_categorical[rule.column]) {
-    node.value = rule.boundary == 0 ? -FLT_MAX : cuts[rule.boundary - 1];
-    return children;
-  }
-  node.value = kNoThreshold;
-  std::vector<CategoryCode>& right = tree_.right_categories[open.id];
-  for (size_t bin = 0; bin < cuts.size(); ++bin) {
-    if (HasBit(open.split.right_codes.data(), bin)) {
-      right.push_back(static_cast<CategoryCode>(cuts[bin]));
-    }
+  if (cuts_.is_categorical[rule.column]) {
+    WriteCategories(open);
+  } else {
+    node.value = rule.boundary == 0 ? -FLT_MAX : cuts_.Of(rule.column)[rule.boundary - 1];
   }
   return children;
+}
+
+void TreeWriter::WriteCategories(const OpenNode& open) {
+  TreeNode& node = tree_.nodes[open.id];
+  const std::span<const float> codes = cuts_.Of(node.feature);
+  const Int128 left_hessian = open.split.left.h;
+  const CategoryForm form = FormOf({left_hessian, open.sum.h - left_hessian, node.missing_left,
+                                    codes.size(), cuts_.has_missing[node.feature]},
+                                   algorithm_);
+  node.value = kNoThreshold;
+  node.missing_left = form.missing_left;
+  if (form.is_mirrored) mirrored_.push_back(open.id);
+  std::vector<CategoryCode>& listed = tree_.right_categories[open.id];
+  for (size_t bin = 0; bin < codes.size(); ++bin) {
+    if (HasBit(open.split.right_codes.data(), bin) != form.is_mirrored) {
+      listed.push_back(static_cast<CategoryCode>(codes[bin]));
+    }
+  }
+}
+
+// XGBoost takes the right child to be the one after the left, so the two swap ids, not links.
+Tree TreeWriter::TakeTree(std::span<int32_t> ids) {
+  std::vector<int32_t> new_ids(tree_.nodes.size());
+  std::iota(new_ids.begin(), new_ids.end(), 0);
+  for (const int32_t id : mirrored_) {
+    std::swap(new_ids[tree_.nodes[id].left], new_ids[tree_.nodes[id].right]);
+  }
+  Tree written;
+  written.nodes.resize(new_ids.size());
+  for (size_t id = 0; id < new_ids.size(); ++id) {
+    TreeNode& node = written.nodes[new_ids[id]] = tree_.nodes[id];
+    if (node.parent != kNoNode) node.parent = new_ids[node.parent];
+  }
+  for (auto& [id, codes] : tree_.right_categories) {
+    written.right_categories[new_ids[id]] = std::move(codes);
+  }
+  for (int32_t& id : ids) id = new_ids[id];
+  return written;
 }
 
 LeafRows TreeWriter::MakeLeaf(const OpenNode& open, float eta) {

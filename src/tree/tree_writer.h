@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "src/model/model.h"
+#include "src/rules/algorithm.h"
 #include "src/sketch/cuts.h"
 #include "src/tree/open_node.h"
 
@@ -17,7 +18,7 @@ class TreeWriter {
  public:
   // The references must outlive the writer.
   TreeWriter(const Cuts& cuts, std::span<const ColumnPolicy> policies, const SplitParams& params,
-             const Grid& grid);
+             const Grid& grid, const Algorithm& algorithm);
 
   OpenNode AddRoot(size_t rows, GradientSum sum);
   std::array<OpenNode, 2> MakeSplit(const OpenNode& open, size_t left_rows);
@@ -26,17 +27,22 @@ class TreeWriter {
   // The columns that the node's ancestors split on.
   std::vector<uint32_t> PathTo(int32_t id) const;
   size_t leaves() const { return (tree_.nodes.size() + 1) / 2; }
-  Tree TakeTree() { return std::move(tree_); }
+  // Ends the tree. Mirroring changes the ids of some nodes, and those in `ids` follow.
+  Tree TakeTree(std::span<int32_t> ids);
 
  private:
   OpenNode AddNode(int32_t parent, size_t depth, Range positions, GradientSum sum,
                    WeightBounds bounds);
+  void WriteCategories(const OpenNode& open);
 
   const Cuts& cuts_;
   std::span<const ColumnPolicy> policies_;
   const SplitParams& params_;
   Grid grid_;
+  const Algorithm& algorithm_;
   Tree tree_;
+  // Splits whose children change places at the end, since ties and samples go by their ids.
+  std::vector<int32_t> mirrored_;
 };
 
 }  // namespace reproboost

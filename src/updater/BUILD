@@ -47,6 +47,7 @@ joined_library(
         "//src/boost",
         "//src/data",
         "//src/model",
+        "//src/rules",
         "//src/runtime",
         "//src/tree",
         "@env//:xgboost_as_host",

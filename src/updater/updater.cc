@@ -116,7 +116,13 @@ class Updater final : public xgboost::TreeUpdater {
     own_.UpdateAllowUnknown(arguments);
   }
 
-  void LoadConfig(const xgboost::Json& in) override { xgboost::FromJson(in[kSection], &own_); }
+  void LoadConfig(const xgboost::Json& in) override {
+    xgboost::FromJson(in[kSection], &own_);
+    // Release 0.1.0 saved none.
+    if (!xgboost::get<const xgboost::Object>(in[kSection]).contains("algorithm_version")) {
+      own_.algorithm_version = 1;
+    }
+  }
 
   void SaveConfig(xgboost::Json* out) const override {
     (*out)["name"] = xgboost::String(OwnName());
@@ -157,6 +163,7 @@ class Updater final : public xgboost::TreeUpdater {
         own_.cuda_ordinal >= 0 ? own_.cuda_ordinal : std::max<int>(ctx_->Ordinal(), 0);
     ParamTexts texts = TextsOf(tree_params);
     texts.insert(texts.end(), {{"feature_order", own_.feature_order},
+                               {"algorithm_version", std::to_string(own_.algorithm_version)},
                                {"nthread", std::to_string(ctx_->Threads())},
                                {"device", on_gpu_ ? Concat("cuda:", ordinal) : "cpu"}});
     return ParseParams(texts);

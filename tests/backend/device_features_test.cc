@@ -4,6 +4,7 @@
 
 #include "src/backend/cpu/cpu_backend.h"
 #include "src/boost/evaluator.h"
+#include "src/sketch/merged_values.h"
 #include "tests/backend/device_copy.h"
 #include "tests/support/backend_test.h"
 #include "tests/support/matchers.h"
@@ -21,6 +22,9 @@ class Watched final : public BatchSource {
   const DeviceMatrix* on_device() const override { return copy_.features->on_device(); }
   std::optional<Census> CountInPlace(const ReadRules& rules) const override {
     return copy_.features->CountInPlace(rules);
+  }
+  bool SurveyInPlace(const ReadRules& rules, ResidualSurvey& survey) const override {
+    return copy_.features->SurveyInPlace(rules, survey);
   }
   void ForEach(const std::function<void(const Batch&)>& visit) const override {
     ++host_passes_;
@@ -55,6 +59,29 @@ class DeviceFeatures : public BackendTest {
 };
 INSTANTIATE_TEST_SUITE_P(On, DeviceFeatures, testing::Values("cuda-emulated", "cuda"),
                          BackendTestName);
+
+TEST_P(DeviceFeatures, ValuesThatFloat32MergesAreFoundWithoutTheHost) {
+  std::vector<double> cells;
+  std::vector<float> weights;
+  for (int row = 0; row < 700; ++row) {
+    // Tenths; seconds; two values, of which one has no weight; and one tiny value among zeros.
+    cells.insert(cells.end(),
+                 {row % 9 / 10.0, 1.7e9 + row % 50, 1 + 1e-8 * (row % 2), row == 699 ? 1e-300 : 0});
+    weights.push_back(static_cast<float>(row % 2));
+  }
+  const auto copy = GetParam() == "cuda" ? gpu::CopyToDevice : emulated_gpu::CopyToDevice;
+  const auto features = std::make_shared<Watched>(copy(cells, 4));
+  DatasetInputs inputs{.features = features, .schema = {}, .rows = {}};
+  inputs.rows.weights = ArrayView::Of(weights);
+  const Dataset dataset(std::move(inputs), context_);
+
+  std::vector<std::string> said;
+  const Context listening(1, {nullptr, [&](const std::string& text) { said.push_back(text); }});
+  WarnOfMergedValues(dataset, ComputeCuts(dataset, 256, *backend_), 256, listening);
+  EXPECT_THAT(said, testing::ElementsAre(
+                        testing::HasSubstr("bins for column 1 (1 left), column 3 (1 left);")));
+  EXPECT_EQ(features->host_passes(), 0);
+}
 
 TEST_P(DeviceFeatures, AreCountedSampledResumedAndEvaluatedWithoutTheHost) {
   for (const char* name : {"categories", "sampled", "sparse"}) {

@@ -65,7 +65,7 @@ TEST(Params, BadValuesNameTheParameterAsItWasSpelt) {
                                              {"huber_slope", "2"},
                                              {"disable_default_eval_metric", "2"},
                                              {"seed", "x"},
-                                             {"algorithm_version", "2"},
+                                             {"algorithm_version", "3"},
                                              {"objective", "binary:logistik"},
                                              {"device", "cuda:"},
                                              {"device", "cuda:-1"},

@@ -9,6 +9,7 @@
 #include "src/boost/evaluator.h"
 #include "src/data/join.h"
 #include "src/model/digest.h"
+#include "src/sketch/merged_values.h"
 #include "tests/support/backend_test.h"
 #include "tests/support/reference/reference.h"
 #include "tests/support/stages/stage.h"
@@ -183,6 +184,23 @@ TEST_P(Sharing, OneWorkersFaultIsEveryonesError) {
   EXPECT_THAT(on_second(Training(deeper, 1)),
               AllSay("differ in max_depth: it is '4' on worker 0, but '9' on worker 1"));
   EXPECT_THAT(on_second(Training(problem.params, 2)), AllSay("out of step"));
+}
+
+TEST(MergedValues, AreFoundThoughEachWorkerHasOnlyOneOfThem) {
+  const auto outcomes = RunWorkers(3, [](const std::shared_ptr<Workers>& workers) {
+    std::string said;
+    const Context context(1, {nullptr, [&](const std::string& text) { said += text; }});
+    // The last worker has no rows.
+    const std::vector stamps(workers->rank() < 2 ? 5 : 0, 1'700'000'000 + workers->rank());
+    const Batch batch = DenseBatch{stamps.size(), {ArrayView::Of(stamps)}};
+    DatasetInputs inputs;
+    inputs.features = std::make_shared<ResidentBatches>(std::vector<Batch>{batch});
+    const Dataset dataset = Join(Dataset(std::move(inputs), context), workers);
+    const Cuts cuts = ComputeCuts(dataset, 256, *cpu::MakeBackend(context));
+    WarnOfMergedValues(dataset, cuts, 256, context);
+    return said;
+  });
+  EXPECT_THAT(outcomes, AllSay("bins for column 0 (1 left)"));
 }
 
 }  // namespace

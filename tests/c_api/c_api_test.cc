@@ -1,7 +1,9 @@
 #include <gmock/gmock.h>
 #include <xmmintrin.h>
 
+#include <algorithm>
 #include <array>
+#include <cmath>
 #include <stdexcept>
 #include <string>
 #include <vector>
@@ -36,6 +38,40 @@ TEST(CApi, CallersFloatingPointSettingsChangeNothingAndAreKept) {
       EXPECT_EQ(digest, expected) << name << ", " << mode.name;
     }
   }
+}
+
+TEST(CApi, TakesTheAlgorithmVersionAndAResumeKeepsIt) {
+  const Configuration& configuration = ConfigurationNamed("no-gaps");
+  for (const Algorithm& algorithm : kAlgorithms) {
+    const Problem problem(configuration, algorithm.version);
+    const DatasetHandle dataset = DatasetOf(problem.table);
+    const auto first = TrainerOf(problem.table, configuration.ParamsUnder(algorithm.version));
+    DigestAfter(1, first);
+    RbTrainerOptions options{};
+    ASSERT_EQ(RbTrainerSaveModel(first.get(), &options.model, &options.model_size), RB_OK);
+    RbTrainer* resumed = nullptr;
+    ASSERT_EQ(RbTrainerCreate(dataset.get(), nullptr, 0, &options, nullptr, &resumed), RB_OK);
+    EXPECT_EQ(DigestAfter(2, TrainerHandle(resumed, RbTrainerFree)),
+              Digest(problem.ReferenceModel()));
+  }
+}
+
+TEST(CApi, AReaderIsHeldToTheEnginesMargins) {
+  const Table table{{{1, 2, 3}}, {1, 2, 6}};
+  const TrainerHandle trainer = TrainerOf(table, {});
+  float answer = 3;  // The mean label.
+  const auto predict = [](void* user, const RbBatch* rows, float* margins, size_t count) {
+    std::fill_n(margins, count, *static_cast<float*>(user));
+    return rows->row_count == count && !std::isnan(margins[0]) ? 0 : 1;
+  };
+  const RbReader reader{"Reader 7", predict, &answer};
+  EXPECT_EQ(RbTrainerCheckReader(trainer.get(), &reader), RB_OK);
+  answer = 3.00001F;
+  ExpectFailure(RbTrainerCheckReader(trainer.get(), &reader), RB_UNSUPPORTED,
+                "Reader 7 does not predict what reproboost " RB_VERSION " trained");
+  answer = kMissing;
+  ExpectFailure(RbTrainerCheckReader(trainer.get(), &reader), RB_UNSUPPORTED, "could not predict");
+  ExpectFailure(RbTrainerCheckReader(trainer.get(), nullptr), RB_INVALID_INPUT, "'reader' is null");
 }
 
 TEST(CApi, InterleavedTrainingsDoNotMeet) {

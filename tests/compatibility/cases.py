@@ -1,6 +1,6 @@
 """What the stored models were trained on, and how. Add cases, but never change one.
 
-tools/run python tests/compatibility/cases.py    stores this version's models, once
+tools/run python tests/compatibility/cases.py    stores those that this version has not yet
 """
 
 import json
@@ -50,7 +50,7 @@ def with_objective(name):
     own = {"multi": {"num_class": 3}, "reg:quantileerror": {"quantile_alpha": 0.8}}
     params = {**SAMPLED, "objective": name, **own.get(name, own.get(name[:5], {}))}
     data = rb.Dataset(NUMBERS, LABELS[name])
-    return lambda: rb.train(params, data, 2), {"dataset": data}
+    return lambda pins: rb.train(params | pins, data, 2), {"dataset": data}
 
 
 def with_everything_about_a_row():
@@ -66,7 +66,7 @@ def with_everything_about_a_row():
         "monotone_constraints": {"size": 1},
         "interaction_constraints": [["size", "town"], ["age"]],
     }
-    return lambda: rb.train(params, data, 2), {"dataset": data}
+    return lambda pins: rb.train(params | pins, data, 2), {"dataset": data}
 
 
 class Schedule(xgboost.callback.TrainingCallback):
@@ -79,36 +79,64 @@ class Schedule(xgboost.callback.TrainingCallback):
 def with_schedule_and_early_stopping():
     data, held_out = rb.Dataset(FRAME[:80], AMOUNT[:80]), rb.Dataset(FRAME[80:], AMOUNT[80:])
     options = {"evals": [(held_out, "test")], "early_stopping_rounds": 1, "verbose_eval": False}
-    return lambda: rb.train(SAMPLED, data, 20, callbacks=[Schedule()], **options), {"dataset": data}
+
+    def train(pins):
+        return rb.train(SAMPLED | pins, data, 20, callbacks=[Schedule()], **options)
+
+    return train, {"dataset": data}
 
 
 def with_resume_on_other_data():
     first, second = rb.Dataset(FRAME[:60], AMOUNT[:60]), rb.Dataset(FRAME[60:], AMOUNT[60:])
 
-    def train():
+    def train(pins):
+        start = rb.train(SAMPLED | pins, first, 2)
         with warnings.catch_warnings(action="ignore"):
-            return rb.train({"max_depth": 1}, second, 2, xgb_model=rb.train(SAMPLED, first, 2))
+            return rb.train({"max_depth": 1}, second, 2, xgb_model=start)
 
     return train, {"dataset": [first, second]}
 
 
 def with_custom_objective():
     data, obj = rb.Dataset(NUMBERS, AMOUNT), underestimates_cost_more
-    return lambda: rb.train(SAMPLED, data, 2, obj=obj), {"dataset": data, "obj": obj}
+    return lambda pins: rb.train(SAMPLED | pins, data, 2, obj=obj), {"dataset": data, "obj": obj}
 
 
 def with_extra_limbs():
     data = rb.Dataset(NUMBERS, np.where(ROWS.index == 5, 1e12, AMOUNT))
-    return lambda: rb.train({"max_depth": 3, "base_score": 0}, data, 2), {"dataset": data}
+    params = {"max_depth": 3, "base_score": 0}
+    return lambda pins: rb.train(params | pins, data, 2), {"dataset": data}
 
 
-# By file name: how to train it, and the arguments that verify it.
+def with_tiny_rates():
+    data = rb.Dataset(NUMBERS, AMOUNT * 1e-8, weight=[1e8] * len(ROWS))
+    params = {**SAMPLED, "objective": "count:poisson"}
+    return lambda pins: rb.train(params | pins, data, 2), {"dataset": data}
+
+
+def with_categories_as_texts():
+    frame = pd.DataFrame(
+        {
+            "band": pd.cut(ROWS["size"], [-100, 0.5, 1, 100]),
+            "day": pd.to_datetime(ROWS.index % 5 * 6, unit="h"),
+            "is_large": AMOUNT > 3,
+            "step": ROWS.index % 3 / 2,
+        }
+    ).astype("category")
+    data = rb.Dataset(frame, AMOUNT)
+    return lambda pins: rb.train(SAMPLED | pins, data, 2), {"dataset": data}
+
+
+# By file name: how to train it, given the parameters that pin its version, and
+# the arguments that verify it.
 CASES = {name.replace(":", "_") + ".json": with_objective(name) for name in LABELS} | {
     "per_row.json": with_everything_about_a_row(),
     "stopped.ubj": with_schedule_and_early_stopping(),
     "resumed.json": with_resume_on_other_data(),
     "custom.json": with_custom_objective(),
     "limbs.ubj": with_extra_limbs(),
+    "tiny_rates.json": with_tiny_rates(),
+    "texts.json": with_categories_as_texts(),
 }
 FROM_COMMAND = "command.json"
 COMMAND = ["train", ROWS_FILE, "--label=kind", "--weight=share", "--drop=amount", "--rounds=2"]
@@ -120,11 +148,13 @@ def run_command(*arguments):
 
 def store():
     folder = HERE / "releases" / rb.__version__
-    folder.mkdir(parents=True)
+    folder.mkdir(parents=True, exist_ok=True)
     for name, (train, _) in CASES.items():
-        train().save_model(folder / name)
-    run_command(*COMMAND, "-p", "max_depth=2", "--out", folder / FROM_COMMAND)
-    digests = {path.name: rb.digest(path) for path in sorted(folder.iterdir())}
+        if not (folder / name).exists():
+            train({}).save_model(folder / name)
+    if not (folder / FROM_COMMAND).exists():
+        run_command(*COMMAND, "-p", "max_depth=2", "--out", folder / FROM_COMMAND)
+    digests = {path.name: rb.digest(path) for path in sorted(folder.glob("*.*"))}
     (folder / "digests").write_text(json.dumps(digests, indent=2) + "\n")
 
 

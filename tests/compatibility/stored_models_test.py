@@ -16,6 +16,10 @@ STORED = {
 FROM_PYTHON = [path for path in STORED if path.name != FROM_COMMAND]
 
 
+def pins_of(path):
+    return {"algorithm_version": rb.manifest(path)["algorithm_version"]}
+
+
 def each(paths):
     return pytest.mark.parametrize("path", paths, ids=lambda p: f"{p.parent.name}/{p.name}")
 
@@ -40,7 +44,7 @@ def test_it_verifies(path):
 
 @each(FROM_PYTHON)
 def test_the_same_program_still_trains_it(path):
-    difference = rb.diff(path, CASES[path.name][0]())
+    difference = rb.diff(path, CASES[path.name][0](pins_of(path)))
     assert (difference.digests, difference.cause) == ([STORED[path]] * 2, None)
 
 
@@ -52,7 +56,8 @@ def test_the_command_verifies_it_with_no_options(path):
 @each([path for path in STORED if path.name == "binary_logistic.json"])
 def test_it_resumes_as_if_never_stopped(path):
     data, params = CASES[path.name][1]["dataset"], {**SAMPLED, "objective": "binary:logistic"}
-    difference = rb.diff(rb.train(params, data, 3, xgb_model=path), rb.train(params, data, 5))
+    whole = rb.train(params | pins_of(path), data, 5)
+    difference = rb.diff(rb.train(params, data, 3, xgb_model=path), whole)
     assert (bool(difference), difference.cause) == (False, None)
 
 

@@ -8,6 +8,7 @@ _TOPICS = {
         "diff",
         "digest",
         "manifest",
+        "reader_check",
     ],
     "commands": [
         "commands",
@@ -17,9 +18,11 @@ _TOPICS = {
     "inputs": [
         "batches",
         "categories",
+        "containers",
         "cuts_and_sums",
         "estimators",
         "inputs",
+        "merged_values",
         "quantile_dmatrix",
     ],
     "invariance": [
@@ -34,11 +37,13 @@ _TOPICS = {
         "resources",
     ],
     "training": [
+        "algorithm_versions",
         "evaluation",
         "growth",
         "objectives",
         "resume",
         "sampling",
+        "stale_state",
         "training",
     ],
     # Alone, as importing it loads the plugin, which the others must work without.
@@ -64,6 +69,7 @@ _PAGES = {
         "memory.py",
         "real_tables.py",
         "tables.py",
+        "versions.py",
         "//src/python/reproboost",
     ],
     tags = ["python"],
@@ -75,6 +81,7 @@ _PAGES = {
     data = [
         "conftest.py",
         "tables.py",
+        "versions.py",
         "//:docs",
         "//src/python/reproboost",
     ],
@@ -96,6 +103,7 @@ pytest_test(
         "conftest.py",
         "real_tables.py",
         "tables.py",
+        "versions.py",
         "workers.py",
         "//src/python/reproboost",
     ],

@@ -7,6 +7,7 @@ import xgboost
 from real_tables import load
 from sklearn import metrics
 from tables import dmatrix
+from versions import ONE_HOT, skip_if_gradients_differ
 
 import reproboost as rb
 
@@ -59,7 +60,8 @@ def folds_of(table):
     ("table", "objective"), [(table, name) for table, names in FITTING.items() for name in names]
 )
 def test_held_out_error_is_at_most_two_percent_worse_than_stocks(table, objective):
-    params = {"objective": objective, "eta": 0.2, "nthread": 1}
+    params = {"objective": objective, "eta": 0.2, "nthread": 1, **ONE_HOT}
+    skip_if_gradients_differ(params)
     if objective == "reg:quantileerror":
         params["quantile_alpha"] = 0.9
     if objective == "reg:pseudohubererror":
@@ -75,3 +77,55 @@ def test_held_out_error_is_at_most_two_percent_worse_than_stocks(table, objectiv
     ours, stock = (np.mean(found) for found in errors.values())
     print(f"\n{table}, {objective}: {ours:.5g}, stock {stock:.5g}, ratio {ours / stock:.3f}")
     assert ours <= 1.02 * stock
+
+
+def by_time(x):
+    return [(x["month"] <= last, x["month"] > last) for last in (3, 6, 9)]
+
+
+def by_group(name):
+    def folds(x):
+        codes = x[name].cat.codes.to_numpy()
+        fold = (np.random.default_rng(0).permutation(codes.max() + 1) % FOLDS)[codes]
+        return [(fold != k, fold == k) for k in range(FOLDS)]
+
+    return folds
+
+
+def small_samples(x):
+    """5,000 rows to train on and 20,000 to test on, so that most ids are rare or new."""
+    places = (np.random.default_rng(k).permutation(len(x)) for k in range(FOLDS))
+    return [(place < 5000, place >= len(x) - 20_000) for place in places]
+
+
+# Each with its table, the ids to make categorical, its objective and its folds.
+SPLITS = {
+    "flights by time": ("flights", [], "reg:squarederror", by_time),
+    "flights by aircraft": ("flights", [], "reg:squarederror", by_group("tailnum")),
+    "flights, small samples": ("flights", ["flight"], "reg:squarederror", small_samples),
+    "claims by postcode": ("claim counts", ["postcode"], "count:poisson", by_group("postcode")),
+    "ratings by student": ("ratings", ["s", "d"], "reg:squarederror", by_group("s")),
+    "ratings by lecturer": ("ratings", ["s", "d"], "reg:squarederror", by_group("d")),
+    "ratings, small samples": ("ratings", ["s", "d"], "reg:squarederror", small_samples),
+}
+
+
+@pytest.mark.parametrize("name", SPLITS)
+def test_held_out_error_on_new_categories_is_at_most_three_percent_worse_than_stocks(name):
+    table, ids, objective, folds = SPLITS[name]
+    params = {"objective": objective, "eta": 0.2, "nthread": 1, **ONE_HOT}
+    skip_if_gradients_differ(params)
+    x, y = load(table)
+    x = x.astype(dict.fromkeys(ids, "category"))
+    errors = {rb.train: [], xgboost.train: []}
+    for training, held_out in folds(x):
+        matrices = [
+            dmatrix(x[rows], y[rows], base_margin=np.log(x["expo"][rows]) if "expo" in x else None)
+            for rows in (training, held_out)
+        ]
+        for train, found in errors.items():
+            predicted = train(params, matrices[0], ROUNDS).predict(matrices[1]).astype(float)
+            found.append(ERRORS[objective](y[held_out], predicted))
+    ours, stock = (np.mean(found) for found in errors.values())
+    print(f"\n{name}: {ours:.5g}, stock {stock:.5g}, ratio {ours / stock:.3f}")
+    assert ours <= 1.03 * stock

@@ -3,6 +3,7 @@ import pandas as pd
 import pytest
 import xgboost
 from tables import dmatrix, mixed_frame, rmse, with_shuffled_categories
+from versions import ONE_HOT
 
 import reproboost as rb
 
@@ -90,25 +91,8 @@ def test_the_trees_are_stocks_where_the_cuts_are():
         lambda c: c.cat.reorder_categories(sorted(c.cat.categories))
     )
     matrix = dmatrix(frame, y)
-    ours, stock = rb.train({}, matrix, 3), xgboost.train({}, matrix, 3)
+    ours, stock = rb.train({}, matrix, 3), xgboost.train(ONE_HOT, matrix, 3)
     np.testing.assert_allclose(ours.predict(matrix), stock.predict(matrix), atol=1e-5)
-
-
-@pytest.mark.parametrize(("extreme", "as_it_stands"), [(10, 10), (-10, 0)])
-def test_a_category_new_to_the_model_goes_left_and_as_missing_goes_stocks_way(
-    extreme, as_it_stands
-):
-    # Three categories stand out, from more than a walk from the other end can pass.
-    kind = pd.CategoricalDtype(range(104))
-    frame = pd.DataFrame({"c": np.delete(np.arange(104), 50).repeat(10)}, dtype=kind)
-    matrix = dmatrix(frame, np.where(frame["c"].cat.codes < 3, extreme, 0))
-    params = {"eta": 1, "lambda": 0, "max_depth": 1}
-    ours, stock = rb.train(params, matrix, 1), xgboost.train(params, matrix, 1)
-    new = pd.DataFrame({"c": [50]}, dtype=kind)
-    assert ours.inplace_predict(new) == pytest.approx([as_it_stands], abs=1e-5)
-    new_as_missing = new.assign(c=new["c"].where(new["c"].isin(frame["c"])))
-    assert ours.inplace_predict(new_as_missing) == pytest.approx([0], abs=1e-5)
-    assert stock.inplace_predict(new) == pytest.approx([0], abs=1e-5)
 
 
 def test_a_hundred_thousand_categories(device):

@@ -1,8 +1,12 @@
 import functools
+import os
 
 import pytest
+import xgboost
 
 import reproboost as rb
+
+assert os.environ.get("REPROBOOST_XGBOOST", xgboost.__version__) == xgboost.__version__
 
 
 @functools.cache

@@ -51,7 +51,8 @@ def test_a_bad_index_is_named(model, path, value, text):
 def test_two_lists_of_a_columns_categories_must_agree(model):
     edited = copy.deepcopy(model)
     column = ensemble_of(edited)["cats"]["enc"][3]
-    column["utf8_bytes"] = [byte % 256 for byte in column["values"]]
+    column["utf8_bytes"] = [byte % 256 for byte in column.get("values") or column["utf8_bytes"]]
+    column["values"] = [(byte ^ 128) - 128 for byte in column["utf8_bytes"]]
     assert rb.digest(json.dumps(edited).encode()) == rb.digest(json.dumps(model).encode())
     column["utf8_bytes"][0] ^= 1
     with pytest.raises(ValueError, match="two lists of one column's categories"):

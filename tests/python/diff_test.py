@@ -5,6 +5,7 @@ import pytest
 import xgboost
 from command import edit_leaf, edited
 from tables import OBJECTIVES, dmatrix, generate, mixed_frame, with_shuffled_categories
+from versions import XGBOOST
 
 import reproboost as rb
 from reproboost._predictions import Predictors
@@ -57,8 +58,9 @@ def test_schedules_rounds_and_idle_parameters_are_named():
     a = rb.train({}, DATA)
     schedule = xgboost.callback.LearningRateScheduler([0.3] * 4 + [0.1] * 6)
     found = rb.diff(a, rb.train({}, DATA, callbacks=[schedule]))
-    assert found.findings == ["from round 5, eta is 0.3 in A, but 0.1 in B"]
-    assert found.node["round"] == 5
+    first = 4 if XGBOOST >= (3, 5) else 5  # Earlier versions set a rate after its round.
+    assert found.findings == [f"from round {first}, eta is 0.3 in A, but 0.1 in B"]
+    assert found.node["round"] == first
     assert "the number of rounds is 10 in A, but 4 in B" in rb.diff(a, a[:4]).summary
     idle = rb.diff(a, rb.train({"seed": 1}, DATA))
     assert (bool(idle), idle.names) == (False, ["seed"])

@@ -7,6 +7,7 @@ import pandas as pd
 import pytest
 import xgboost
 from tables import OBJECTIVES, generate
+from versions import ONE_HOT
 
 import reproboost as rb
 
@@ -95,7 +96,7 @@ def test_categories_count_by_value_and_not_by_code(values):
     def digest(categories, labels):
         column = pd.Categorical([values[code] for code in codes], categories=categories)
         matrix = xgboost.DMatrix(pd.DataFrame({"c": column}), labels, enable_categorical=True)
-        return rb.digest(xgboost.train({"max_depth": 1}, matrix, 1))
+        return rb.digest(xgboost.train({"max_depth": 1, **ONE_HOT}, matrix, 1))
 
     assert digest(values, codes) == digest(values[::-1], codes)
     assert digest(values, codes) != digest(values[::-1], 4 - codes)

@@ -2,10 +2,11 @@ import re
 from pathlib import Path
 
 import pytest
+from versions import needs_updater
 
 PAGES = [Path("README.md"), *sorted(Path("docs").glob("*.md"))]
 EXAMPLES = [
-    pytest.param(code, id=page.name)
+    pytest.param(code, id=page.name, marks=[needs_updater] * ("load_updater()" in code))
     for page in PAGES
     for code in re.findall(r"```python\n(.*?)```", page.read_text(), re.DOTALL)
 ]

@@ -59,11 +59,11 @@ def raises(text, kind=ValueError):
         ({"data": np.zeros(3)}, "data must have rows and columns, but has the shape (3,)"),
         ({"data": X + 1j}, "data has the type complex128"),
         ({"data": pd.DataFrame({"city": ["a", "b", "c"]})}, "column 'city' has the type"),
+        ({"data": pd.DataFrame({"zip": pd.Categorical([1, "1", 1])})}, "the category '1' twice"),
         (
-            {"data": pd.DataFrame({"zip": pd.Categorical([1.5, 2, 1])})},
-            "categories of the type float",
+            {"data": pd.DataFrame({"zip": pd.Categorical([object()] * 3)})},
+            "column 'zip' has a category that cannot be stored",
         ),
-        ({"data": pd.DataFrame({"zip": pd.Categorical([1, "a", 1])})}, "of the type int and str"),
         (
             {"data": pd.DataFrame({"zip": pd.Categorical([1, 2, 1])}), "feature_types": ["q"]},
             "column 'zip' has categories, so its feature type must be 'c'",

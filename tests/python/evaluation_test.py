@@ -77,6 +77,7 @@ def test_a_curve_with_one_class_is_nan_with_one_warning():
 
 @pytest.mark.parametrize("name", ["logistic", "softprob", "softmax", "quantiles"])
 @pytest.mark.parametrize("custom_objective", [False, True])
+@pytest.mark.filterwarnings("ignore:the custom objective gives a gradient")
 def test_a_custom_metric_sees_what_stock_would_predict(name, custom_objective):
     params, kind = ALL_OBJECTIVES[name]
     dtrain, evals = matrices(kind, weighted=True)
@@ -93,7 +94,7 @@ def test_a_custom_metric_sees_what_stock_would_predict(name, custom_objective):
     )
     params = {**params, "disable_default_eval_metric": True}
     booster, history = history_of(params, dtrain, 2, evals, custom_metric=metric, obj=objective)
-    assert history["test"] == {"third": [0.333333] * 2, "rows": [2000] * 2}
+    assert history["test"] == {"third": [1 / 3] * 2, "rows": [2000] * 2}
     for data, _ in evals:
         expected = booster.predict(data, output_margin=custom_objective)
         np.testing.assert_allclose(seen[data], expected, atol=1e-5)

@@ -4,6 +4,7 @@ import pytest
 import xgboost
 from memory import megabytes_taken
 from tables import generate, mixed_frame
+from versions import skip_if_gradients_differ
 
 import reproboost as rb
 
@@ -55,6 +56,7 @@ def test_base_margin_replaces_the_intercept_as_in_stock(classes):
     matrix = xgboost.DMatrix(x, y, base_margin=margin)
     ours = rb.train(params, rb.Dataset(x, y, base_margin=margin), 3)
     assert rb.digest(ours) == rb.digest(rb.train(params, matrix, 3))
+    skip_if_gradients_differ(params)
     stock = xgboost.train(params, matrix, 3)
     np.testing.assert_allclose(ours.predict(matrix), stock.predict(matrix), atol=1e-4)
 

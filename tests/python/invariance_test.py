@@ -81,6 +81,7 @@ def test_container_leaves_the_digest_unchanged(container, missing):
 
 
 @pytest.mark.parametrize("dtype", ["?", "i1", "u1", "i2", "u2", "i4", "u4", "i8", "u8", "f2", "g"])
+@pytest.mark.filterwarnings("ignore:the conversion to float32")  # Negatives wrap around.
 def test_every_numeric_type_is_read_by_value(dtype):
     x = np.random.default_rng(0).integers(-128, 128, (500, 3)).astype(dtype)
     y = x[:, 0] > x[:, 1]

@@ -66,7 +66,7 @@ def test_it_holds_resolved_parameters_and_survives_stock_xgboost(suffix, tmp_pat
     params = {"learning_rate": 0.1, "random_state": 5, "nthread": 1, "eval_metric": "mae"}
     model = rb.train(params, rb.Dataset(frame, y), 3)
     found = rb.manifest(model)
-    assert (found["format_version"], found["algorithm_version"], found["rounds"]) == (1, 1, 3)
+    assert (found["format_version"], found["algorithm_version"], found["rounds"]) == (1, 2, 3)
     assert {"eta": "0.1", "seed": "5", "max_depth": "6"}.items() <= found["params"].items()
     assert not {"nthread", "device", "eval_metric"} & found["params"].keys()
     assert found["feature_names"] == list(frame)
@@ -98,7 +98,7 @@ def test_a_resume_leaves_a_trace_only_on_other_data_or_parameters():
     ("change", "text"),
     [
         ({"format_version": 2}, "has the format 2, and this reproboost reads up to 1; upgrade"),
-        ({"algorithm_version": 2}, "trained with algorithm version 2"),
+        ({"algorithm_version": 99}, "trained with algorithm version 99"),
         ({"rounds": -1}, "damaged: rounds is not a count"),
         ({"first_round": 1}, "damaged: its rounds are out of order"),
         ({"feature_names": ["a"]}, "damaged: it does not list the model's 6 columns"),

@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 import xgboost
 from tables import ALL_OBJECTIVES, generate, labels_from
+from versions import skip_if_gradients_differ, skip_if_intercepts_differ
 
 import reproboost as rb
 
@@ -12,24 +13,46 @@ def learner(booster):
     return json.loads(booster.save_raw("json"))["learner"]
 
 
-@pytest.mark.parametrize("weighted", [False, True])
-@pytest.mark.parametrize("name", ALL_OBJECTIVES)
-def test_intercepts_gradients_and_settings_are_stocks(name, weighted, device):
-    # With few distinct values the cuts agree too, which leaves only rounding to differ.
+def coarse_task(name, weighted):
+    """With few distinct values the cuts agree with stock's, which leaves only rounding to differ."""
     params, kind = ALL_OBJECTIVES[name]
-    params = {**params, "max_depth": 3}
     x, score = generate(rows=5000)
     weight = np.random.default_rng(0).uniform(0.5, 2, len(x)) if weighted else None
     matrix = xgboost.DMatrix(np.round(x), labels_from(score, kind), weight=weight)
-    ours = rb.train({**params, "device": device}, matrix, 4)
-    ours.set_param("device", "cpu")
-    stock = xgboost.train(params, matrix, 4)
+    return {**params, "max_depth": 3}, matrix
 
-    own, theirs = (learner(booster)["learner_model_param"] for booster in (ours, stock))
-    scores = [json.loads(part.pop("base_score")) for part in (own, theirs)]
+
+def intercept(booster):
+    return json.loads(learner(booster)["learner_model_param"]["base_score"])
+
+
+@pytest.mark.parametrize("name", ALL_OBJECTIVES)
+def test_settings_are_stocks(name):
+    params, matrix = coarse_task(name, weighted=False)
+    own, theirs = (learner(train(params, matrix, 1)) for train in (rb.train, xgboost.train))
+    for one in (own, theirs):
+        del one["learner_model_param"]["base_score"]
+    assert own["learner_model_param"] == theirs["learner_model_param"]
+    assert own["objective"] == theirs["objective"]
+
+
+@pytest.mark.parametrize("weighted", [False, True])
+@pytest.mark.parametrize("name", ALL_OBJECTIVES)
+def test_intercepts_are_stocks(name, weighted):
+    params, matrix = coarse_task(name, weighted)
+    skip_if_intercepts_differ(params, weighted=weighted)
+    scores = [intercept(train(params, matrix, 1)) for train in (rb.train, xgboost.train)]
     np.testing.assert_allclose(*scores, atol=1e-5)
-    assert own == theirs
-    assert learner(ours)["objective"] == learner(stock)["objective"]
+
+
+@pytest.mark.parametrize("weighted", [False, True])
+@pytest.mark.parametrize("name", ALL_OBJECTIVES)
+def test_gradients_are_stocks(name, weighted, device):
+    params, matrix = coarse_task(name, weighted)
+    skip_if_gradients_differ(params)
+    stock = xgboost.train(params, matrix, 4)
+    ours = rb.train({**params, "base_score": intercept(stock), "device": device}, matrix, 4)
+    ours.set_param("device", "cpu")
     margins = [booster.predict(matrix, output_margin=True) for booster in (ours, stock)]
     np.testing.assert_allclose(*margins, atol=1e-4)
 

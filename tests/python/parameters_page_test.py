@@ -7,6 +7,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 import xgboost
+from versions import XGBOOST
 
 import reproboost as rb
 
@@ -31,6 +32,12 @@ def rows_of(section):
 
 def refused_in(section):
     return re.findall(r"`([^`]+)`", SECTIONS[section].split("Refused:")[1])
+
+
+def objectives_in_stock():
+    with pytest.raises(ValueError, match="Unknown objective") as caught:
+        xgboost.train({"objective": "?"}, xgboost.DMatrix(X, X[:, 0]))
+    return re.findall(r"Objective candidate: (\S+)", str(caught.value))
 
 
 def refusal(params):
@@ -65,7 +72,7 @@ def test_every_parameter_in_xgboosts_configurations_is_listed():
                 yield from (name for updater in value for name in names_in(updater))
 
     listed = set(re.findall(r"`(\w+)`", PAGE)) | {"num_trees", "rng_state", "updater_seq"}
-    for objective in [row[0] for row in rows_of("Objectives")] + refused_in("Objectives"):
+    for objective in objectives_in_stock():
         params = {
             "objective": objective,
             "num_feature": 1,
@@ -82,10 +89,9 @@ def test_the_objectives_are_the_engines_and_xgboosts():
     assert set(refusal({"objective": "?"}).split("one of ")[1].split(", ")) == set(supported)
     for name in refused_in("Objectives"):
         assert "does not support" in refusal({"objective": name})
-    with pytest.raises(ValueError, match="Unknown objective") as caught:
-        xgboost.train({"objective": "?"}, xgboost.DMatrix(X, X[:, 0]))
-    known = re.findall(r"Objective candidate: (\S+)", str(caught.value))
-    assert sorted(known) == sorted([*supported, *refused_in("Objectives")])
+    added = {"reg:expectileerror": (3, 3), "reg:normal": (3, 5), "reg:squaredlog1perror": (3, 5)}
+    listed = [n for n in [*supported, *refused_in("Objectives")] if added.get(n, ()) <= XGBOOST]
+    assert sorted(objectives_in_stock()) == sorted(listed)
 
     data = rb.Dataset(X, np.ones(len(X)))
     for name, metric in supported.items():

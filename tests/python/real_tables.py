@@ -15,6 +15,7 @@ _TABLES = {
     "adult": ("adult", "income", []),
     "claim counts": ("bemtpl97", "nclaims", ["id", "claim", "average", "amount"]),
     "claim amounts": ("bemtpl97", "amount", ["id", "claim", "average", "nclaims"]),
+    "ratings": ("insteval", "y", []),
 }
 
 

@@ -1,3 +1,4 @@
+import os
 import subprocess
 import sys
 
@@ -41,7 +42,8 @@ def test_the_saved_model_predicts_without_reproboost(table, booster, name, tmp_p
         "assert 'reproboost' not in sys.modules\n"
         "assert 'libreproboost' not in open('/proc/self/maps').read()"
     )
-    subprocess.run([sys.executable, "-I", "-c", script, name], cwd=tmp_path, check=True)
+    paths = {"PYTHONPATH": os.environ.get("REPROBOOST_PACKAGES", "")}
+    subprocess.run([sys.executable, "-sP", "-c", script, name], cwd=tmp_path, env=paths, check=True)
     predicted = np.load(tmp_path / "predicted.npy")
     np.testing.assert_array_equal(predicted, booster.inplace_predict(x))
     assert np.corrcoef(predicted, y)[0, 1] > 0.9

@@ -2,6 +2,7 @@
 
 import json
 
+import pytest
 from memory import printed_by
 
 
@@ -41,6 +42,43 @@ def test_threads_that_cannot_start_are_an_error_and_not_the_end_of_the_process()
     error, is_same = printed_by(script).splitlines()
     assert error.startswith("cannot start 1000 threads")
     assert is_same == "True"
+
+
+@pytest.mark.parametrize(
+    ("stack", "before"),
+    [
+        ("2M", ""),
+        ("12M", ""),
+        ("2M", "train(5); train(2)"),
+        ("2M", "train(5); xgboost.DMatrix(x, nthread=2)"),
+    ],
+    ids=["at first", "with larger stacks", "after a smaller team", "after one of XGBoost's"],
+)
+def test_no_amount_of_free_memory_ends_the_process_as_threads_start(stack, before, monkeypatch):
+    monkeypatch.setenv("OMP_STACKSIZE", stack)
+    monkeypatch.setenv("OMP_NUM_THREADS", "1")  # Or XGBoost starts threads of its own.
+    script = f"""
+        import os, time, warnings, xgboost
+        warnings.simplefilter("ignore", DeprecationWarning)
+        x = np.random.default_rng(0).integers(0, 9, (20_000, 4)).astype(np.float32)
+        data = rb.Dataset(x, x[:, 0], feature_types=["q", "q", "c", "c"])
+        train = lambda threads: rb.train({{"nthread": threads}}, data, 1)
+        train(1)
+        outcomes = set()
+        for step in range(1, 120):
+            if (child := os.fork()) == 0:
+                {before}
+                time.sleep(0.005)  # Threads that were let go take a moment to end.
+                allow_more(step * {int(stack[:-1])} / 16)
+                try:
+                    train(5)
+                except MemoryError:
+                    os._exit(100)
+                os._exit(0)
+            outcomes.add(os.waitstatus_to_exitcode(os.waitpid(child, 0)[1]))
+        print(sorted(outcomes))
+    """
+    assert printed_by(script) == "[0, 100]\n"
 
 
 def test_a_thousand_trainings_leak_nothing():

@@ -5,6 +5,7 @@ import pandas as pd
 import pytest
 import xgboost
 from tables import OBJECTIVES, generate
+from versions import skip_if_gradients_differ, skip_if_intercepts_differ
 
 import reproboost as rb
 
@@ -18,6 +19,8 @@ def base_score(booster):
 @pytest.mark.parametrize("weighted", [False, True])
 @pytest.mark.parametrize("task", OBJECTIVES)
 def test_defaults_intercepts_and_gradients_are_stocks(task, weighted):
+    skip_if_gradients_differ(OBJECTIVES[task])
+    skip_if_intercepts_differ(OBJECTIVES[task], weighted=weighted)
     # With few distinct values the cuts agree too, which leaves only rounding to differ.
     x, y = generate(task, rows=5000)
     x = np.round(x * 2)
@@ -38,6 +41,7 @@ def test_base_score_is_used_as_stock_uses_it(task, score):
     params = {**OBJECTIVES[task], "base_score": score, "max_depth": 2}
     ours, stock = rb.train(params, matrix, 2), xgboost.train(params, matrix, 2)
     assert base_score(ours) == base_score(stock)
+    skip_if_gradients_differ(params)
     np.testing.assert_allclose(ours.predict(matrix), stock.predict(matrix), atol=1e-5)
 
 

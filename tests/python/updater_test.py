@@ -9,13 +9,18 @@ import pytest
 import scipy.sparse
 import xgboost
 from tables import InBatches, dmatrix, generate, mixed_frame, rmse
+from versions import HAS_UPDATER, needs_updater
 
 import reproboost as rb
 
-pytestmark = pytest.mark.filterwarnings("ignore:[\\s\\S]*manually specified the `updater`")
+pytestmark = [
+    needs_updater,
+    pytest.mark.filterwarnings("ignore:[\\s\\S]*manually specified the `updater`"),
+]
 SAMPLED = {"subsample": 0.7, "colsample_bytree": 0.9, "colsample_bynode": 0.8}
 ON_CPU = {"updater": "grow_reproboost"}
-rb.load_updater()
+if HAS_UPDATER:
+    rb.load_updater()
 
 
 @pytest.fixture
@@ -153,6 +158,25 @@ def test_it_stays_in_charge_after_set_param_and_in_copies(updater):
     assert rb.digest(resumed) == rb.digest(rb.train({}, matrix, 2, xgb_model=expected))
     with pytest.raises(ValueError, match="this Booster uses grow_reproboost"):
         xgboost.train({"updater": "grow_quantile_histmaker"}, matrix, xgb_model=booster)
+
+
+@pytest.mark.parametrize("version", [1, 2])
+def test_it_takes_the_algorithm_version_and_fills_the_cache_from_mirrored_trees(version, updater):
+    frame, y = mixed_frame()
+    frame = frame.apply(lambda c: c.cat.codes.replace(-1, 0) if c.dtype == "category" else c)
+    matrix = dmatrix(frame, y, feature_types=["q", "q", "q", "c", "c", "c"])
+    params = {"base_score": 0.5, "algorithm_version": version}
+    booster = xgboost.train(params | updater, matrix, 4)
+    assert rb.digest(booster) == rb.digest(rb.train(params, matrix, 4))
+    assert rb.digest(booster) != rb.digest(
+        rb.train(params | {"algorithm_version": 3 - version}, matrix, 4)
+    )
+
+    # A configuration of release 0.1.0 names no version.
+    config = booster.save_config().replace(f'"algorithm_version":"{version}",', "")
+    assert "algorithm_version" not in config
+    booster.load_config(config)
+    assert '"algorithm_version":"1"' in booster.save_config()
 
 
 def test_with_seed_per_iteration_a_resume_changes_nothing():

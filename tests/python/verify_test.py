@@ -1,7 +1,6 @@
 import numpy as np
 import pytest
 import xgboost
-import xgboost.objective
 from command import edit_leaf, edited
 from tables import ALL_OBJECTIVES, dmatrix, generate, labels_from, mixed_frame
 from workers import run_workers
@@ -142,7 +141,9 @@ def test_a_custom_objective_is_asked_for():
 
 
 def test_an_objective_that_reads_its_round_verifies_after_a_resume():
-    class Fading(xgboost.objective.Objective):
+    classes = pytest.importorskip("xgboost.objective", reason="only some versions have it")
+
+    class Fading(classes.Objective):
         def __call__(self, iteration, margins, data):
             return (margins - data.get_label()) / (1 + iteration), np.ones_like(margins)
 

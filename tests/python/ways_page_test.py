@@ -7,15 +7,20 @@ import numpy as np
 import pytest
 import xgboost
 from tables import dmatrix, generate, mixed_frame, with_shuffled_categories
+from versions import HAS_UPDATER, needs_updater
 
 import reproboost as rb
 
-pytestmark = pytest.mark.filterwarnings("ignore:[\\s\\S]*manually specified the `updater`")
+pytestmark = [
+    needs_updater,
+    pytest.mark.filterwarnings("ignore:[\\s\\S]*manually specified the `updater`"),
+]
 FRAME, Y = mixed_frame(5000)
 SAMPLED = {"subsample": 0.7, "colsample_bytree": 0.8}
 # Labels whose float sum depends on their order.
 CANCELLING = np.tile([1e20, 1, -1e20, 1], 100)
-rb.load_updater()
+if HAS_UPDATER:
+    rb.load_updater()
 
 
 def by_train(params, x, y, rounds=8, model=None, **per_row):

@@ -84,6 +84,18 @@ std::span<const Configuration> Configurations() {
                      {{"grow_policy", "lossguide"}, {"max_leaves", "9"}, {"max_depth", "0"},
                       {"monotone_constraints", "(1,0,-1)"}, {"max_bin", "32"},
                       {"interaction_constraints", "[[0,2],[1,2,3]]"}}},
+    // What differs between algorithm versions 1 and 2, as does "categories".
+    {"no-gaps",      {1200, 4,     {kF32, -1, 1, kUniform, kFloat},
+                                   kTwoClasses, std::nullopt, /*categorical_columns=*/3},
+                     {logistic, {"grow_policy", "lossguide"}, {"max_leaves", "12"},
+                      {"colsample_bynode", "0.8"}, {"max_bin", "16"}}},
+    {"tiny-rates",   {400, 2,      kPlainFeatures,
+                                   {kF32, 1e-9F, 1e-7F, kLogUniform, kFloat},
+                                   InputSpec{kF32, 1e7F, 1e8F, kUniform, kFloat, 0.1}},
+                     fit("count:poisson", {{"num_parallel_tree", "2"}})},
+    {"rare-event",   kVerdicts,    fit("binary:logistic", {{"base_score", "1e-8"},
+                                                           {"min_child_weight", "0"},
+                                                           {"lambda", "1e-6"}, {"eta", "1e-5"}})},
     // The other objectives, and with them the other metrics.
     {"poisson",      kAmounts,     fit("count:poisson")},
     {"gamma",        kAmounts,     fit("reg:gamma", {{"eval_metric", "gamma-deviance"},

@@ -25,6 +25,11 @@ struct Configuration {
   std::optional<StockCutsCheck> stock_cuts = std::nullopt;
 
   Table GenerateTable() const { return Generate(table, /*seed=*/1); }
+  ParamTexts ParamsUnder(size_t algorithm_version) const {
+    ParamTexts texts = params;
+    texts.emplace_back("algorithm_version", std::to_string(algorithm_version));
+    return texts;
+  }
   bool IsTooLargeToEmulate() const { return table.rows * table.columns > 500'000; }
 };
 

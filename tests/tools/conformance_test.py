@@ -13,9 +13,15 @@ DRIVER = Path("tools/check/reproboost-check")
 
 
 @pytest.mark.parametrize("backend", ["cpu", "cuda-emulated", "cuda"])
-def test_this_machine_gives_the_reference_bits(backend, tmp_path):
+@pytest.mark.parametrize(
+    "options",
+    # The other stages have the same goldens under both versions.
+    [[], ["--algorithm-version=1", "--stage=model,evaluation"]],
+    ids=["default", "version 1"],
+)
+def test_this_machine_gives_the_reference_bits(backend, options, tmp_path):
     # From a copy, with no paths set: the one file is all that it needs.
-    command = [shutil.copy(DRIVER, tmp_path), "--backend", backend, "--json"]
+    command = [shutil.copy(DRIVER, tmp_path), "--backend", backend, "--json", *options]
     environment = {"OMP_WAIT_POLICY": "passive"}
     result = subprocess.run(command, env=environment, cwd=tmp_path, capture_output=True)
     cases = json.loads(result.stdout)["cases"]

@@ -99,7 +99,7 @@ TEST(Driver, RepeatsFindAFaultThatComesLate) {
 TEST(Driver, FailsOnAWrongOrAbsentBaseline) {
   const std::string path = testing::TempDir() + "/golden.txt";
   Baselines golden = BuiltInGolden();
-  const Baselines::Key key{OwnSource(), "cuts", "u8", "common"};
+  const Baselines::Key key{OwnSource(kDefaultAlgorithm.version), "cuts", "u8", "common"};
   std::string digest = golden.Find(key).value_or("");
   digest.back() ^= 1;
   golden.Set(key, digest);
@@ -121,12 +121,27 @@ TEST(Driver, FailsOnAWrongOrAbsentBaseline) {
 TEST(Driver, RewritingBaselinesGivesTheCommittedOnesAndKeepsOtherVersions) {
   const std::string path = testing::TempDir() + "/rewritten.txt";
   std::ofstream(path) << "algorithm-0 cuts u8 common old\n"
-                      << OwnSource() << " cuts u8 common bad\n";
+                      << OwnSource(1) << " cuts u8 common bad\n";
   const Output output = Drive("check --write-baselines " + path, {});
-  EXPECT_THAT(output.out, HasSubstr("changed: cuts u8\n"));
+  EXPECT_THAT(output.out, HasSubstr("changed: algorithm-1 cuts u8\n"));
   Baselines expected = BuiltInGolden();
   expected.Set({"algorithm-0", "cuts", "u8", "common"}, "old");
   EXPECT_EQ(Baselines::Read(path).values(), expected.values());
+}
+
+TEST(Driver, HoldsEachAlgorithmVersionToItsOwnDigests) {
+  const std::string path = testing::TempDir() + "/swapped.txt";
+  Baselines golden = BuiltInGolden();
+  golden.Set({OwnSource(1), "model", "no-gaps", "common"},
+             golden.Find({OwnSource(2), "model", "no-gaps", "common"}).value_or(""));
+  golden.Write(path);
+  const std::string command = "check --stage model --cfg no-gaps --json --algorithm-version ";
+  EXPECT_EQ(Drive(command + "1", {Scalar()}).status, 0);
+  EXPECT_EQ(Drive(command + "2 --baselines " + path, {Scalar()}).status, 0);
+  const Output swapped = Drive(command + "1 --baselines " + path, {Scalar()});
+  EXPECT_EQ(swapped.status, 1);
+  EXPECT_THAT(swapped.Each("command"), ElementsAre(HasSubstr("--algorithm-version 1")));
+  EXPECT_EQ(Drive(command + "3", {Scalar()}).status, 2);
 }
 
 TEST(Driver, ASkipIsNoPass) {

@@ -33,10 +33,21 @@ TEST(Baselines, LookupGoesFromTheMostSpecificScopeToTheCommonOne) {
 
 TEST(Baselines, OursHaveOnlyTheCommonScope) {
   const Baselines golden = BuiltInGolden();
-  EXPECT_GE(golden.values().size(), Stages().size() * Configurations().size());
+  EXPECT_GE(golden.values().size(), kAlgorithms.size() * Stages().size() * Configurations().size());
   for (const auto& [key, digest] : golden.values()) {
     EXPECT_EQ(key.scope, kCommonScope) << key.stage << " " << key.configuration;
   }
+}
+
+TEST(Baselines, VersionTwoChangesOnlyModelsWithCategoriesOrABoundedIntercept) {
+  const Baselines golden = BuiltInGolden();
+  std::set<std::string> changed;
+  for (const auto& [key, digest] : golden.values()) {
+    if (golden.Find({OwnSource(1), key.stage, key.configuration, key.scope}) == digest) continue;
+    changed.insert(key.stage + " " + key.configuration);
+  }
+  EXPECT_THAT(changed, ElementsAre("evaluation tiny-rates", "model categories", "model no-gaps",
+                                   "model rare-event", "model tiny-rates"));
 }
 
 TEST(Baselines, StocksAreWhatThisXgboostGives) {

@@ -27,7 +27,8 @@ reference::Gradients OnTheGrid(const reference::Gradients& gradients) {
 class StockParity : public BackendTest {
  protected:
   void ExpectSameTrees(const Table& table, const ParamTexts& texts) {
-    const Params params = ParseParams(texts);
+    // Later versions write the same categorical splits in another form.
+    const Params params = ParseParams(texts, {{"algorithm_version", "1"}});
     const size_t outputs = params.objective.Outputs(1);
     const Dataset dataset = MakeDataset(table, context_);
     TreeBuilder builder(params, dataset, outputs, *backend_, context_);

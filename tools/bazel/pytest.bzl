@@ -3,7 +3,8 @@
 load("@env//:paths.bzl", "PYTHON")
 
 _SCRIPT = """#!/bin/sh
-export PYTHONPATH="$PWD/src/python:$PWD" PYTHONDONTWRITEBYTECODE=1
+export PYTHONPATH="$PWD/src/python:$PWD${{REPROBOOST_PACKAGES:+:$REPROBOOST_PACKAGES}}"
+export PYTHONDONTWRITEBYTECODE=1
 # No test needs a plugin, and Hypothesis's takes a second of each run.
 export PYTEST_DISABLE_PLUGIN_AUTOLOAD=1
 exec '{python}' -m pytest -c pyproject.toml -p no:cacheprovider --basetemp="$TEST_TMPDIR/pytest" \\

@@ -4,13 +4,12 @@
 #include <fstream>
 #include <sstream>
 
-#include "src/model/model.h"
 #include "src/runtime/error.h"
 #include "tools/check/embedded.h"
 
 namespace reproboost::check {
 
-std::string OwnSource() { return Concat("algorithm-", kAlgorithmVersion); }
+std::string OwnSource(size_t algorithm_version) { return Concat("algorithm-", algorithm_version); }
 
 Baselines Baselines::Parse(std::string_view text, const std::string& name) {
   constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";

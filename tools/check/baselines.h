@@ -16,7 +16,7 @@ inline constexpr std::string_view kCommonScope = "common";
 inline constexpr std::string_view kStockSource = "xgboost";
 
 // Such as "algorithm-1".
-std::string OwnSource();
+std::string OwnSource(size_t algorithm_version);
 
 class Baselines {
  public:

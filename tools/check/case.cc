@@ -48,7 +48,8 @@ Case::Case(const Stage& stage, const Configuration& configuration, const Problem
       digest_(expected_.Digest()) {}
 
 Baselines::Key Case::GoldenKey(const std::string& scope) const {
-  return {OwnSource(), std::string(stage_.name), std::string(configuration_.name), scope};
+  return {OwnSource(problem_.params.algorithm.version), std::string(stage_.name),
+          std::string(configuration_.name), scope};
 }
 
 Verdict Case::Check(const Implementation& implementation, const std::string& name,
@@ -73,7 +74,7 @@ Verdict Case::Check(const Implementation& implementation, const std::string& nam
 // The back end is held to the reference, element by element, and the reference to the digest.
 Case::Fault Case::CheckGolden(const std::string& name, const Baselines& golden) const {
   const std::optional<std::string> recorded = golden.Find(GoldenKey(name));
-  if (!recorded) return Concat("there is no golden digest for ", OwnSource());
+  if (!recorded) return Concat("there is no golden digest for ", GoldenKey(name).source);
   if (*recorded == digest_) return std::nullopt;
   return Concat("the reference's digest is ", digest_, ", but the golden one is ", *recorded);
 }
@@ -110,7 +111,7 @@ Case::Fault Case::CheckOutside(const Trial& trial, const Outcome& outcome, const
 Case::Fault Case::CheckThroughCApi(const std::string& device) const {
   constexpr int kThreads = 2;
   const std::string expected = ModelDigestOf(expected_);
-  ParamTexts params = configuration_.params;
+  ParamTexts params = configuration_.ParamsUnder(problem_.params.algorithm.version);
   params.insert(params.end(), {{"device", device}, {"nthread", std::to_string(kThreads)}});
   for (const FloatMode& mode : kFloatModes) {
     const ScopedFloatMode left_by_caller(mode, kThreads);

@@ -75,6 +75,9 @@ std::string CommandFor(const Options& options, const Stage& stage,
   std::string command = Concat(ShellWord(options.program), " --stage ", stage.name, " --cfg ",
                                configuration.name, " --backend ", implementation.name);
   if (Names(options.required, implementation)) command += " --require " + implementation.name;
+  if (options.algorithm_version != kDefaultAlgorithm.version) {
+    command += Concat(" --algorithm-version ", options.algorithm_version);
+  }
   if (options.repeats != Options::kDefaultRepeats) command += Concat(" --repeat ", options.repeats);
   if (options.stock != Options::kDefaultStock) command += " --stock " + ShellWord(options.stock);
   if (!options.baselines_path.empty())
@@ -104,7 +107,7 @@ int CheckAll(const Options& options, std::span<const Implementation> all, std::o
         if (entrant.name == kEmulatedBackend && configuration.IsTooLargeToEmulate()) {
           return {State::kUntested, "too large to emulate"};
         }
-        if (!problem) problem.emplace(configuration);
+        if (!problem) problem.emplace(configuration, options.algorithm_version);
         if (!shared) shared.emplace(stage, configuration, *problem);
         return shared->Check(*entrant.implementation, entrant.name, options, golden, stock);
       };
@@ -118,13 +121,13 @@ int CheckAll(const Options& options, std::span<const Implementation> all, std::o
   return report.Finish();
 }
 
-// No back end has a say in the digests. Those of other algorithm versions are kept.
+// No back end has a say in the digests. Those of versions that this build lacks are kept.
 void WriteBaselines(const std::string& path, std::ostream& out) {
   Baselines baselines = std::filesystem::exists(path) ? Baselines::Read(path) : Baselines();
   size_t added = 0;
   size_t changed = 0;
-  for (const Configuration& configuration : Configurations()) {
-    const Problem problem(configuration);
+  const auto record = [&](const Configuration& configuration, size_t algorithm_version) {
+    const Problem problem(configuration, algorithm_version);
     for (const Stage& stage : Stages()) {
       const Case one(stage, configuration, problem);
       const Baselines::Key key = one.GoldenKey(std::string(kCommonScope));
@@ -133,10 +136,13 @@ void WriteBaselines(const std::string& path, std::ostream& out) {
         ++added;
       } else if (*before != one.digest()) {
         ++changed;
-        out << "changed: " << stage.name << ' ' << configuration.name << '\n';
+        out << "changed: " << key.source << ' ' << stage.name << ' ' << configuration.name << '\n';
       }
       baselines.Set(key, one.digest());
     }
+  };
+  for (const Algorithm& algorithm : kAlgorithms) {
+    for (const Configuration& one : Configurations()) record(one, algorithm.version);
   }
   baselines.Write(path);
   out << path << ": " << added << " added, " << changed << " changed\n";

@@ -56,6 +56,9 @@ std::variant<Options, int> ParseOptions(const std::vector<std::string>& command_
       add_list("--backend", options.backends, "Only these back ends", backends),
       add_list("--skip-impl", options.skipped, "Report these as skipped", backends),
       add_list("--require", options.required, "Fail, not skip, if these cannot run", backends),
+      app.add_option("--algorithm-version", options.algorithm_version, "The arithmetic to check")
+          ->capture_default_str()
+          ->check(CLI::Range(size_t{1}, kAlgorithms.size())),
       app.add_option("--repeat", options.repeats,
                      "Further runs of each case, each with other row orders, threads, containers, "
                      "launch geometries and floating-point settings")
@@ -71,7 +74,7 @@ std::variant<Options, int> ParseOptions(const std::vector<std::string>& command_
       app.add_flag("--json", options.json, "Report as JSON")};
   CLI::Option* write =
       app.add_option("--write-baselines", options.write_baselines_path,
-                     "Rewrite this algorithm version's golden digests in this file, from the plain "
+                     "Rewrite each algorithm version's golden digests in this file, from the plain "
                      "reference, and check nothing");
   for (CLI::Option* selector : selectors) write->excludes(selector);
 

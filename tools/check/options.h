@@ -7,6 +7,7 @@
 #include <variant>
 #include <vector>
 
+#include "src/rules/algorithm.h"
 #include "tests/support/implementations.h"
 
 namespace reproboost::check {
@@ -28,6 +29,7 @@ struct Options {
   std::vector<std::string> skipped;
   std::vector<std::string> required;
 
+  size_t algorithm_version = kDefaultAlgorithm.version;
   size_t repeats = kDefaultRepeats;
   std::string stock = kDefaultStock;
   std::string baselines_path;

@@ -7,7 +7,6 @@
 #include <set>
 #include <utility>
 
-#include "src/model/model.h"
 #include "src/runtime/error.h"
 #include "tests/support/configurations.h"
 #include "tools/check/embedded.h"
@@ -64,8 +63,8 @@ Json ConfigurationsAsJson() {
   return all;
 }
 
-Json BuildAsJson() {
-  return {{"algorithm", std::to_string(kAlgorithmVersion)},
+Json BuildAsJson(const Options& options) {
+  return {{"algorithm", std::to_string(options.algorithm_version)},
           {"compiler", kHostCompiler},
           {"flags", kHostFlags},
           {"cuda_compiler", kCudaCompiler},
@@ -80,7 +79,7 @@ void PrintFields(const Json& fields, std::ostream& out) {
 
 void PrintHeading(const Options& options, std::ostream& out) {
   out << std::left << "Build\n";
-  PrintFields(BuildAsJson(), out);
+  PrintFields(BuildAsJson(options), out);
   out << "Margins, only against outside references; back ends must agree exactly\n";
   for (const auto& [precision, use, margin] : kMargins) {
     out << "  " << std::setw(15) << precision << "relative " << std::setw(13)
@@ -98,7 +97,8 @@ void PrintHeading(const Options& options, std::ostream& out) {
 }
 
 Json AsJson(const Options& options, const std::vector<Result>& results) {
-  Json report{{"build", BuildAsJson()}, {"repeats", options.repeats}, {"stock", options.stock}};
+  Json report{
+      {"build", BuildAsJson(options)}, {"repeats", options.repeats}, {"stock", options.stock}};
   for (const auto& [precision, use, margin] : kMargins) {
     report["margins"][precision] = {
         {"relative", margin.relative.value}, {"absolute", margin.absolute.value}, {"use", use}};

@@ -14,13 +14,12 @@ HWY_BEFORE_NAMESPACE();
 namespace reproboost::cpu::HWY_NAMESPACE {
 namespace {
 
-// Each bin's key for a walk from the light end. They last until this thread's next call.
+// Each bin's key for a walk from the light end.
 template <typename Integer>
-std::span<const uint64_t> KeysOf(const CategoryScan<Integer>& scan, const NodeSearch& node) {
+std::vector<uint64_t> KeysOf(const CategoryScan<Integer>& scan, const NodeSearch& node) {
   constexpr size_t kStrip = 256;
-  thread_local std::vector<uint64_t> all_keys;
   const ColumnHistogram<Integer> column = scan.column();
-  all_keys.resize(column.bins.bins);
+  std::vector<uint64_t> all_keys(column.bins.bins);
   uint64_t* HWY_RESTRICT keys = all_keys.data();
   const Grid grid = node.grid;
   const SplitParams params = node.params;
@@ -72,7 +71,7 @@ void ScanColumn(const NodeSearch& node, uint32_t column, Split& best) {
     for (BinIndex bin = 0; bin < bins; ++bin) scan.TryOneHot(bin, missing, best);
     return;
   }
-  const std::span<const uint64_t> keys = KeysOf(scan, node);
+  const std::vector<uint64_t> keys = KeysOf(scan, node);
   for (const Walk walk : {Walk::kFromLight, Walk::kFromHeavy}) {
     const std::vector<uint64_t> steps = StepsOf(walk, keys, scan.WalkLength());
     IntegerPair<Integer> passed{};
@@ -85,7 +84,7 @@ void ScanColumn(const NodeSearch& node, uint32_t column, Split& best) {
 template <typename Integer>
 BitSet RightCodes(const NodeSearch& node, SplitRule rule) {
   const CategoryScan<Integer> scan(node, rule.column);
-  const std::span<const uint64_t> keys = KeysOf(scan, node);
+  const std::vector<uint64_t> keys = KeysOf(scan, node);
   const uint64_t boundary_key = keys[rule.boundary];
   BitSet right(WordsFor(keys.size() + 1));
   for (size_t word = 0; word * kWordBits < keys.size(); ++word) {

@@ -143,6 +143,12 @@ class DeviceFeatures final : public BatchSource {
     return census;
   }
 
+  bool SurveyInPlace(const ReadRules& rules, ResidualSurvey& survey) const override {
+    const Device::Scope scope(device_);
+    MatrixReader(device_, matrix_, rules.missing, rules.weights).Survey(survey);
+    return true;
+  }
+
   void ForEach(const std::function<void(const Batch&)>& visit) const override {
     const Device::Scope scope(device_);
     MatrixReader(device_, matrix_, MissingValue())

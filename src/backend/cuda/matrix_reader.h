@@ -3,6 +3,7 @@
 #include <cstddef>
 
 #include "src/backend/cuda/device.h"
+#include "src/data/residuals.h"
 
 namespace reproboost::RB_CUDA_NAMESPACE {
 
@@ -30,6 +31,9 @@ class MatrixReader {
       visit(Read(all.Chunk(tile_rows, index), columns));
     }
   }
+
+  // The matrix must have passed a read, which checks it.
+  void Survey(ResidualSurvey& survey) const;
 
  private:
   DeviceDenseTile Read(Range rows, Range columns);

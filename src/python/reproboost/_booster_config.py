@@ -10,14 +10,23 @@ from reproboost._params import Params, main_name, pairs_of, texts_of, with_const
 from reproboost._workers import unshared
 
 _METRIC_NUMBERS = ("huber_slope", "quantile_alpha")
+_TRAINED_WITH = "_trained_with"
 _OF_METRICS = ("disable_default_eval_metric", *_METRIC_NUMBERS)
 
 
 @unshared
 def remembered_params(booster: xgboost.Booster) -> dict[str, Any]:
-    """Those that are not XGBoost's defaults. As in XGBoost, a resume falls back on them."""
+    """Those that were set on it, and are not just the installed XGBoost's defaults.
+
+    A resume takes them before those of the manifest.
+    """
+    version, names = getattr(booster, _TRAINED_WITH, (None, ()))
+    # Another version of XGBoost unpickles a Booster without its configuration.
+    ours = names if version == xgboost.__version__ else ()
     changed = {
-        name: text for name, text in _config(booster).items() if text != _defaults().get(name)
+        name: text
+        for name, text in _config(booster).items()
+        if name in ours or text != _defaults().get(name)
     }
     return with_constraints_by_name(changed, booster.feature_names or ())
 
@@ -39,10 +48,18 @@ def with_remembered_metrics(params: Params, booster: xgboost.Booster) -> list[tu
     return [*pairs, ("eval_metric", names), *numbers.items()]
 
 
-def params_to_remember(model_params: dict[str, str], given: Params) -> list[tuple[str, Any]]:
+def remember_params(booster: xgboost.Booster, model_params: dict[str, str], given: Params) -> None:
+    booster.set_param(_params_to_remember(model_params, given))
+    booster.save_config()  # Makes it configure itself here, and not on its first use.
+    setattr(booster, _TRAINED_WITH, (xgboost.__version__, sorted(model_params)))
+
+
+def _params_to_remember(model_params: dict[str, str], given: Params) -> list[tuple[str, Any]]:
     """The trees' own, the metrics, and what makes predictions run where the training did."""
     params: list[tuple[str, Any]] = [
-        item for item in model_params.items() if item[0] in _defaults()
+        item
+        for item in model_params.items()
+        if item[0] in _defaults() or item[0] in _METRIC_NUMBERS
     ]
     for name, value in pairs_of(given):
         if main_name(name) == "nthread":

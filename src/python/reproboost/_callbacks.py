@@ -10,7 +10,9 @@ class Callbacks:
     def __init__(self, callbacks: Sequence[TrainingCallback], booster: xgboost.Booster) -> None:
         if not all(isinstance(callback, TrainingCallback) for callback in callbacks):
             raise TypeError("each callback must be an xgboost.callback.TrainingCallback")
-        self._callbacks, self._booster = list(dict.fromkeys(callbacks)), booster
+        # One that is listed twice runs once. It need not be hashable, as a dataclass is not.
+        self._callbacks = list({id(callback): callback for callback in callbacks}.values())
+        self._booster = booster
         self.history: TrainingCallback.EvalsLog = {}
         for callback in self._callbacks:
             if callback.before_training(model=booster) is not booster:

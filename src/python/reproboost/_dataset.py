@@ -1,6 +1,6 @@
 import ctypes
 import weakref
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any, NoReturn
 
 import numpy as np
@@ -62,13 +62,17 @@ class Dataset:
                 rows = self._features.shape[0]
                 self._read_table(RowInfo.of(rows, label, weight, base_margin, row_id), missing)
             self._describe()
-        self._given = {  # For XGBoost to predict on.
-            "data": data,
-            "base_margin": base_margin,
-            "missing": missing,
-            "feature_names": feature_names,
-            "feature_types": feature_types,
-        }
+        self._given: dict[str, Any] = {"data": data, "base_margin": base_margin, "missing": missing}
+        if self._features.former_names:
+            self._given |= {"label": label, "weight": weight, "row_id": row_id}
+            self._given["feature_types"] = feature_types
+
+    def _named_as_in(self, model_names: Callable[[], Sequence[str] | None]) -> "Dataset":
+        """Under the names that release 0.1.0 gave its columns, if the model has those."""
+        former = self._features.former_names
+        if former and set(former) == set(model_names() or ()):
+            return Dataset(**self._given, feature_names=former)
+        return self
 
     def _own_handle(self) -> None:
         self._handle = ctypes.c_void_p()

@@ -3,10 +3,10 @@ import dataclasses
 import numpy as np
 import xgboost
 
+from reproboost._categories import CategoryList, category_list
 from reproboost._dataset import Dataset
 from reproboost._extras import require_extra
 from reproboost._features import features_of
-from reproboost._frames import CategoryList, category_list
 
 Data = Dataset | xgboost.DMatrix
 
@@ -35,7 +35,7 @@ def as_dataset(data: Data, fewest_columns: int = 0) -> Dataset:
 
 def require_unchanged(data: Data, dataset: Dataset) -> None:
     """XGBoost would follow a change to a DMatrix, of which we hold a copy."""
-    if data is dataset:
+    if isinstance(data, Dataset):
         return
     for now, before in (
         (data.get_label(), dataset.get_label()),

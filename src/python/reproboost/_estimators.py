@@ -1,5 +1,7 @@
-"""XGBoost's scikit-learn estimators, with a ``fit`` that trains through reproboost."""
+"""XGBoost's scikit-learn estimators, which train through reproboost and read tables as it does."""
 
+import dataclasses
+import functools
 import inspect
 import operator
 from collections.abc import Callable, Sequence
@@ -10,6 +12,8 @@ import xgboost
 
 from reproboost._dataset import Dataset
 from reproboost._extras import require_extra
+from reproboost._features import features_of
+from reproboost._model_input import is_table, plain_input, plain_margins
 from reproboost._objectives import takes_the_round
 from reproboost._training import train
 from reproboost._workers import reporting_failure
@@ -60,9 +64,44 @@ def fit(
     )
     if not callable(self.objective):
         self.objective = params["objective"]  # XGBoost's predictions go by it.
+    vars(self).pop("evals_result_", None)
     if evals:
         self.evals_result_ = {name: {} for _, name in evals} | history
     return self
+
+
+def _converting(method: Callable[..., Any]) -> Any:
+    """XGBoost's method, on ``X`` and ``base_margin`` as ``fit`` would read them."""
+    signature = inspect.signature(method)
+
+    @functools.wraps(method)
+    def convert_and_call(*arguments: Any, **keywords: Any) -> Any:
+        given = signature.bind(*arguments, **keywords).arguments
+        booster, data = given["self"].get_booster(), given["X"]
+        given["X"] = plain_input(booster, data, checks_names=given.get("validate_features", True))
+        if is_table(data):
+            given["validate_features"] = False  # It has been, while it had names.
+        if given.get("base_margin") is not None and hasattr(given["X"], "shape"):
+            given["base_margin"] = plain_margins(given["base_margin"], given["X"].shape[0])
+        return method(**given)
+
+    return convert_and_call
+
+
+@functools.wraps(xgboost.XGBModel.apply)
+def _apply(self: Any, X: Any, iteration_range: Any = None) -> Any:  # noqa: N803
+    booster = self.get_booster()
+    with xgboost.config_context(verbosity=self.verbosity):
+        matrix = xgboost.DMatrix(
+            plain_input(booster, X),
+            missing=self.missing,
+            nthread=self.n_jobs,
+            enable_categorical=self.enable_categorical,
+        )
+        if matrix.feature_names is None:
+            matrix.feature_names = booster.feature_names
+        rounds = self._get_iteration_range(iteration_range)
+        return booster.predict(matrix, pred_leaf=True, iteration_range=rounds)
 
 
 def _new(cls: type, *_: Any, **__: Any) -> Any:
@@ -77,6 +116,8 @@ class XGBRegressor(xgboost.XGBRegressor):
     __module__ = "reproboost"  # Where pickles find it.
     __new__ = _new
     fit = fit
+    predict = _converting(xgboost.XGBRegressor.predict)
+    apply = _apply
 
     def _objective_params(self, dtrain: Dataset) -> dict[str, Any]:
         return {}
@@ -88,6 +129,9 @@ class XGBClassifier(xgboost.XGBClassifier):
     __module__ = "reproboost"
     __new__ = _new
     fit = fit
+    predict = _converting(xgboost.XGBClassifier.predict)
+    predict_proba = _converting(xgboost.XGBClassifier.predict_proba)
+    apply = _apply
 
     def _objective_params(self, dtrain: Dataset) -> dict[str, Any]:
         classes = np.unique(dtrain.get_label())
@@ -95,9 +139,12 @@ class XGBClassifier(xgboost.XGBClassifier):
             raise ValueError(
                 f"Invalid classes in y: they must be 0 to {classes.size - 1}, but are {classes}"
             )
+        # A fit of more classes has left its objective behind.
+        was_multi = getattr(self, "n_classes_", 0) > 2 and str(self.objective).startswith("multi:")
         self.n_classes_ = classes.size
         if classes.size <= 2:
-            return {"objective": "binary:logistic"} if callable(self.objective) else {}
+            is_stale = was_multi and "num_class" not in self.get_xgb_params()
+            return {"objective": "binary:logistic"} if callable(self.objective) or is_stale else {}
         objective = "multi:softmax" if self.objective == "multi:softmax" else "multi:softprob"
         return {"objective": objective, "num_class": classes.size}
 
@@ -105,6 +152,11 @@ class XGBClassifier(xgboost.XGBClassifier):
 def _dataset(
     estimator: xgboost.XGBModel, x: Any, y: Any, weight: Any, margin: Any, row_id: Any = None
 ) -> Dataset:
+    if not isinstance(x, xgboost.DataIter):
+        x = features_of(x)
+        # XGBoost never sees an estimator's frames, so their integer types need not be kept.
+        lists = {column: listed.safe_to_write() for column, listed in x.categories.items()}
+        x = dataclasses.replace(x, categories=lists)
     dataset = Dataset(
         x,
         y,

@@ -1,5 +1,6 @@
 """``evals`` and ``custom_metric``."""
 
+import json
 import re
 from collections.abc import Callable, Sequence
 from typing import Any
@@ -58,20 +59,31 @@ class Evaluation:
     def last_score(self) -> tuple[str, float]:
         return self.scores()[-1][1:]
 
-    def setting(self) -> str:
-        """Identifies the parameters, the training rows, and the last set's rows and metric."""
+    def settings(self, manifest: str | None) -> list[str]:
+        """Each identifies the parameters, the training rows, and the last set's rows and metric.
+
+        A resume inherits the values that a schedule has reached, and those that it began with
+        identify that training too.
+        """
         fingerprints = self.training.fingerprint(), self._sets[-1][2].fingerprint()
         params = with_constraints_by_name(
             self._trainer.model_params(), self._trainer.dataset._names
         )
         params.pop("base_score", None)  # A resume keeps the model's, whether it is given or not.
+        if params["algorithm_version"] == "1":  # As in the states that release 0.1.0 stored.
+            del params["algorithm_version"]
         if self._custom_metric is None and (numbers := self._trainer.metric_numbers[-1]):
             params["metric_numbers"] = numbers
-        return f"{params} {fingerprints}"
+        recorded = json.loads(manifest or '{"resumes": []}')
+        run = [recorded, *recorded["resumes"]][-1]
+        reached = {n: text for c in run.get("param_changes", ()) for n, text in c["params"].items()}
+        began = {name: run["params"][name] for name in reached if reached[name] == params[name]}
+        return [f"{own} {fingerprints}" for own in (params, params | began)]
 
     def _evaluator(self, data: Data, name: str, workers: Workers) -> Evaluator:
         try:
             dataset = as_dataset(data, self._trainer.dataset._shape[1])
+            dataset = dataset._named_as_in(lambda: self._trainer.dataset._names)
             return Evaluator(self._trainer, dataset._joined(workers))
         except ValueError as error:
             raise type(error)(f"evaluation set {name!r}: {error}") from error
@@ -97,6 +109,5 @@ class Evaluation:
         if self._custom_metric is None:
             return []
         found = self._custom_metric(evaluator.predict(as_margins=self._metric_takes_margins), data)
-        # To six decimals, as XGBoost logs them and so stops on them.
         pairs = found if isinstance(found, list) else [found]
-        return [(metric, float(f"{float(score):f}")) for metric, score in pairs]
+        return [(metric, float(score)) for metric, score in pairs]

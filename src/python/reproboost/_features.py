@@ -8,7 +8,8 @@ import numpy as np
 import scipy.sparse
 
 from reproboost._arrays import Numbers, element_type, is_from, numbers_of, require_numeric
-from reproboost._frames import CategoryList, Column, columns_of
+from reproboost._categories import CategoryList
+from reproboost._frames import Column, columns_of, former_names
 from reproboost._library import BUILD_INFO
 from reproboost._structs import DeviceMatrix
 
@@ -20,6 +21,7 @@ class Features:
     arrays: list[Numbers]
     is_csr: bool = False
     names: list[str] | None = None
+    former_names: list[str] | None = None  # If release 0.1.0 had others for these columns.
     types: list[str] | None = None
     categories: dict[int, CategoryList] = field(default_factory=dict)
     on_device: DeviceMatrix | None = None
@@ -30,7 +32,22 @@ class Features:
         return replace(
             self,
             names=self.names if names is None else _texts(names, "feature_names"),
+            former_names=self.former_names if names is None else None,
             types=self.types if types is None else _texts(types, "feature_types"),
+        )
+
+    def in_order_of(self, names: Sequence[str] | None) -> "Features":
+        """If they are the names of a frame's columns. Else as it is."""
+        places = {name: column for column, name in enumerate(self.names or ())}
+        if not names or sorted(names) != sorted(self.names or ()) or self.is_csr or not self.arrays:
+            return self
+        order = [places[name] for name in names]
+        listed = self.categories
+        return Features(
+            self.shape,
+            [self.arrays[column] for column in order],
+            names=list(names),
+            categories={new: listed[old] for new, old in enumerate(order) if old in listed},
         )
 
 
@@ -42,7 +59,7 @@ def features_of(data: Any) -> Features:
     if is_from("pandas", data, "Series") or is_from("polars", data, "Series"):
         data = data.to_frame()
     if (columns := columns_of(data, "column")) is not None:
-        return _from_columns(columns)
+        return replace(_from_columns(columns), former_names=former_names(data))
     if hasattr(data, "__cuda_array_interface__"):
         return _from_device(data)
     if isinstance(data, list | tuple) or hasattr(data, "__array__"):

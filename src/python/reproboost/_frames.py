@@ -1,32 +1,12 @@
 """Tables with named columns: pandas, pyarrow and Polars."""
 
-import ctypes
 import sys
-import warnings
 from dataclasses import dataclass
 from typing import Any
 
-import numpy as np
-
 from reproboost._arrays import Numbers, is_from, numbers_of
+from reproboost._categories import CategoryList, coded
 from reproboost._extras import require_extra
-from reproboost._libxgboost import XGBOOST_VERSION
-from reproboost._structs import Categories
-
-
-@dataclass(frozen=True)
-class CategoryList:
-    """Integers, or else the bytes of texts and their offsets."""
-
-    values: Numbers
-    offsets: Numbers | None = None
-
-    def __len__(self) -> int:
-        return self.values.values.size if self.offsets is None else self.offsets.values.size - 1
-
-    def view(self, column: int) -> Categories:
-        offsets = None if self.offsets is None else ctypes.pointer(self.offsets.view())
-        return Categories(column, self.values.view(), offsets)
 
 
 @dataclass(frozen=True)
@@ -55,40 +35,26 @@ def columns_of(data: Any, what: str) -> list[Column] | None:
         return [_from_arrow(name, column, what) for name, column in named]
     if not is_from("pandas", data, "DataFrame"):
         return None
-    is_nested = data.columns.nlevels > 1
+    is_nested = is_from("pandas", data.columns, "MultiIndex")
     return [
         _from_pandas(" ".join(map(str, name)) if is_nested else str(name), column, what)
         for name, column in data.items()
     ]
 
 
-def category_list(values: Any, what: str) -> CategoryList:
-    """From a pandas Index or a pyarrow array."""
-    is_arrow = is_from("pyarrow", values, "Array")
-    items = values.to_pylist() if is_arrow else values.tolist()
-    if all(isinstance(item, str | bytes) for item in items):
-        texts = [item.encode() if isinstance(item, str) else item for item in items]
-        if XGBOOST_VERSION < (3, 4) and not all(map(bytes.isascii, texts)):
-            warnings.warn(
-                f"{what} has categories that are not ASCII, which XGBoost before 3.4 misreads in "
-                "a DMatrix and when it predicts; upgrade XGBoost",
-                stacklevel=1,
-            )
-        offsets = np.cumsum([0, *map(len, texts)])
-        return CategoryList(Numbers(np.frombuffer(b"".join(texts), np.uint8)), Numbers(offsets))
-    if not all(type(item) is int for item in items):
-        kinds = " and ".join(sorted({type(item).__name__ for item in items}))
-        raise ValueError(
-            f"{what} has categories of the type {kinds}; XGBoost takes all texts or all integers"
-        )
-    return CategoryList(numbers_of(values if is_arrow or values.dtype != object else items, what))
+def former_names(data: Any) -> list[str] | None:
+    """Release 0.1.0 spelt the names of a MultiIndex with one level as tuples, and its models do."""
+    columns = data.columns if is_from("pandas", data, "DataFrame") else None
+    if is_from("pandas", columns, "MultiIndex") and data.columns.nlevels == 1:
+        return list(map(str, data.columns))
+    return None
 
 
 def _from_pandas(name: str, series: Any, what: str) -> Column:
     where = f"{what} {name!r}"
     if is_from("pandas", series.dtype, "CategoricalDtype"):
         codes = series.cat.codes.to_numpy()
-        return Column(name, Numbers(codes, codes < 0), category_list(series.cat.categories, where))
+        return Column(name, *coded(Numbers(codes, codes < 0), series.cat.categories, where))
     if is_from("pandas", series.dtype, "ArrowDtype"):
         return _from_arrow(name, sys.modules["pyarrow"].array(series), what)
     return Column(name, numbers_of(series, where))
@@ -99,5 +65,21 @@ def _from_arrow(name: str, array: Any, what: str) -> Column:
     if not sys.modules["pyarrow"].types.is_dictionary(array.type):
         return Column(name, numbers_of(array, where))
     if is_from("pyarrow", array, "ChunkedArray"):
-        array = array.combine_chunks()  # Also unites the chunks' dictionaries.
-    return Column(name, numbers_of(array.indices, where), category_list(array.dictionary, where))
+        chunks = map(_with_plain_dictionary, array.chunks)
+        # Combining also unites the chunks' dictionaries.
+        array = sys.modules["pyarrow"].chunked_array(chunks, array.type).combine_chunks()
+    else:
+        array = _with_plain_dictionary(array)
+    return Column(name, *coded(numbers_of(array.indices, where), array.dictionary, where))
+
+
+def _with_plain_dictionary(array: Any) -> Any:
+    """Arrow's may list a value twice, or a null or NaN, which are missing."""
+    from pyarrow import compute
+
+    listed = array.dictionary
+    distinct = listed.filter(compute.invert(listed.is_null(nan_is_null=True))).unique()
+    if len(distinct) == len(listed):
+        return array
+    codes = compute.index_in(listed, distinct).take(array.indices).cast(array.type.index_type)
+    return type(array).from_arrays(codes, distinct, ordered=array.type.ordered)

@@ -6,8 +6,8 @@ from typing import Any
 
 import xgboost
 
-from reproboost._booster_config import params_to_remember
-from reproboost._model_file import MANIFEST_ATTRIBUTE, booster_of
+from reproboost._booster_config import remember_params
+from reproboost._model_file import MANIFEST_ATTRIBUTE
 from reproboost._params import Params
 from reproboost._trainer import Trainer
 from reproboost._workers import unshared
@@ -25,9 +25,9 @@ class LiveBooster(xgboost.Booster):
         self._trainer: Trainer | None = trainer
         self._params, self._evals, self._evaluate = params, evals, evaluate
         self._loaded: xgboost.Booster | None = None
-        self._attributes: dict[str, Any] = {}  # None deletes one.
-        self._attributes |= self.current().attributes()
-        self._attributes.pop(MANIFEST_ATTRIBUTE, None)  # The trainer keeps that up to date.
+        self._attributes: dict[str, Any] = {}  # Those that callbacks set. None deletes one.
+        # The trainer keeps these, and may change or drop them.
+        self._trainers_attributes = {MANIFEST_ATTRIBUTE, *self.current().attributes()}
 
     def current(self) -> xgboost.Booster:
         """As a plain Booster."""
@@ -39,10 +39,9 @@ class LiveBooster(xgboost.Booster):
 
     @unshared
     def _load(self, trainer: Trainer) -> xgboost.Booster:
-        loaded = booster_of(trainer.save_model())
-        loaded.set_param(params_to_remember(trainer.model_params(), self._params))
+        loaded = trainer.booster()
         loaded.set_attr(**self._attributes)
-        loaded.save_config()  # Makes it configure itself here, and not on its first use.
+        remember_params(loaded, trainer.model_params(), self._params)
         return loaded
 
     def note_new_round(self) -> None:
@@ -60,7 +59,7 @@ class LiveBooster(xgboost.Booster):
         return super().num_boosted_rounds() if self._trainer is None else self._trainer.rounds
 
     def attr(self, key: str) -> str | None:
-        if self._trainer is None or key == MANIFEST_ATTRIBUTE:
+        if self._trainer is None or key in self._trainers_attributes - self._attributes.keys():
             return super().attr(key)
         value = self._attributes.get(key)
         return None if value is None else str(value)

@@ -3,7 +3,7 @@
 import ctypes
 import os
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -22,7 +22,7 @@ MANIFEST_ATTRIBUTE = "reproboost_manifest"
 @unshared
 def ubjson_of(model: ModelSource) -> bytes:
     if isinstance(model, xgboost.Booster):
-        return bytes(model.save_raw("ubj"))
+        return _mended(bytes(model.save_raw("ubj")))
     if isinstance(model, bytes | bytearray):
         return _as_ubjson(bytes(model))
     if not isinstance(model, str | os.PathLike):
@@ -34,6 +34,11 @@ def booster_of(contents: bytearray) -> xgboost.Booster:
     """Quietly, as XGBoost's advice to save it again in a newer form is not for our copies."""
     with xgboost.config_context(verbosity=0):
         return xgboost.Booster(model_file=contents)
+
+
+@unshared
+def names_in(model: ModelSource | None) -> Sequence[str] | None:
+    return None if model is None else booster_of(bytearray(checked_ubjson(model))).feature_names
 
 
 def checked_model(model: ModelSource) -> tuple[bytes, str]:
@@ -84,14 +89,25 @@ def _read(path: Path) -> bytes:
         return file.read()
 
 
+def _mended(ubjson: bytes) -> bytes:
+    """XGBoost before 3.4 writes a list of unsigned categories as JSON, in the midst of UBJSON."""
+
+    def as_ubjson(found: re.Match[bytes]) -> bytes:
+        numbers = list(map(int, found[1].split(b",")))
+        items = (b"L" + number.to_bytes(8) for number in (len(numbers), *numbers))
+        return b"\x06values[#" + b"".join(items)
+
+    return re.sub(rb"\x06values\[(\d{1,19}(?:,\d{1,19})*)\]", as_ubjson, ubjson)
+
+
 def _as_ubjson(contents: bytes) -> bytes:
     if re.match(rb"\{\s*[A-Za-z]", contents):
-        return contents
+        return _mended(contents)
     _check_first_byte(contents)
     # What its JSON means is for XGBoost to say, but its reader trusts the file.
     library.RbModelCheckJson(contents, len(contents))
     try:
-        return bytes(booster_of(bytearray(contents)).save_raw("ubj"))
+        return ubjson_of(booster_of(bytearray(contents)))
     except (XGBoostError, UnicodeDecodeError) as error:
         reason = re.sub(r"^\[.*?\] \S+: ", "", str(error).partition("\n")[0])
         raise _invalid(f"XGBoost says: {reason}") from error

@@ -9,10 +9,10 @@ import numpy as np
 import xgboost
 from numpy.typing import NDArray
 
-from reproboost._arrays import is_from
 from reproboost._dataset import Dataset
-from reproboost._features import check_column_count
+from reproboost._features import check_column_count, features_of
 from reproboost._model_file import booster_of
+from reproboost._model_input import is_table, plain_input, plain_margins
 
 _THRESHOLDS = {"binary:logistic": 0.5, "binary:hinge": 0.5, "binary:logitraw": 0.0}
 _MOST_POINTS = 100
@@ -73,19 +73,28 @@ class Predictors:
         return found
 
 
-def matrix_for(booster: xgboost.Booster, data: Any, **options: Any) -> xgboost.DMatrix:
+def matrix_for(
+    booster: xgboost.Booster, data: Any, base_margin: Any = None, missing: float | None = None
+) -> xgboost.DMatrix:
     if isinstance(data, xgboost.DMatrix):
         return data
-    if isinstance(data, Dataset):
-        return matrix_for(booster, **data._given)
-    if isinstance(data, xgboost.DataIter):
+    if isinstance(data, xgboost.DataIter) or (
+        isinstance(data, Dataset) and isinstance(data._given["data"], xgboost.DataIter)
+    ):
         raise ValueError("predictions are compared in memory; pass one batch, not the iterator")
+    if isinstance(data, Dataset):
+        return matrix_for(
+            booster, data._features, data._given["base_margin"], data._given["missing"]
+        )
     names = booster.feature_names
-    if names and is_from("pandas", data, "DataFrame") and set(names) == set(data.columns):
-        data = data[names]  # The two models may have them in different orders.
-    elif names and not hasattr(data, "columns"):
-        options["feature_names"] = options.get("feature_names") or names
-    return xgboost.DMatrix(data, enable_categorical=True, **options)
+    # The two models may have the columns in different orders.
+    rows = plain_input(booster, features_of(data).in_order_of(names) if is_table(data) else data)
+    matrix = xgboost.DMatrix(rows, missing=missing)
+    if base_margin is not None:
+        matrix.set_base_margin(plain_margins(base_margin, matrix.num_row()))
+    if matrix.num_col() == len(names or ()):
+        matrix.feature_names = names
+    return matrix
 
 
 def _classes(booster: xgboost.Booster, predictions: NDArray[Any]) -> NDArray[Any] | None:

@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from reproboost._batches import Batches
 from reproboost._cuts import Cuts, find_cuts
 from reproboost._dataset import Dataset
+from reproboost._model_input import without_mask
 from reproboost._per_row import one_per_row
 
 
@@ -19,6 +20,7 @@ def QuantileDMatrix(data: Any, label: Any = None, **arguments: Any) -> xgboost.Q
 
     The arguments are XGBoost's. With ``ref``, the cuts are that matrix's.
     """
+    data = without_mask(data)
     if arguments.get("ref") is not None:
         return xgboost.QuantileDMatrix(data, label, **arguments)
     if xgboost.collective.is_distributed():
@@ -32,7 +34,7 @@ def QuantileDMatrix(data: Any, label: Any = None, **arguments: Any) -> xgboost.Q
     if not dataset.get_weight().all():
         # XGBoost bins rows of weight zero too, so the outer bins must reach them.
         of_all, maxima = find_cuts(
-            _dataset(data, arguments, lambda _: None), {**params, "max_bin": 2}
+            _dataset(data, arguments, lambda _: None), {**params, "max_bin": 2, "verbosity": 0}
         )
         minima = of_all.min_values
 

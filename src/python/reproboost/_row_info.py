@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from reproboost._arrays import Numbers, views_of
+from reproboost._categories import warn_of_old_xgboost
 from reproboost._features import Features
 from reproboost._library import c_text
 from reproboost._per_row import one_per_row, per_row_columns
@@ -47,6 +48,8 @@ def missing_value(missing: float | None) -> float:
 def dataset_info(features: Features, rows: RowInfo, missing: float | None = None) -> DatasetInfo:
     """Keep the arguments alive for as long as it is used."""
     names, types = (_texts(texts or []) for texts in (features.names, features.types))
+    for column, listed in features.categories.items():
+        warn_of_old_xgboost(listed, f"column {(features.names or range(column + 1))[column]!r}")
     categories = [listed.view(column) for column, listed in features.categories.items()]
     return DatasetInfo(
         *(views_of(rows.label), len(rows.label)),

@@ -128,6 +128,13 @@ class TrainerState(ctypes.Structure):
     )
 
 
+PredictMargins = ctypes.CFUNCTYPE(c_int, c_void_p, POINTER(Batch), POINTER(c_float), c_size_t)
+
+
+class Reader(ctypes.Structure):
+    _fields_ = (("name", c_char_p), ("predict", PredictMargins), ("user", c_void_p))
+
+
 class Derivatives(ctypes.Structure):
     _fields_ = (
         ("gradients", POINTER(Array)),

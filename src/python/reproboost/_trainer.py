@@ -2,9 +2,11 @@
 
 import ctypes
 from contextlib import ExitStack
+from functools import partial
 from typing import Any
 
 import numpy as np
+import xgboost
 from numpy.typing import NDArray
 
 from reproboost._arrays import views_of
@@ -13,6 +15,7 @@ from reproboost._hooks import Caller
 from reproboost._library import library, owned_handle
 from reproboost._objectives import derivative_columns
 from reproboost._params import Params, encode_params
+from reproboost._reader_check import checked_booster
 from reproboost._structs import Floats, TrainerOptions, TrainerState
 
 
@@ -73,6 +76,11 @@ class Trainer:
         )
         self._state()  # Lets the library free its own before XGBoost makes two more.
         return copy
+
+    def booster(self) -> xgboost.Booster:
+        return checked_booster(
+            self.save_model(), partial(library.RbTrainerCheckReader, self.handle)
+        )
 
     def _state(self) -> TrainerState:
         state = TrainerState()

@@ -13,7 +13,13 @@ from reproboost._dmatrix import Data, as_dataset, require_unchanged
 from reproboost._early_stopping import EarlyStop
 from reproboost._evaluation import Evaluation, checked_evals
 from reproboost._live_booster import LiveBooster
-from reproboost._model_file import ModelSource, naming_the_file, ubjson_of
+from reproboost._model_file import (
+    MANIFEST_ATTRIBUTE,
+    ModelSource,
+    names_in,
+    naming_the_file,
+    ubjson_of,
+)
 from reproboost._objectives import call_objective
 from reproboost._params import Params, pairs_of
 from reproboost._progress import ProgressBar
@@ -59,7 +65,7 @@ def train(
         )
         if isinstance(xgb_model, xgboost.Booster):
             params = with_remembered_metrics(params, xgb_model)
-        dataset = as_dataset(dtrain)._joined(workers)
+        dataset = as_dataset(dtrain)._named_as_in(lambda: names_in(xgb_model))._joined(workers)
         trainer = _start(lifetime, params, dataset, xgb_model, has_custom_objective=obj is not None)
         evaluation = Evaluation(
             trainer, workers, dtrain, sets, custom_metric, metric_takes_margins=obj is not None
@@ -71,8 +77,10 @@ def train(
         if early_stopping_rounds:
             if not trainer.metric_names and custom_metric is None:
                 raise ValueError("early_stopping_rounds needs an eval_metric or a custom_metric")
-            setting = evaluation.setting()
-            stops.append(EarlyStop(early_stopping_rounds, maximize, setting, evaluation.last_score))
+            settings = evaluation.settings(booster.attr(MANIFEST_ATTRIBUTE))
+            stops.append(
+                EarlyStop(early_stopping_rounds, maximize, settings, evaluation.last_score)
+            )
         reports = _reports(lifetime, num_boost_round, verbose_eval, progress=progress)
         listeners = Callbacks([*stops, *(callbacks or []), *reports], booster)
 

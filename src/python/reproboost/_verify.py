@@ -2,6 +2,7 @@ import ctypes
 from collections.abc import Callable, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 from reproboost._arrays import views_of
@@ -10,12 +11,13 @@ from reproboost._dmatrix import Data, as_dataset
 from reproboost._hooks import Caller
 from reproboost._library import keep_for_caller, library, reported
 from reproboost._manifest import manifest
-from reproboost._model_file import ModelSource, checked_ubjson
+from reproboost._model_file import ModelSource, checked_ubjson, names_in
 from reproboost._objectives import call_objective, derivative_columns
 from reproboost._params import encode_params
 from reproboost._progress import progress_bar
+from reproboost._reader_check import checked_booster
 from reproboost._structs import AfterRound, Derivatives, Floats, Objective, VerifyOptions
-from reproboost._workers import together
+from reproboost._workers import together, unshared
 
 
 @dataclass(frozen=True)
@@ -66,7 +68,10 @@ def verify(
         start = None if xgb_model is None else checked_ubjson(xgb_model)
         given: list[Any] = list(dataset) if isinstance(dataset, list | tuple) else [dataset]
         columns = len(recorded.get("fingerprints", {}).get("columns", ()))
-        datasets = [as_dataset(data, columns)._joined(workers) for data in given]
+        datasets = [
+            as_dataset(data, columns)._named_as_in(lambda: names_in(model))._joined(workers)
+            for data in given
+        ]
         handles = (ctypes.c_void_p * len(datasets))(*(data._handle for data in datasets))
 
         params = encode_params({"device": device, "nthread": nthread})
@@ -80,6 +85,9 @@ def verify(
             report = reported(
                 library.RbModelVerify, model, len(model), handles, len(handles), options, hooks
             )
+        if report["verdict"] in ("reproduced", "incomplete"):
+            check = partial(library.RbModelCheckReader, model, len(model))
+            unshared(checked_booster)(bytearray(model), check)
         return Verification(**report)
 
 

@@ -3,6 +3,7 @@
 #include <list>
 #include <numeric>
 
+#include "src/numeric/elementary.h"
 #include "tests/support/reference/reference.h"
 
 namespace reproboost::reference {
@@ -30,7 +31,8 @@ class Growth {
          const Draws& draws)
       : table_(table), cuts_(cuts), rounded_(rounded), params_(params), draws_(draws) {}
 
-  Tree Grow(std::vector<float>& margins) {
+  // `carried` is added to each leaf; -0 leaves all as they are.
+  Tree Grow(std::vector<float>& margins, float carried) {
     Leaf root{0, 0, std::vector<size_t>(table_.rows()), {}, {}};
     std::iota(root.rows.begin(), root.rows.end(), size_t{0});
     AddLeaf(kNoNode, root);
@@ -48,8 +50,11 @@ class Growth {
       node.value =
           node.base_weight * (params_.tree.eta / static_cast<float>(params_.parallel_trees));
       if (leaf.id != 0) node.base_weight = node.value;
+      node.value += carried;
+      node.base_weight += carried;
       for (const size_t row : leaf.rows) margins[row] += node.value;
     }
+    for (const int32_t id : to_mirror_) Mirror(id);
     return tree_;
   }
 
@@ -105,8 +110,44 @@ class Growth {
       (directions[column] > 0 ? left : right).bounds.upper = middle;
       (directions[column] > 0 ? right : left).bounds.lower = middle;
     }
+    if (params_.algorithm.version >= 2 && decision.right_categories) {
+      SendUnseenWithBulk(parent.id, rounded_.SumOver(left.rows).h, rounded_.SumOver(right.rows).h);
+    }
     AddLeaf(parent.id, left);
     AddLeaf(parent.id, right);
+  }
+
+  void SendUnseenWithBulk(int32_t id, Int128 left_hessian, Int128 right_hessian) {
+    TreeNode& node = tree_.nodes[id];
+    std::set<CategoryCode> unlisted;
+    bool has_missing = false;
+    for (size_t row = 0; row < table_.rows(); ++row) {
+      const float value = table_.columns[node.feature][row];
+      if (table_.Weight(row) == 0) continue;
+      has_missing |= std::isnan(value);
+      if (!std::isnan(value)) unlisted.insert(static_cast<CategoryCode>(value));
+    }
+    for (const CategoryCode code : tree_.right_categories[id]) unlisted.erase(code);
+    if (!has_missing && left_hessian != right_hessian) {
+      node.missing_left = left_hessian > right_hessian;
+    }
+    if (right_hessian <= left_hessian || unlisted.empty()) return;
+    tree_.right_categories[id].assign(unlisted.begin(), unlisted.end());
+    node.missing_left = !node.missing_left;
+    to_mirror_.push_front(id);
+  }
+
+  // Swaps the node's children. Those below it have been done, so `id` is still its own.
+  void Mirror(int32_t id) {
+    const int32_t left = tree_.nodes[id].left;
+    const int32_t right = tree_.nodes[id].right;
+    std::swap(tree_.nodes[left], tree_.nodes[right]);
+    for (const int32_t child : {left, right}) {
+      const TreeNode& node = tree_.nodes[child];
+      if (!node.is_leaf()) tree_.nodes[node.left].parent = tree_.nodes[node.right].parent = child;
+    }
+    std::swap(tree_.right_categories[left], tree_.right_categories[right]);
+    std::erase_if(tree_.right_categories, [](const auto& split) { return split.second.empty(); });
   }
 
   const Table& table_;
@@ -115,8 +156,20 @@ class Growth {
   const Params& params_;
   const Draws& draws_;
   Tree tree_;
-  std::list<Leaf> leaves_;  // By id.
+  std::list<Leaf> leaves_;        // By id.
+  std::list<int32_t> to_mirror_;  // The latest split first.
 };
+
+// Moves the intercept to where version 2 stores it, and returns the margin that it has lost.
+float BoundIntercept(std::string_view objective, bool is_fitted, float& score) {
+  if (objective == "binary:logistic" || objective == "reg:logistic") {
+    score = std::min(std::max(score, 1e-6F), 1.0F - 1e-6F);
+  }
+  if ((objective != "count:poisson" && objective != "reg:tweedie") || score >= 1e-6F) return -0.0F;
+  const float wanted = std::exchange(score, 1e-6F);
+  if (wanted > 0) return Log(wanted) - Log(score);
+  return is_fitted ? -128 - Log(score) : -0.0F;
+}
 
 }  // namespace
 
@@ -130,9 +183,15 @@ Model Train(const Table& table, const Params& params, size_t rounds) {
   model.base_score = params.base_score.empty() ? BaseScoreOf(table, objective) : params.base_score;
   model.base_score.resize(objective.Outputs(1), model.base_score.front());
   const Cuts cuts = CutsOf(table, params.max_bin);
+  const float carried =
+      params.algorithm.version >= 2
+          ? BoundIntercept(objective.name, params.base_score.empty(), model.base_score.front())
+          : -0.0F;
   Margins margins = StartingMargins(table, objective, model.base_score);
   for (size_t round = 0; round < rounds; ++round) {
-    const std::vector<Gradients> gradients = GradientsOf(table, objective, margins);
+    Margins fitted_around = margins;
+    for (float& margin : fitted_around.front()) margin += round == 0 ? carried : -0.0F;
+    const std::vector<Gradients> gradients = GradientsOf(table, objective, fitted_around);
     for (size_t index = 0; index < margins.size() * params.parallel_trees; ++index) {
       const auto output = static_cast<uint32_t>(index / params.parallel_trees);
       const Draws draws(params.tree, round, index);
@@ -141,7 +200,8 @@ Model Train(const Table& table, const Params& params, size_t rounds) {
       for (size_t row = 0; row < table.rows(); ++row) {
         if (!kept[row]) rounded.units[row] = {};
       }
-      model.trees.push_back(Growth(table, cuts, rounded, params, draws).Grow(margins[output]));
+      model.trees.push_back(Growth(table, cuts, rounded, params, draws)
+                                .Grow(margins[output], model.trees.empty() ? carried : -0.0F));
       model.trees.back().output = output;
     }
     model.round_starts.push_back(model.trees.size());

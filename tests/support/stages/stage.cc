@@ -22,8 +22,8 @@ std::vector<size_t> OrderOf(size_t rows, uint64_t seed) {
 
 }  // namespace
 
-Problem::Problem(const Configuration& configuration)
-    : Problem(configuration.GenerateTable(), configuration.params) {}
+Problem::Problem(const Configuration& configuration, size_t algorithm_version)
+    : Problem(configuration.GenerateTable(), configuration.ParamsUnder(algorithm_version)) {}
 
 Problem::Problem(Table rows, const ParamTexts& texts)
     : table(std::move(rows)),

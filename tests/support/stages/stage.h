@@ -19,7 +19,8 @@
 namespace reproboost {
 
 struct Problem {
-  explicit Problem(const Configuration& configuration);
+  explicit Problem(const Configuration& configuration,
+                   size_t algorithm_version = kDefaultAlgorithm.version);
   Problem(Table rows, const ParamTexts& texts);
 
   const Table table;

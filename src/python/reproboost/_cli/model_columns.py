@@ -7,6 +7,7 @@ from typing import Any, TypeVar
 import scipy.sparse
 import xgboost
 
+from reproboost._categories import categories_in
 from reproboost._cli.cells import Kind
 from reproboost._cli.recipe import file_name
 from reproboost._cli.terminal import note
@@ -18,15 +19,17 @@ _Result = TypeVar("_Result", Difference, Verification)
 
 
 def _categories(booster: xgboost.Booster) -> dict[str, Any]:
-    if "c" not in (booster.feature_types or ()) or booster.get_categories().empty():
-        return {}
-    listed = booster.get_categories(export_to_arrow=True).to_arrow()
-    return {name: values.to_pandas() for name, values in listed if values is not None}
+    names = booster.feature_names
+    return {
+        names[column]: [v.decode() if isinstance(v, bytes) else v for v in listed.items()]
+        for column, listed in categories_in(booster).items()
+        if names
+    }
 
 
 def kinds_of(booster: xgboost.Booster) -> dict[str, Kind]:
     return {
-        file_name(name): "integers" if values.dtype.kind in "iu" else "text"
+        file_name(name): "integers" if isinstance(values[0], int) else "text"
         for name, values in _categories(booster).items()
     }
 
