@@ -80,7 +80,8 @@ void ReadEnsemble(const Json& booster, XgboostVersion writer, Model& model) {
   ReadTrees(ensemble, writer, model);
   model.round_starts = ReadRoundStarts(ensemble, model);
 
-  const Json& dart = name == "dart" ? booster : ensemble;
+  // Beside the ensemble up to XGBoost 3.3, whatever the booster's name, and inside it from 3.4.
+  const Json& dart = booster.contains("weight_drop") ? booster : ensemble;
   if (!dart.contains("weight_drop")) return;
   const Json::array_t& weights = ListAt(dart, "weight_drop");
   for (size_t index = 0; index < std::min(weights.size(), model.trees.size()); ++index) {

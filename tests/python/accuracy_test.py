@@ -7,7 +7,7 @@ import xgboost
 from real_tables import load
 from sklearn import metrics
 from tables import dmatrix
-from versions import ONE_HOT, skip_if_gradients_differ
+from versions import ONE_HOT, skip_if_gradients_differ, skip_if_intercepts_differ
 
 import reproboost as rb
 
@@ -42,6 +42,15 @@ FITTING = {
 UNITS = {"housing": 100_000, "flights": 60}
 
 
+def require_ratio(most, name, params, errors):
+    ours, stock = (np.mean(found) for found in errors.values())
+    print(f"\n{name}: {ours:.5g}, stock {stock:.5g}, ratio {ours / stock:.3f}")
+    if ours > most * stock:
+        skip_if_gradients_differ(params)
+        skip_if_intercepts_differ(params, weighted=False)
+    assert ours <= most * stock
+
+
 @functools.lru_cache(maxsize=1)
 def folds_of(table):
     """Each fold's two matrices and held-out labels. Stock bins a matrix once for all objectives."""
@@ -61,7 +70,6 @@ def folds_of(table):
 )
 def test_held_out_error_is_at_most_two_percent_worse_than_stocks(table, objective):
     params = {"objective": objective, "eta": 0.2, "nthread": 1, **ONE_HOT}
-    skip_if_gradients_differ(params)
     if objective == "reg:quantileerror":
         params["quantile_alpha"] = 0.9
     if objective == "reg:pseudohubererror":
@@ -74,9 +82,7 @@ def test_held_out_error_is_at_most_two_percent_worse_than_stocks(table, objectiv
         for train, found in errors.items():
             predicted = train(params, training, ROUNDS).predict(held_out).astype(float)
             found.append(ERRORS[objective](labels, predicted))
-    ours, stock = (np.mean(found) for found in errors.values())
-    print(f"\n{table}, {objective}: {ours:.5g}, stock {stock:.5g}, ratio {ours / stock:.3f}")
-    assert ours <= 1.02 * stock
+    require_ratio(1.02, f"{table}, {objective}", params, errors)
 
 
 def by_time(x):
@@ -114,7 +120,6 @@ SPLITS = {
 def test_held_out_error_on_new_categories_is_at_most_three_percent_worse_than_stocks(name):
     table, ids, objective, folds = SPLITS[name]
     params = {"objective": objective, "eta": 0.2, "nthread": 1, **ONE_HOT}
-    skip_if_gradients_differ(params)
     x, y = load(table)
     x = x.astype(dict.fromkeys(ids, "category"))
     errors = {rb.train: [], xgboost.train: []}
@@ -126,6 +131,4 @@ def test_held_out_error_on_new_categories_is_at_most_three_percent_worse_than_st
         for train, found in errors.items():
             predicted = train(params, matrices[0], ROUNDS).predict(matrices[1]).astype(float)
             found.append(ERRORS[objective](y[held_out], predicted))
-    ours, stock = (np.mean(found) for found in errors.values())
-    print(f"\n{name}: {ours:.5g}, stock {stock:.5g}, ratio {ours / stock:.3f}")
-    assert ours <= 1.03 * stock
+    require_ratio(1.03, name, params, errors)

@@ -20,7 +20,6 @@ from versions import XGBOOST
 
 import reproboost as rb
 
-pytestmark = pytest.mark.filterwarnings("ignore:.*XGBoost before 3.4")
 # Each row's place among three values, or 3 where it has none. That is its label too.
 PLACES = np.array([2, 0, 3, 1] * 15)
 FIT = {"n_estimators": 8, "learning_rate": 1, "min_child_weight": 0, "enable_categorical": True}

@@ -7,6 +7,7 @@ import random
 import pytest
 import xgboost
 from tables import dmatrix, generate, mixed_frame
+from versions import DART
 
 import reproboost as rb
 
@@ -84,7 +85,7 @@ def places_in(value):
 
 @pytest.mark.parametrize(
     "params",
-    [None, {"num_class": 3, "multi_strategy": "multi_output_tree"}, {"rate_drop": 0.5}],
+    [None, {"num_class": 3, "multi_strategy": "multi_output_tree"}, DART],
     ids=["categories", "vector leaves", "dart"],
 )
 @pytest.mark.filterwarnings("ignore:.*saved before XGBoost")

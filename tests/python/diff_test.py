@@ -1,6 +1,7 @@
 import json
 
 import numpy as np
+import pandas as pd
 import pytest
 import xgboost
 from command import edit_leaf, edited
@@ -82,7 +83,7 @@ def test_stock_models_are_compared_from_the_intercept_on(params):
 
 
 def test_a_category_split_is_shown_by_its_values():
-    frame, _ = mixed_frame()
+    frame = pd.DataFrame({"size": pd.Categorical(["small", "großer", "Über", None] * 20)})
     a, b = (
         rb.train({}, rb.Dataset(frame[["size"]], frame["size"] == size), 1)
         for size in ("small", "Über")

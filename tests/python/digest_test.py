@@ -7,7 +7,7 @@ import pandas as pd
 import pytest
 import xgboost
 from tables import OBJECTIVES, generate
-from versions import ONE_HOT
+from versions import DART, ONE_HOT, XGBOOST
 
 import reproboost as rb
 
@@ -36,7 +36,8 @@ def documented_digest(booster):
 
 def edited(booster, edit):
     model = json.loads(booster.save_raw("json"))
-    edit(model["learner"]["gradient_booster"]["model"])
+    ensemble = model["learner"]["gradient_booster"]
+    edit(ensemble if "weight_drop" in ensemble else ensemble["model"])
     return xgboost.Booster(model_file=bytearray(json.dumps(model).encode()))
 
 
@@ -102,11 +103,14 @@ def test_categories_count_by_value_and_not_by_code(values):
     assert digest(values, codes) != digest(values[::-1], 4 - codes)
 
 
+VECTORS = "leaf_weights" if XGBOOST >= (3, 2) else "base_weights"
+
+
 @pytest.mark.parametrize(
     ("params", "locate"),
     [
-        ({"multi_strategy": "multi_output_tree"}, lambda model: model["trees"][0]["leaf_weights"]),
-        ({"rate_drop": 0.5}, lambda model: model["weight_drop"]),
+        ({"multi_strategy": "multi_output_tree"}, lambda model: model["trees"][0][VECTORS]),
+        (DART, lambda model: model["weight_drop"]),
     ],
     ids=["vector leaves", "dart"],
 )
@@ -119,6 +123,14 @@ def test_stocks_other_kinds_of_tree_are_covered(params, locate):
 
     assert rb.digest(edited(stock, lambda model: None)) == rb.digest(stock)
     assert rb.digest(edited(stock, edit)) != rb.digest(stock)
+
+
+def test_dart_weights_count_wherever_a_version_has_put_them(booster):
+    # As XGBoost 3.3 saves them. UBJSON, as no other version would write this form again.
+    as_saved = bytes(booster.save_raw("ubj")).replace(
+        b"gradient_booster{", b"gradient_booster{i\x0bweight_drop[d\x3f\x00\x00\x00]"
+    )
+    assert rb.diff(as_saved, booster).node["a"] == "a tree of weight 0.5 for output 0"
 
 
 @pytest.mark.filterwarnings("ignore:.*gblinear")

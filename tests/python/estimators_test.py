@@ -10,7 +10,7 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 from sklearn.utils.estimator_checks import check_estimator
 from tables import OBJECTIVES, generate, mixed_frame
-from versions import skip_if_gradients_differ
+from versions import skip_if_gradients_differ, skip_if_intercepts_differ
 
 import reproboost as rb
 
@@ -34,6 +34,7 @@ def test_every_estimator_check_that_stock_passes_is_passed(name):
     assert failed.keys() <= set(of_weights), failed
     if of_weights:  # They train three classes, and stock 3.4 fails them too.
         skip_if_gradients_differ({"objective": "multi:softprob"})
+        skip_if_intercepts_differ({"objective": "multi:softprob"}, weighted=True)
     assert failed == {}
 
 

@@ -5,6 +5,7 @@ import pytest
 import scipy.sparse
 import xgboost
 from tables import ALL_OBJECTIVES, generate, labels_from
+from versions import XGBOOST, skip_if_quantiles_may_cross
 from xgboost.callback import EarlyStopping, LearningRateScheduler, TrainingCheckPoint
 
 import reproboost as rb
@@ -47,6 +48,9 @@ def history_of(params, dtrain, rounds, evals, train=rb.train, **keywords):
 )
 def test_metrics_are_stocks_on_the_same_model(name, metrics, weighted, device):
     params, kind = ALL_OBJECTIVES[name]
+    skip_if_quantiles_may_cross(params)
+    if name == "two labels" and metrics and XGBOOST < (3, 4):
+        metrics = [m for m in metrics if "auc" not in m]  # It has none for several labels.
     params = {**params, "eval_metric": metrics, "max_depth": 3}
     dtrain, evals = matrices(kind, weighted)
     booster, history = history_of({**params, "device": device}, dtrain, 5, evals)
@@ -95,6 +99,8 @@ def test_a_custom_metric_sees_what_stock_would_predict(name, custom_objective):
     params = {**params, "disable_default_eval_metric": True}
     booster, history = history_of(params, dtrain, 2, evals, custom_metric=metric, obj=objective)
     assert history["test"] == {"third": [1 / 3] * 2, "rows": [2000] * 2}
+    if not custom_objective:
+        skip_if_quantiles_may_cross(params)
     for data, _ in evals:
         expected = booster.predict(data, output_margin=custom_objective)
         np.testing.assert_allclose(seen[data], expected, atol=1e-5)

@@ -162,7 +162,7 @@ def test_times_and_numbers_that_mean_missing_are_alike_in_csv_and_parquet(train)
         train(frame.to_csv(index=False), "--na=-999").out
         == train(frame.to_parquet(), "--na=-999").out
     )
-    for times in (days, days + pd.Timedelta("1.5s"), days.tz_localize("+01:00")):
+    for times in (days, days + np.timedelta64(1500, "ms"), days.tz_localize("+01:00")):
         frame = pd.DataFrame({"time": times, "y": np.arange(80) % 4})
         assert train(frame.to_csv(index=False)).out == train(frame.to_parquet()).out != ""
 

@@ -15,6 +15,7 @@ import scipy.sparse
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 from tables import ALL_OBJECTIVES, dmatrix, labels_from, with_shuffled_categories
+from versions import readable
 
 import reproboost as rb
 
@@ -59,7 +60,7 @@ class Case:
 def column(kind, rows, random):
     if kind == "text":
         return pd.Categorical(
-            random.choice(["a", "b", "ü", *"cdefgh"][: random.integers(1, 10)], rows)
+            random.choice(readable(["a", "b", "ü", *"cdefgh"])[: random.integers(1, 10)], rows)
         )
     if kind == "integer":
         return pd.Categorical(random.integers(-3, random.integers(0, 40), rows) * 1000)

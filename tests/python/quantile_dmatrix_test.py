@@ -5,6 +5,7 @@ import scipy.sparse
 import xgboost
 from real_tables import load
 from tables import InBatches, dmatrix, generate, mixed_frame, with_shuffled_categories
+from versions import XGBOOST
 
 import reproboost as rb
 
@@ -82,4 +83,5 @@ def test_stock_hist_gives_one_model_for_any_order_of_the_flights():
         return {rb.digest(xgboost.train({}, matrix, 10)) for matrix in matrices}
 
     assert len(digests(rb.QuantileDMatrix)) == 1
-    assert len(digests(xgboost.QuantileDMatrix)) > 1
+    if XGBOOST >= (3, 3):  # Earlier ones have a finer sketch, which this table does not upset.
+        assert len(digests(xgboost.QuantileDMatrix)) > 1

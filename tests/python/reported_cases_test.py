@@ -8,6 +8,7 @@ import pandas as pd
 import pytest
 import xgboost
 from tables import generate, rmse
+from versions import XGBOOST
 
 import reproboost as rb
 
@@ -79,7 +80,8 @@ def test_a_column_that_is_mostly_one_value_keeps_its_bins_for_the_rest(device):
     y = np.sin(x[:, 0] * 20)
     assert len(rb.cuts(x).values) == 256
     booster = train_both_ways({"device": device}, x, y, num_boost_round=30)
-    assert rmse(booster, x, y) <= rmse(xgboost.train({}, xgboost.DMatrix(x, y), 30), x, y)
+    most = 1 if XGBOOST >= (3, 3) else 1.02  # Earlier ones have a finer sketch.
+    assert rmse(booster, x, y) <= most * rmse(xgboost.train({}, xgboost.DMatrix(x, y), 30), x, y)
 
 
 def test_weights_near_ten_million_with_zeros_among_them(device):

@@ -4,6 +4,7 @@ import json
 
 import pytest
 from memory import printed_by
+from versions import IS_FROM_PYPI
 
 
 def test_the_process_can_train_again_after_running_out_of_memory():
@@ -50,7 +51,13 @@ def test_threads_that_cannot_start_are_an_error_and_not_the_end_of_the_process()
         ("2M", ""),
         ("12M", ""),
         ("2M", "train(5); train(2)"),
-        ("2M", "train(5); xgboost.DMatrix(x, nthread=2)"),
+        pytest.param(
+            "2M",
+            "train(5); xgboost.DMatrix(x, nthread=2)",
+            marks=pytest.mark.skipif(
+                IS_FROM_PYPI, reason="PyPI's XGBoost has an OpenMP of its own"
+            ),
+        ),
     ],
     ids=["at first", "with larger stacks", "after a smaller team", "after one of XGBoost's"],
 )

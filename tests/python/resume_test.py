@@ -117,7 +117,9 @@ def test_a_stock_model_takes_on_new_categories():
     booster = rb.train(
         {}, data, 20, xgb_model=start, evals=[(data, "t")], evals_result=history, verbose_eval=False
     )
-    np.testing.assert_array_equal(booster[:5].inplace_predict(old), start.inplace_predict(old))
+    np.testing.assert_array_equal(
+        booster.inplace_predict(old, iteration_range=(0, 5)), start.inplace_predict(old)
+    )
     assert rmse(booster, frame, y) == pytest.approx(history["t"]["rmse"][-1], rel=1e-5)
     assert rmse(booster, frame, y) < 1
 

@@ -7,7 +7,8 @@ import pickle
 import numpy as np
 import pytest
 import xgboost
-from tables import generate, mixed_frame
+from tables import generate, mixed_frame, rmse
+from versions import skip_if_slices_lose_categories
 
 import reproboost as rb
 
@@ -41,6 +42,16 @@ def test_the_best_round_stays_until_one_is_added_and_callbacks_see_the_same():
     assert rb.train({}, DATA, 0, xgb_model=stopped).attributes() == stopped.attributes()
     rb.train({}, DATA, 2, xgb_model=stopped, callbacks=[Looking()])
     assert seen == [str(stopped.best_iteration), None]
+
+
+def test_the_best_rounds_that_a_callback_keeps_know_their_categories():
+    (frame, y), held_out = mixed_frame(), mixed_frame(500, seed=1)
+    stop = xgboost.callback.EarlyStopping(rounds=3, save_best=True)
+    data, evals = rb.Dataset(frame, y), [(rb.Dataset(*held_out), "test")]
+    best = rb.train({"eta": 0.9}, data, 100, evals=evals, callbacks=[stop], verbose_eval=False)
+    assert best.num_boosted_rounds() == best.best_iteration + 1 < 50
+    assert rmse(best, *held_out) == pytest.approx(best.best_score, rel=1e-5)
+    assert rb.verify(best, data)
 
 
 def test_a_second_fit_keeps_nothing_of_the_first():
@@ -155,6 +166,8 @@ WAYS = {
     ids=["everything", "gamma", "one-hot"],
 )
 def test_a_resume_takes_every_parameter_from_the_manifest(params, way):
+    if way == "slice":
+        skip_if_slices_lose_categories()
     frame, y = mixed_frame()
     y = np.ceil(np.abs(y))
     start = WAYS[way](rb.train(params, rb.Dataset(frame, y), 2))

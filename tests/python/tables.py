@@ -3,6 +3,7 @@
 import numpy as np
 import pandas as pd
 import xgboost
+from versions import readable
 
 OBJECTIVES = {
     "regression": {"objective": "reg:squarederror"},
@@ -63,8 +64,8 @@ def mixed_frame(rows=2000, seed=0):
     x, y = generate(rows=rows, columns=3, seed=seed)
     frame = pd.DataFrame(x, columns=["x", "b", "m"])
     for name, values in {
-        "size": ["small", "großer", "Über"],
-        "city": [f"city {i}" for i in range(30)] + ["été", ""],
+        "size": readable(["small", "großer", "Über"]),
+        "city": [f"city {i}" for i in range(30)] + readable(["été", ""]),
         "zip": list(range(-500, 9000, 700)),
     }.items():
         codes = random.integers(-1, len(values), rows)

@@ -9,7 +9,7 @@ import pytest
 import scipy.sparse
 import xgboost
 from tables import InBatches, dmatrix, generate, mixed_frame, rmse
-from versions import HAS_UPDATER, needs_updater
+from versions import IS_FROM_PYPI, needs_updater
 
 import reproboost as rb
 
@@ -19,7 +19,7 @@ pytestmark = [
 ]
 SAMPLED = {"subsample": 0.7, "colsample_bytree": 0.9, "colsample_bynode": 0.8}
 ON_CPU = {"updater": "grow_reproboost"}
-if HAS_UPDATER:
+if not IS_FROM_PYPI:
     rb.load_updater()
 
 

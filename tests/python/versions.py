@@ -6,6 +6,8 @@ import pytest
 import xgboost
 
 XGBOOST = tuple(map(int, xgboost.__version__.split(".")[:2]))
+IS_FROM_PYPI = "REPROBOOST_XGBOOST" in os.environ  # Else it is the pinned one, from conda-forge.
+DART = {"rate_drop": 0.5} if XGBOOST >= (3, 3) else {"rate_drop": 0.5, "booster": "dart"}
 # For stock, whose default for it is no limit from 3.5 on.
 ONE_HOT = {"max_cat_to_onehot": 4}
 
@@ -49,6 +51,19 @@ def skip_if_intercepts_differ(params, *, weighted):
         _skip(params, "intercept", "does not interpolate between labels")
 
 
-# It needs a 3.4 from conda-forge, as the pinned environment has.
-HAS_UPDATER = "REPROBOOST_XGBOOST" not in os.environ
-needs_updater = pytest.mark.skipif(not HAS_UPDATER, reason="PyPI's XGBoost cannot take the updater")
+def skip_if_slices_lose_categories():
+    if _IS_OLDER:
+        pytest.skip(f"XGBoost {xgboost.__version__} drops the categories from a slice of a model")
+
+
+def readable(texts):
+    """XGBoost before 3.4 misreads categories that are not ASCII."""
+    return [t.encode("ascii", "replace").decode() for t in texts] if _IS_OLDER else texts
+
+
+def skip_if_quantiles_may_cross(params):
+    if _IS_OLDER and isinstance(params.get("quantile_alpha"), list):
+        _skip(params, "predictions", "does not sort a row's quantiles")
+
+
+needs_updater = pytest.mark.skipif(IS_FROM_PYPI, reason="PyPI's XGBoost cannot take the updater")

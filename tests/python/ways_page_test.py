@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 import xgboost
 from tables import dmatrix, generate, mixed_frame, with_shuffled_categories
-from versions import HAS_UPDATER, needs_updater
+from versions import IS_FROM_PYPI, needs_updater
 
 import reproboost as rb
 
@@ -19,7 +19,7 @@ FRAME, Y = mixed_frame(5000)
 SAMPLED = {"subsample": 0.7, "colsample_bytree": 0.8}
 # Labels whose float sum depends on their order.
 CANCELLING = np.tile([1e20, 1, -1e20, 1], 100)
-if HAS_UPDATER:
+if not IS_FROM_PYPI:
     rb.load_updater()
 
 

@@ -1,6 +1,7 @@
 """Models as the library reads them: UBJSON."""
 
 import ctypes
+import json
 import os
 import re
 from collections.abc import Iterator, Sequence
@@ -11,6 +12,7 @@ import xgboost
 from xgboost.core import XGBoostError
 
 from reproboost._library import BUILD_INFO, ModelError, library
+from reproboost._libxgboost import XGBOOST_VERSION
 from reproboost._structs import DIGEST_SIZE
 from reproboost._workers import unshared
 
@@ -39,6 +41,25 @@ def booster_of(contents: bytearray) -> xgboost.Booster:
 @unshared
 def names_in(model: ModelSource | None) -> Sequence[str] | None:
     return None if model is None else booster_of(bytearray(checked_ubjson(model))).feature_names
+
+
+@unshared
+def with_categories_of(whole: xgboost.Booster, part: xgboost.Booster) -> xgboost.Booster:
+    """XGBoost before 3.4 drops the categories from a slice, such as the one that save_best takes.
+
+    It would then read a frame's own codes as the model's.
+    """
+    if (
+        XGBOOST_VERSION >= (3, 4)
+        or whole.get_categories().empty()
+        or not part.get_categories().empty()
+    ):
+        return part
+    source, document = (json.loads(booster.save_raw("json")) for booster in (whole, part))
+    ensembles = [own["learner"]["gradient_booster"]["model"] for own in (source, document)]
+    ensembles[1]["cats"] = ensembles[0]["cats"]
+    part.load_model(bytearray(json.dumps(document, ensure_ascii=False).encode()))
+    return part
 
 
 def checked_model(model: ModelSource) -> tuple[bytes, str]:
@@ -90,14 +111,10 @@ def _read(path: Path) -> bytes:
 
 
 def _mended(ubjson: bytes) -> bytes:
-    """XGBoost before 3.4 writes a list of unsigned categories as JSON, in the midst of UBJSON."""
-
-    def as_ubjson(found: re.Match[bytes]) -> bytes:
-        numbers = list(map(int, found[1].split(b",")))
-        items = (b"L" + number.to_bytes(8) for number in (len(numbers), *numbers))
-        return b"\x06values[#" + b"".join(items)
-
-    return re.sub(rb"\x06values\[(\d{1,19}(?:,\d{1,19})*)\]", as_ubjson, ubjson)
+    """XGBoost before 3.4 puts JSON's commas between the unsigned categories in UBJSON."""
+    number = rb"(?s:[iU].|I.{2}|l.{4}|L.{8})"
+    listed = rb"(\x06values\[)(%b(?:,%b)+)(?=\]\})" % (number, number)
+    return re.sub(listed, lambda found: found[1] + b"".join(re.findall(number, found[2])), ubjson)
 
 
 def _as_ubjson(contents: bytes) -> bytes:

@@ -19,6 +19,7 @@ from reproboost._model_file import (
     names_in,
     naming_the_file,
     ubjson_of,
+    with_categories_of,
 )
 from reproboost._objectives import call_objective
 from reproboost._params import Params, pairs_of
@@ -104,7 +105,7 @@ def train(
         if evals_result is not None:
             evals_result.update(listeners.history)
         plain = booster.current()
-        return plain if result is booster else result
+        return plain if result is booster else with_categories_of(plain, result)
 
 
 def _check_arguments(rounds: int, patience: int | None, has_evals: bool, *functions: Any) -> None:
