@@ -10,7 +10,7 @@
 namespace reproboost {
 namespace {
 
-constexpr size_t kWideChunkRows = 16384;
+constexpr size_t kWideChunkRows = 65536;
 
 struct WideRules {
   std::span<const Watch> watch;
@@ -35,21 +35,64 @@ void VisitIfPresent(size_t column, Raw raw, float missing, Visit& visit) {
 }
 
 // The columns that matter have few values, so a small table of those met lately skips most rows.
+class RecentNumbers {
+ public:
+  template <typename Raw>
+  bool Has(Raw raw) const {
+    return sizeof(Raw) <= sizeof(uint64_t) && slots_[PlaceOf(KeyOf(raw))] == KeyOf(raw);
+  }
+  template <typename Raw>
+  void Add(Raw raw) {
+    slots_[PlaceOf(KeyOf(raw))] = KeyOf(raw);
+  }
+
+ private:
+  static constexpr int kSlotBits = 12;
+
+  // An empty slot stands for a NaN or the integer 0, neither of which merges with anything.
+  template <typename Raw>
+  static uint64_t KeyOf(Raw raw) {
+    if constexpr (std::is_integral_v<Raw>) return static_cast<uint64_t>(raw);
+    return ~BitCast<uint64_t>(static_cast<double>(raw));
+  }
+  static size_t PlaceOf(uint64_t key) {
+    return (key ^ (key >> 32)) * 0x9E3779B97F4A7C15U >> (64 - kSlotBits);
+  }
+
+  std::array<uint64_t, 1 << kSlotBits> slots_{};
+};
+
 template <typename Raw, typename Visit>
-void VisitWideColumn(const ArrayView& array, size_t column, Range rows, const WideRules& rules,
-                     Visit& visit) {
-  constexpr int kSlotBits = 11;
-  std::array<Raw, 1 << kSlotBits> met;
-  met.fill(std::numeric_limits<Raw>::quiet_NaN());  // For integers 0, which merges with nothing.
+void VisitWideColumn(const ArrayView array, size_t column, Range rows, const WideRules& rules,
+                     RecentNumbers& recent, Visit& visit) {
   for (size_t row = rows.begin; row < rows.end; ++row) {
     const auto raw = RawAt<Raw>(array, row);
-    const auto bits = BitCast<uint64_t>(static_cast<double>(raw));
-    Raw& slot = met[(bits ^ (bits >> 32)) * 0x9E3779B97F4A7C15U >> (64 - kSlotBits)];
-    if (slot == raw || rules.Hides(row) || (array.mask != nullptr && array.mask[row] != 0))
+    if (recent.Has(raw)) [[likely]]
       continue;
-    slot = raw;
+    if (rules.Hides(row) || (array.mask != nullptr && array.mask[row] != 0)) continue;
+    recent.Add(raw);
     VisitIfPresent(column, raw, rules.missing, visit);
     if (!IsWatched<Raw>(rules.watch[column])) return;
+  }
+}
+
+// In strips, so that in C order the next column finds its rows still in the cache.
+template <typename Visit>
+void VisitWideColumns(const DenseBatch& batch, Range columns, Range rows, const WideRules& rules,
+                      Visit& visit) {
+  const auto watch = rules.watch.subspan(columns.begin, columns.size());
+  if (std::ranges::max(watch) == Watch::kNothing) return;
+  std::vector<RecentNumbers> recent(columns.size());
+  for (size_t index = 0; index < rows.ChunkCount(kStripRows); ++index) {
+    for (size_t column = columns.begin; column < columns.end; ++column) {
+      VisitElementType(batch.columns[column].type, [&]<typename Raw>(Raw /*zero*/) {
+        if constexpr (kIsWide<Raw>) {
+          if (!IsWatched<Raw>(rules.watch[column])) return;
+          VisitWideColumn<Raw>(batch.columns[column], column, rows.Chunk(kStripRows, index), rules,
+                               recent[column - columns.begin], visit);
+        }
+      });
+    }
   }
 }
 
@@ -82,14 +125,11 @@ void VisitWideValues(const Batch& batch, Range rows, const WideRules& rules, Vis
       if constexpr (kIsWide<Raw>) VisitWideEntries<Raw>(*csr, rows, rules, visit);
     });
   }
-  for (size_t column = 0; const ArrayView& array : std::get<DenseBatch>(batch).columns) {
-    VisitElementType(array.type, [&]<typename Raw>(Raw /*zero*/) {
-      if constexpr (kIsWide<Raw>) {
-        if (!IsWatched<Raw>(rules.watch[column])) return;
-        VisitWideColumn<Raw>(array, column, rows, rules, visit);
-      }
-    });
-    ++column;
+  constexpr size_t kColumnsAtOnce = 32;
+  const auto& dense = std::get<DenseBatch>(batch);
+  const Range all{0, dense.columns.size()};
+  for (size_t index = 0; index < all.ChunkCount(kColumnsAtOnce); ++index) {
+    VisitWideColumns(dense, all.Chunk(kColumnsAtOnce, index), rows, rules, visit);
   }
 }
 

@@ -11,7 +11,7 @@ from reproboost._dmatrix import Data, as_dataset
 from reproboost._hooks import Caller
 from reproboost._library import keep_for_caller, library, reported
 from reproboost._manifest import manifest
-from reproboost._model_file import ModelSource, checked_ubjson, names_in
+from reproboost._model_file import ModelSource, checked_ubjson, names_in, naming_the_file, ubjson_of
 from reproboost._objectives import call_objective, derivative_columns
 from reproboost._params import encode_params
 from reproboost._progress import progress_bar
@@ -63,8 +63,9 @@ def verify(
         xgb_model: The stock XGBoost model that the training continued, if it did.
     """
     with together() as workers, ExitStack() as lifetime:
-        model = checked_ubjson(booster)
-        recorded = manifest(model)
+        with naming_the_file(booster):
+            model = ubjson_of(booster)
+            recorded = manifest(model)
         start = None if xgb_model is None else checked_ubjson(xgb_model)
         given: list[Any] = list(dataset) if isinstance(dataset, list | tuple) else [dataset]
         columns = len(recorded.get("fingerprints", {}).get("columns", ()))
