@@ -71,9 +71,9 @@ struct ResidualSurvey {
 
   SurveyView view() { return {watch.data(), starts.data(), values.data(), extremes.data()}; }
 
+  bool HasSeen(size_t place) const { return extremes[2 * place] != kUnseen; }
   // How far apart the numbers lay that became values[place].
   double Spread(size_t place) const {
-    if (extremes[2 * place] == kUnseen) return 0;
     return BitCast<double>(InResidualOrder(extremes[2 * place])) -
            BitCast<double>(InResidualOrder(~extremes[2 * place + 1]));
   }

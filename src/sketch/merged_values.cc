@@ -31,9 +31,21 @@ ResidualSurvey SurveyOfSpareColumns(const Cuts& cuts, size_t max_bin) {
   return survey;
 }
 
-// Float64's own rounding, as between 0.1 + 0.2 and 0.3, is better merged.
-bool HasMeaning(double spread, float value) {
-  return spread >= 1 || spread > 0x1p-32 * std::abs(value);
+bool LosesMeaning(const ResidualSurvey& survey, size_t column) {
+  size_t seen = 0;
+  size_t merged = 0;
+  for (size_t place = survey.starts[column]; place < survey.starts[column + 1]; ++place) {
+    if (!survey.HasSeen(place)) continue;
+    ++seen;
+    const double spread = survey.Spread(place);
+    const double size = std::abs(survey.values[place]);
+    // Only numbers too small for float32 can lie so far apart, and any number of them may.
+    if (spread > 0x1p-20 * size) return true;
+    // Float64's own rounding, as between 0.1 + 0.2 and 0.3, is better merged.
+    if (spread >= 1 || spread > 0x1p-32 * size) ++merged;
+  }
+  // Among a few hundred ordinary numbers, two often meet by chance.
+  return merged > 0 && 8 * merged >= seen;
 }
 
 }  // namespace
@@ -49,12 +61,9 @@ void WarnOfMergedValues(const Dataset& dataset, const Cuts& cuts, size_t max_bin
   std::string named;
   size_t count = 0;
   for (size_t column = 0; column < cuts.columns(); ++column) {
-    const Range own{survey.starts[column], survey.starts[column + 1]};
-    size_t place = own.begin;
-    while (place < own.end && !HasMeaning(survey.Spread(place), survey.values[place])) ++place;
-    if (place == own.end || ++count > kMostNamed) continue;
-    named += Concat(named.empty() ? "" : ", ", dataset.schema().Describe(column), " (", own.size(),
-                    " left)");
+    if (!LosesMeaning(survey, column) || ++count > kMostNamed) continue;
+    named += Concat(named.empty() ? "" : ", ", dataset.schema().Describe(column), " (",
+                    cuts.Of(column).size(), " left)");
   }
   if (count == 0) return;
   context.Warn(Concat("the conversion to float32 merges distinct values, so that there are fewer ",

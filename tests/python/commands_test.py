@@ -64,6 +64,22 @@ def test_a_model_from_python_verifies_given_its_label(frame):
     assert run("verify", "m.ubj", "own.csv", "--label", "w").status == 0
 
 
+@pytest.mark.parametrize("form", ["csv", "parquet"])
+def test_a_model_from_python_with_categories_of_other_types_verifies(frame, form):
+    table = pd.DataFrame(
+        {
+            "flag": frame.id % 2 == 0,
+            "step": frame.id % 3 / 2,
+            "day": pd.to_datetime(frame.id % 5 * 6, unit="h"),
+        }
+    )
+    y = frame.id % 7
+    rb.train({}, rb.Dataset(table.astype("category"), y), 3).save_model("m.ubj")
+    for step, status in ((table.step, 0), (table.step * 2, 1)):
+        getattr(table.assign(y=y, step=step), f"to_{form}")("own", index=False)
+        assert run("verify", "m.ubj", "own", "--label", "y").status == status
+
+
 def test_rows_without_a_label_are_an_error_that_names_the_flag(frame):
     frame.assign(y=frame.y.mask(frame.id >= 2990)).to_csv("gaps.csv", index=False)
     assert "10 row(s) with no label in 'y', from row 2990; pass --skip-unlabelled" in (

@@ -41,6 +41,7 @@ ARROW_CATEGORIES = {
     },
     "hashes": (np.array([2**64 - 1, 2**63, 5], "u8"), [str(2**64 - 1), str(2**63), "5"]),
     "float64": ([0.1, -0.0, 1e20], ["0.1", "0.0", "1e+20"]),
+    "float16": (np.array([0.5, 2, 3], "f2"), ["0.5", "2.0", "3.0"]),
     "float32": (np.array([0.5, 2, -np.inf], "f4"), ["0.5", "2.0", "-inf"]),
     "dates": ([(DAY + 48 * h).date() for h in HOURS], ["2024-02-29", "2024-03-03", "2024-06-04"]),
     "times": ([DAY + h for h in HOURS], ["2024-02-29", "2024-02-29 01:30:00", "2024-03-02"]),
@@ -73,6 +74,8 @@ PANDAS_CATEGORIES = {
 
 
 def pandas_category(values, places):
+    if getattr(values, "dtype", None) == np.float16:  # pandas has no index of them.
+        values = values.astype("f4")
     return pd.DataFrame({"c": pd.Categorical.from_codes(np.where(places < 3, places, -1), values)})
 
 
@@ -107,6 +110,7 @@ def polars_texts(values, places, dtype):
 TEXT_HOLDERS = {
     "polars": lambda *given: polars_texts(*given, pl.Categorical),
     "polars enum": lambda values, places: polars_texts(values, places, pl.Enum(values)),
+    "string_view": lambda *given: pa.table(polars_texts(*given, pl.Categorical)),
     "lazy polars": lambda *given: polars_texts(*given, pl.Categorical).lazy(),
 }
 
@@ -227,6 +231,26 @@ def test_booleans_are_stored_as_texts_from_which_a_plain_booster_predicts(holder
     np.testing.assert_allclose(fitted.get_booster().inplace_predict(texts), places, atol=0.01)
 
 
+def test_intervals_keep_their_texts_in_arrow():
+    frame = pandas_category(PANDAS_CATEGORIES["intervals"][0], PLACES)
+    fitted = rb.XGBRegressor(**FIT).fit(pa.Table.from_pandas(frame), PLACES)
+    np.testing.assert_allclose(fitted.predict(frame), PLACES, atol=0.01)
+
+
+def test_integers_and_the_floats_that_a_gap_makes_of_them_are_one_category():
+    whole, gapped = (pd.DataFrame({"c": [10, 1, -2, v] * 9}).astype("category") for v in (0, None))
+    for training, other in ((whole, gapped), (gapped, whole[:3])):
+        fitted = rb.XGBRegressor(**FIT).fit(training, [5, 6, 7, 8] * 9)
+        np.testing.assert_allclose(fitted.predict(other[:3]), [5, 6, 7], atol=0.01)
+
+
+@pytest.mark.parametrize("values", [["1", "2", "10"], [1.0, 2.0, 10.0], [0, 1, 2]], ids=str)
+def test_a_frames_numbers_are_never_taken_for_codes(values):
+    fitted = rb.XGBRegressor(**FIT).fit(pandas_category(values, PLACES), PLACES)
+    with pytest.raises(ValueError, match="'c' holds numbers in the data, but categories in"):
+        fitted.predict(pd.DataFrame({"c": [1, 2]}))
+
+
 def test_an_unused_category_does_not_turn_integers_into_texts():
     expected = rb.digest(rb.train({}, rb.Dataset(pandas_category([7, 1, 3], PLACES), PLACES)))
     for listed in ([7, 1, 3, "none"], np.array([7, 1, 3, 2**63], "u8")):
@@ -294,7 +318,7 @@ def test_a_model_with_the_first_releases_names_for_a_multiindex_still_fits_its_f
     [
         (lambda f: f[["x", "id"]], "feature_names mismatch; they are in another order"),
         (lambda f: f.rename(columns={"x": "z"}), "the data lacks 'x'; the model lacks 'z'"),
-        (lambda f: f.astype({"id": int}), "'id' holds numbers in the data, but integer categories"),
+        (lambda f: f.astype({"id": int}), "'id' holds numbers in the data, but categories"),
         (lambda f: f.astype("category"), "'x' holds categories in the data, but numbers"),
         (lambda f: f.assign(id=f["id"].cat.rename_categories({7: 8})), "'id' has the category 8"),
     ],

@@ -20,11 +20,13 @@ MERGED = {
     "negative": -(2**40) - ROW,
     "tiny": 1e-50 * ROW,
     "one tiny value": np.where(ROW == 599, 1e-300, ROW % 3),
+    "tiny among others": np.where(ROW < 100, ROW, 1e-50 * ROW),
     "near one": 1 + 1e-8 * (ROW % 2),
     "long double": 1 + np.longdouble(1e-8) * (ROW % 2),
 }
 ORDINARY = {
     "continuous": np.random.default_rng(0).standard_normal(600),
+    "a chance collision": np.where(ROW % 200 == 1, 100 + 1e-6, 100 + ROW % 200 / 7),
     "tenths": ROW % 50 / 10,
     "rounding noise": (ROW * 1000.1 + 0.3) - ROW * 1000.1,
     "constant": np.full(600, 0.1),
@@ -79,6 +81,17 @@ def test_nor_do_masked_or_missing_values():
     values = MERGED["near one"].reshape(-1, 1)
     assert said_by(np.ma.masked_greater(values, 1), label=ROW) == []
     assert said_by(values, label=ROW, missing=1) == []
+
+
+def test_small_tables_of_ordinary_numbers_do_not_warn():
+    random = np.random.default_rng(0)
+    assert said_by(random.normal(100, 15, (250, 2000)), label=ROW[:250]) == []
+    assert said_by(random.normal(48.85, 0.02, (200, 100)), label=ROW[:200]) == []
+
+
+def test_an_iterator_of_many_times_in_their_order_is_found():
+    stamps = 1_700_000_000 + np.arange(20_000).reshape(-1, 1)
+    assert len(said_by(InBatches(3, data=stamps, label=stamps % 7))) == 1
 
 
 def test_one_warning_names_all_columns_and_the_values_left():

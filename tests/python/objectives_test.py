@@ -14,7 +14,7 @@ def learner(booster):
 
 
 def coarse_task(name, weighted):
-    """With few distinct values the cuts agree with stock's, which leaves only rounding to differ."""
+    """With few distinct values the cuts are stock's, which leaves only rounding to differ."""
     params, kind = ALL_OBJECTIVES[name]
     x, score = generate(rows=5000)
     weight = np.random.default_rng(0).uniform(0.5, 2, len(x)) if weighted else None

@@ -1,4 +1,4 @@
-"""Nothing that an earlier training left may leak into a later one, and nothing given may be lost."""
+"""Nothing may leak from one training into the next, and nothing that is given may be lost."""
 
 import dataclasses
 import json
@@ -152,6 +152,7 @@ WAYS = {
     "json": lambda booster: booster.save_raw("json"),
     "ubj": lambda booster: booster.save_raw("ubj"),
     "loaded": lambda booster: xgboost.Booster(model_file=booster.save_raw()),
+    "loaded again": lambda booster: booster.load_model(booster.save_raw()) or booster,
 }
 
 
@@ -176,9 +177,18 @@ def test_a_resume_takes_every_parameter_from_the_manifest(params, way):
 
 
 @pytest.mark.parametrize("eta", [0.3, 0.7], ids=["the default", "another"])
-def test_what_was_set_on_a_booster_goes_before_its_manifest(eta):
-    start = rb.train({"eta": 0.1, "max_depth": 2}, DATA, 2)
+@pytest.mark.parametrize("way", ["booster", "pickle", "slice"])
+def test_what_was_set_on_a_booster_goes_before_its_manifest(eta, way):
+    start = WAYS[way](rb.train({"eta": 0.1, "max_depth": 2}, DATA, 2))
     start.set_param("eta", eta)
     with pytest.warns(match=f"eta is 0.1 in the earlier training, but {eta} in this one$"):
         resumed = rb.train({}, DATA, 1, xgb_model=start)
     assert rb.manifest(resumed)["param_changes"] == [{"round": 2, "params": {"eta": str(eta)}}]
+
+
+def test_an_objectives_setting_can_be_put_back_to_its_default():
+    data = rb.Dataset(X, np.abs(Y))
+    start = rb.train({"objective": "reg:tweedie", "tweedie_variance_power": 1.2}, data, 2)
+    start.set_param("tweedie_variance_power", 1.5)
+    with pytest.warns(match="tweedie_variance_power is 1.2 in the earlier training, but 1.5"):
+        rb.train({}, data, 1, xgb_model=start)

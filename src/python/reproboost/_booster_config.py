@@ -6,11 +6,14 @@ from typing import Any
 
 import xgboost
 
+from reproboost._model_file import MANIFEST_ATTRIBUTE
 from reproboost._params import Params, main_name, pairs_of, texts_of, with_constraints_by_name
 from reproboost._workers import unshared
 
 _METRIC_NUMBERS = ("huber_slope", "quantile_alpha")
-_TRAINED_WITH = "_trained_with"
+# Tells a configuration that we made from the defaults that XGBoost puts back when it loads a model.
+# It must be part of that configuration to go when it does. This one only affects stock's speed.
+_MARK = ("sparse_threshold", "0.203125")
 _OF_METRICS = ("disable_default_eval_metric", *_METRIC_NUMBERS)
 
 
@@ -20,14 +23,15 @@ def remembered_params(booster: xgboost.Booster) -> dict[str, Any]:
 
     A resume takes them before those of the manifest.
     """
-    version, names = getattr(booster, _TRAINED_WITH, (None, ()))
-    # Another version of XGBoost unpickles a Booster without its configuration.
-    ours = names if version == xgboost.__version__ else ()
-    changed = {
-        name: text
-        for name, text in _config(booster).items()
-        if name in ours or text != _defaults().get(name)
-    }
+    config = _config(booster)
+    changed = {name: text for name, text in config.items() if text != _defaults().get(name)}
+    if changed.get(_MARK[0]) == _MARK[1]:
+        del changed[_MARK[0]]
+        # We set them all, so one that has its default value was given that.
+        recorded = json.loads(booster.attr(MANIFEST_ATTRIBUTE) or "{}")
+        ours = [recorded, *recorded.get("resumes", ())][-1].get("params", ())
+        known = config | _objective_settings(booster)
+        changed |= {name: known[name] for name in ours if name in known}
     return with_constraints_by_name(changed, booster.feature_names or ())
 
 
@@ -49,9 +53,8 @@ def with_remembered_metrics(params: Params, booster: xgboost.Booster) -> list[tu
 
 
 def remember_params(booster: xgboost.Booster, model_params: dict[str, str], given: Params) -> None:
-    booster.set_param(_params_to_remember(model_params, given))
+    booster.set_param([*_params_to_remember(model_params, given), _MARK])
     booster.save_config()  # Makes it configure itself here, and not on its first use.
-    setattr(booster, _TRAINED_WITH, (xgboost.__version__, sorted(model_params)))
 
 
 def _params_to_remember(model_params: dict[str, str], given: Params) -> list[tuple[str, Any]]:
@@ -80,6 +83,11 @@ def _config(booster: xgboost.Booster) -> dict[str, str]:
     return {name: trees[name] for name in trees if name == main_name(name)} | {
         "seed": learner["generic_param"]["seed"]
     }
+
+
+def _objective_settings(booster: xgboost.Booster) -> dict[str, str]:
+    parts = json.loads(booster.save_config())["learner"]["objective"].values()
+    return {name: text for part in parts if isinstance(part, dict) for name, text in part.items()}
 
 
 @functools.cache

@@ -1,6 +1,7 @@
 """A column's categories as XGBoost's dictionary holds them: all integers, or all texts."""
 
 import ctypes
+import itertools
 import json
 import warnings
 from collections.abc import Sequence
@@ -40,7 +41,7 @@ class CategoryList:
         if self.offsets is None:
             return list(self.values.values.tolist())
         joined, offsets = self.values.values.tobytes(), self.offsets.values.tolist()
-        return [joined[start:end] for start, end in zip(offsets, offsets[1:], strict=False)]
+        return [joined[start:end] for start, end in itertools.pairwise(offsets)]
 
     def view(self, column: int) -> Categories:
         offsets = None if self.offsets is None else ctypes.pointer(self.offsets.view())
@@ -75,7 +76,7 @@ def category_list(values: Any, what: str) -> CategoryList:
 
 
 def coded(codes: Numbers, values: Any, what: str) -> tuple[Numbers, CategoryList]:
-    """A categorical column, from its codes and the pandas Index or pyarrow array that they index."""
+    """A categorical column, from its codes into a pandas Index or a pyarrow array."""
     listed = category_list(values, what)
     if listed.offsets is None or str(getattr(values, "dtype", None) or values.type) not in _MIXABLE:
         return codes, listed

@@ -88,8 +88,8 @@ def _converting(method: Callable[..., Any]) -> Any:
     return convert_and_call
 
 
-@functools.wraps(xgboost.XGBModel.apply)
-def _apply(self: Any, X: Any, iteration_range: Any = None) -> Any:  # noqa: N803
+def apply(self: Any, X: Any, iteration_range: Any = None) -> Any:  # noqa: N803
+    """As in XGBoost: the leaf that each row reaches in each tree."""
     booster = self.get_booster()
     with xgboost.config_context(verbosity=self.verbosity):
         matrix = xgboost.DMatrix(
@@ -117,7 +117,7 @@ class XGBRegressor(xgboost.XGBRegressor):
     __new__ = _new
     fit = fit
     predict = _converting(xgboost.XGBRegressor.predict)
-    apply = _apply
+    apply = apply
 
     def _objective_params(self, dtrain: Dataset) -> dict[str, Any]:
         return {}
@@ -131,7 +131,7 @@ class XGBClassifier(xgboost.XGBClassifier):
     fit = fit
     predict = _converting(xgboost.XGBClassifier.predict)
     predict_proba = _converting(xgboost.XGBClassifier.predict_proba)
-    apply = _apply
+    apply = apply
 
     def _objective_params(self, dtrain: Dataset) -> dict[str, Any]:
         classes = np.unique(dtrain.get_label())

@@ -65,21 +65,34 @@ def _from_arrow(name: str, array: Any, what: str) -> Column:
     if not sys.modules["pyarrow"].types.is_dictionary(array.type):
         return Column(name, numbers_of(array, where))
     if is_from("pyarrow", array, "ChunkedArray"):
-        chunks = map(_with_plain_dictionary, array.chunks)
+        chunks = [_with_plain_dictionary(chunk) for chunk in array.chunks]
         # Combining also unites the chunks' dictionaries.
-        array = sys.modules["pyarrow"].chunked_array(chunks, array.type).combine_chunks()
+        array = (sys.modules["pyarrow"].chunked_array(chunks) if chunks else array).combine_chunks()
     else:
         array = _with_plain_dictionary(array)
-    return Column(name, *coded(numbers_of(array.indices, where), array.dictionary, where))
+    values = array.dictionary
+    if getattr(values.type, "extension_name", "").startswith("pandas."):  # Such as intervals.
+        values = sys.modules["pandas"].Index(values.to_pandas())
+    return Column(name, *coded(numbers_of(array.indices, where), values, where))
 
 
 def _with_plain_dictionary(array: Any) -> Any:
     """Arrow's may list a value twice, or a null or NaN, which are missing."""
+    import pyarrow as pa
     from pyarrow import compute
 
     listed = array.dictionary
-    distinct = listed.filter(compute.invert(listed.is_null(nan_is_null=True))).unique()
-    if len(distinct) == len(listed):
+    if isinstance(listed.type, pa.BaseExtensionType) or pa.types.is_nested(listed.type):
         return array
-    codes = compute.index_in(listed, distinct).take(array.indices).cast(array.type.index_type)
-    return type(array).from_arrays(codes, distinct, ordered=array.type.ordered)
+    # Arrow computes little on these types.
+    wider = {
+        "string_view": pa.large_string(),
+        "binary_view": pa.large_binary(),
+        "halffloat": pa.float32(),
+    }
+    listed = listed.cast(wider.get(str(listed.type), listed.type))
+    distinct = listed.filter(compute.invert(listed.is_null(nan_is_null=True))).unique()
+    codes = array.indices
+    if len(distinct) < len(listed):
+        codes = compute.index_in(listed, distinct).take(codes).cast(codes.type)
+    return pa.DictionaryArray.from_arrays(codes, distinct)

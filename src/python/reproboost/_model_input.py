@@ -3,6 +3,7 @@
 XGBoost's own conversion takes fewer containers, and misreads some of those that it takes.
 """
 
+import re
 from typing import Any
 
 import numpy as np
@@ -17,7 +18,7 @@ from reproboost._per_row import per_row_columns
 
 
 def plain_input(booster: xgboost.Booster, data: Any, *, checks_names: bool = True) -> Any:
-    """An array or a CSR matrix, unless the data is on a GPU or of a kind that only XGBoost takes."""
+    """An array or a CSR matrix, unless it is on a GPU or of a kind that only XGBoost takes."""
     if scipy.sparse.issparse(data):
         return data.tocsr()
     if not is_table(data):
@@ -98,19 +99,19 @@ def _as_floats(columns: list[Numbers], rows: int) -> NDArray[np.float32]:
 def _recode(
     codes: NDArray[np.float32], given: CategoryList | None, known: CategoryList, what: str
 ) -> None:
-    """In place. Bare numbers are the model's codes already, unless they could be its categories."""
-    is_present, listed = ~np.isnan(codes), known.items()
+    """In place."""
+    is_present = ~np.isnan(codes)
     if given is None:
-        if known.offsets is None and listed != list(range(len(listed))) and is_present.any():
+        if is_present.any():
             raise ValueError(
-                f"{what} holds numbers in the data, but integer categories in the model; "
+                f"{what} holds numbers in the data, but categories in the model; "
                 "make it categorical"
             )
         return
-    items = given.items()
-    if given.offsets is None and known.offsets is not None:
-        items = [b"%d" % item for item in items]
-    places = dict(zip(listed, range(len(listed)), strict=True))
+    items, places = given.items(), {item: code for code, item in enumerate(known.items())}
+    if (given.offsets is None) != (known.offsets is None):
+        items = [_as_whole_number(item) for item in items]
+        places = {_as_whole_number(item): code for item, code in places.items()}
     own = codes[is_present].astype(np.intp)
     recoded = np.array([places.get(item, -1) for item in items], np.float32)[own]
     if (recoded < 0).any():
@@ -118,6 +119,12 @@ def _recode(
         shown = item.decode(errors="replace") if isinstance(item, bytes) else item
         raise ValueError(
             f"{what} has the category {shown!r}, which the training data did not list; "
-            "list it there too, even if no row has it"
+            "list it there too, with a pandas CategoricalDtype or a Polars Enum"
         )
     codes[is_present] = recoded
+
+
+def _as_whole_number(item: int | bytes) -> int | bytes:
+    """One gap makes pandas turn a column's integers into floats, which are stored as texts."""
+    found = isinstance(item, bytes) and re.fullmatch(rb"(0|-?[1-9]\d*)(\.0)?", item)
+    return int(found[1]) if found else item

@@ -21,11 +21,11 @@ def checked_booster(contents: bytearray, check: Callable[[Reader], object]) -> x
         try:
             # Here and on one thread, the caller's floating-point settings do not reach XGBoost.
             loaded.append(booster_of(contents))
-            loaded[0].set_param("nthread", 1)
+            loaded[0].set_param("nthread", "1")
             matrix = xgboost.DMatrix(_rows_of(batch.contents), nthread=1)
             margins = loaded[0].predict(matrix, output_margin=True, validate_features=False)
             np.ctypeslib.as_array(out, (count,))[:] = margins.reshape(count)
-            loaded[0].set_param("nthread", 0)
+            loaded[0].set_param("nthread", "0")
         except BaseException as error:
             keep_for_caller(error)
             return -1

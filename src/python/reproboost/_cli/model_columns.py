@@ -1,5 +1,6 @@
 """Fits a file's table to the columns and categories of a model."""
 
+import contextlib
 import dataclasses
 from collections.abc import Iterable
 from typing import Any, TypeVar
@@ -8,8 +9,9 @@ import scipy.sparse
 import xgboost
 
 from reproboost._categories import categories_in
+from reproboost._category_text import text_of
 from reproboost._cli.cells import Kind
-from reproboost._cli.recipe import file_name
+from reproboost._cli.recipe import Recipe, file_name
 from reproboost._cli.terminal import note
 from reproboost._diff import Difference
 from reproboost._predictions import matrix_for
@@ -40,7 +42,26 @@ def in_order_of(booster: xgboost.Booster, features: Any) -> Any:
         features.resize(features.shape[0], max(features.shape[1], booster.num_features()))
         return features
     known = [name for name in booster.feature_names or () if name in features]
-    return features[[*known, *features.columns.difference(known, sort=False)]]
+    features = features[[*known, *features.columns.difference(known, sort=False)]]
+    return features if Recipe.of(booster).label else _spelt_as_in(booster, features)
+
+
+def _spelt_as_in(booster: xgboost.Booster, frame: Any) -> Any:
+    """A model from Python has its own texts for categories that were booleans or floats."""
+    for name, listed in _categories(booster).items():
+        if name not in frame or not isinstance(listed[0], str):
+            continue
+        given, known = frame[name].cat.categories, set(listed)
+        texts = [text if text in known else _stored_text(text) for text in given]
+        if len(set(texts)) == len(texts) and known.issuperset(set(texts) - set(given)):
+            frame = frame.assign(**{name: frame[name].cat.rename_categories(texts)})
+    return frame
+
+
+def _stored_text(text: str) -> str:
+    with contextlib.suppress(ValueError):
+        return text_of(float(text))
+    return text_of(text == "true") if text in ("true", "false") else text
 
 
 def matrix_on(booster: xgboost.Booster, features: Any) -> xgboost.DMatrix:
