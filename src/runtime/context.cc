@@ -44,7 +44,8 @@ void Context::ParallelFor(size_t tasks, const std::function<void(size_t, size_t)
   if (threads_ == 1 || tasks <= 1) {
     work(0);
   } else {
-    StartTeam(threads_);
+    if (!has_started_team_ || !HasTeam(threads_)) StartTeam(threads_);
+    has_started_team_ = true;
 #pragma omp parallel num_threads(threads_)
     work(omp_get_thread_num());
   }

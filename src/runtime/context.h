@@ -39,6 +39,7 @@ class Context {
   size_t threads_;
   Hooks hooks_;
   mutable std::chrono::steady_clock::time_point next_poll_;
+  mutable bool has_started_team_ = false;
 };
 
 }  // namespace reproboost

@@ -6,12 +6,11 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
-#include <algorithm>
 #include <cctype>
-#include <cerrno>
 #include <cstdlib>
 #include <exception>
 #include <mutex>
+#include <new>
 #include <optional>
 #include <string_view>
 #include <system_error>
@@ -27,8 +26,6 @@ struct Team {
   size_t size = 1;
   pid_t process = 0;
   pid_t last_thread = 0;  // The first to be ended when anybody asks for a smaller team.
-
-  bool IsWhole() const { return size > 1 && syscall(SYS_tgkill, process, last_thread, 0) == 0; }
 };
 thread_local Team team;
 
@@ -109,19 +106,25 @@ void ClaimThreadData() noexcept {
   [[maybe_unused]] const size_t size = *static_cast<volatile size_t*>(&team.size);
 }
 
-void StartTeam(size_t threads) {
-  const size_t living = team.IsWhole() ? team.size : 1;
-  if (threads == living) return;
+bool HasTeam(size_t threads) {
+  return team.size == threads && syscall(SYS_tgkill, team.process, team.last_thread, 0) == 0;
+}
 
+void StartTeam(size_t threads) {
   // Each is more than malloc takes from the system for a small block.
   constexpr size_t kTeamBytes = size_t{2} << 20;
   constexpr size_t kThreadBytes = size_t{256} << 10;
   Reserve reserve(kTeamBytes + threads * kThreadBytes);
-  if (const int error =
-          reserve.empty() ? ENOMEM : TryThreads(threads - std::min(threads, living))) {
+  int error = TryThreads(threads - 1);
+  if (error != 0) {
+    EndTeam();  // The threads that it has now may be all that is in the way.
+    error = TryThreads(threads - 1);
+  }
+  if (error != 0) {
     Fail(ErrorKind::kOutOfMemory, "cannot start ", threads, " threads (",
          std::generic_category().message(error), "); lower nthread or OMP_NUM_THREADS");
   }
+  if (reserve.empty()) throw std::bad_alloc();
   reserve.Release(kTeamBytes);
 
   Team started{threads, getpid()};

@@ -4,7 +4,6 @@ import json
 
 import pytest
 from memory import printed_by
-from versions import IS_FROM_PYPI
 
 
 def test_the_process_can_train_again_after_running_out_of_memory():
@@ -50,22 +49,18 @@ def test_threads_that_cannot_start_are_an_error_and_not_the_end_of_the_process()
     [
         ("2M", ""),
         ("12M", ""),
-        ("2M", "train(5); train(2)"),
-        pytest.param(
-            "2M",
-            "train(5); xgboost.DMatrix(x, nthread=2)",
-            marks=pytest.mark.skipif(
-                IS_FROM_PYPI, reason="PyPI's XGBoost has an OpenMP of its own"
-            ),
-        ),
+        ("48M", "train(5); train(2)"),
+        ("48M", "train(5); openmp.GOMP_parallel(openmp.omp_get_thread_num, None, 2, 0)"),
     ],
-    ids=["at first", "with larger stacks", "after a smaller team", "after one of XGBoost's"],
+    ids=["at first", "with larger stacks", "after a smaller team", "after another library's"],
 )
 def test_no_amount_of_free_memory_ends_the_process_as_threads_start(stack, before, monkeypatch):
+    """The C library keeps up to 40 MB of stacks for reuse, so it takes larger ones to lose them."""
     monkeypatch.setenv("OMP_STACKSIZE", stack)
     monkeypatch.setenv("OMP_NUM_THREADS", "1")  # Or XGBoost starts threads of its own.
     script = f"""
-        import os, time, warnings, xgboost
+        import ctypes, os, warnings
+        openmp = ctypes.CDLL("libgomp.so.1")
         warnings.simplefilter("ignore", DeprecationWarning)
         x = np.random.default_rng(0).integers(0, 9, (20_000, 4)).astype(np.float32)
         data = rb.Dataset(x, x[:, 0], feature_types=["q", "q", "c", "c"])
@@ -75,7 +70,6 @@ def test_no_amount_of_free_memory_ends_the_process_as_threads_start(stack, befor
         for step in range(1, 120):
             if (child := os.fork()) == 0:
                 {before}
-                time.sleep(0.005)  # Threads that were let go take a moment to end.
                 allow_more(step * {int(stack[:-1])} / 16)
                 try:
                     train(5)
