@@ -6,8 +6,10 @@ local_repository(
     path = "third_party/stand_ins/rules_cc",
 )
 
-load("//third_party:repositories.bzl", "cuda_repository", "environment_repository")
+load("//third_party:repositories.bzl", "boost_context_repository", "cuda_repository", "environment_repository")
 
 environment_repository(name = "env")
+
+boost_context_repository(name = "boost_context")
 
 cuda_repository(name = "cuda")

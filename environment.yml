@@ -3,13 +3,14 @@
 # py-xgboost=3.4.2=cpu* dmlc gtest gmock libhwy=1.4 cli11 nlohmann_json libboost-headers pandas
 # scipy pytest ruff mypy shellcheck clang-tools=22 clang-22 llvm-openmp _openmp_mutex=*=*gnu
 # hypothesis pyarrow polars tqdm dask-core distributed matplotlib-base lightgbm
-# liblightgbm=*=cpu* benchmark
+# liblightgbm=*=cpu* benchmark actionlint
 channels:
   - conda-forge
   - nodefaults
 dependencies:
   - _openmp_mutex=4.5=20_gnu
   - _python_abi3_support=1.0=hd8ed1ab_3
+  - actionlint=1.7.12=h8bc977c_0
   - alsa-lib=1.2.16.1=h7cc23a3_1
   - aws-c-auth=0.10.4=hb7a77c6_1
   - aws-c-cal=0.9.14=h2aa3ae6_4

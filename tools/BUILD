@@ -5,12 +5,12 @@ exports_files([
     "run",
 ])
 
-# What tools/run installs: the Python package, with the conformance driver in it.
+# What tools/run installs: the Python package, with the conformance driver in it. All under tests/ is
+# test-only and this is not, so Bazel keeps the first out of the second.
 filegroup(
     name = "package",
-    testonly = True,
     srcs = [
+        "//src/conformance:reproboost-check",
         "//src/python/reproboost",
-        "//tools/check:reproboost-check",
     ],
 )

@@ -1,6 +1,9 @@
-load("//tools/bazel:joined.bzl", "joined_library")
+load("//src:layers.bzl", "later_layers")
+load("//tools/bazel:joined.bzl", "joinable_library")
 
-joined_library(
+package(default_visibility = later_layers())
+
+joinable_library(
     name = "audit",
     srcs = [
         "diff.cc",
@@ -12,16 +15,9 @@ joined_library(
         "tree_differences.h",
         "verify.h",
     ],
-    visibility = [
-        "//:tests_and_tools",
-        "//src/c_api:__pkg__",
-    ],
     deps = [
-        "//src/backend",
         "//src/boost",
-        "//src/data",
         "//src/model",
-        "//src/rules",
         "//src/runtime",
     ],
 )

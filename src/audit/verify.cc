@@ -78,17 +78,17 @@ class Verifier {
     std::vector<std::optional<size_t>> chosen(manifest_.runs.size());
     for (size_t index = 0; index < inputs_.datasets.size(); ++index) {
       std::optional<Findings> nearest;
-      std::map<FeatureOrder, Fingerprints> prints;
+      std::map<FeatureOrder, Fingerprints> fingerprints;
       for (size_t run = 0; run < chosen.size(); ++run) {
         if (!manifest_.runs[run].is_ours) continue;
         const FeatureOrder order = RecordedParams(manifest_.runs[run]).feature_order;
-        if (!prints.contains(order)) {
-          prints[order] = Fingerprint(*inputs_.datasets[index], order, backend_, context_);
+        if (!fingerprints.contains(order)) {
+          fingerprints[order] = Fingerprint(*inputs_.datasets[index], order, backend_, context_);
         }
         const std::string own =
             inputs_.datasets.size() == 1 ? "this data" : Concat("dataset ", index);
         Findings found =
-            CompareData(manifest_.runs[run].data, prints[order], {"the training data", own});
+            CompareData(manifest_.runs[run].data, fingerprints[order], {"the training data", own});
         if (found.empty()) chosen[run] = index;
         if (!nearest || found.sentences.size() <= nearest->sentences.size()) nearest = found;
       }

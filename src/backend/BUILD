@@ -1,47 +1,33 @@
-cc_library(
-    name = "bins",
-    srcs = ["bins.cc"],
-    hdrs = ["bins.h"],
-    visibility = [
-        "//:tests_and_tools",
-        "//src/tree:__pkg__",
-    ],
-    deps = [
-        "//src/numeric",
-        "//src/runtime",
-        "//src/sketch",
-    ],
-)
+load("//src:layers.bzl", "later_layers")
+load("//tools/bazel:joined.bzl", "joinable_library")
 
-cc_library(
+package(default_visibility = later_layers())
+
+joinable_library(
     name = "backend",
-    srcs = ["value_entries.cc"],
+    srcs = [
+        "histogram_tasks.cc",
+        "value_entries.cc",
+    ],
     hdrs = [
         "backend.h",
         "histogram_pool.h",
+        "histogram_tasks.h",
+        "level.h",
         "margins.h",
-        "predictor.h",
         "probe.h",
         "tiles.h",
         "value_entries.h",
+        "value_table.h",
         "workspace.h",
     ],
-    visibility = [
-        "//:tests_and_tools",
-        "//src/audit:__pkg__",
-        "//src/backend:__subpackages__",
-        "//src/boost:__pkg__",
-        "//src/c_api:__pkg__",
-        "//src/tree:__pkg__",
-        "//src/updater:__pkg__",
-    ],
     deps = [
-        ":bins",
+        "//src/collective",
         "//src/data",
         "//src/numeric",
         "//src/objective",
+        "//src/rules",
         "//src/runtime",
         "//src/sketch",
-        "//src/tree:arithmetic",
     ],
 )

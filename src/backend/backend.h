@@ -6,8 +6,8 @@
 #include <string>
 #include <vector>
 
-#include "src/backend/predictor.h"
 #include "src/backend/probe.h"
+#include "src/backend/value_table.h"
 #include "src/backend/workspace.h"
 #include "src/data/fingerprint.h"
 #include "src/numeric/exact_sum.h"
@@ -28,10 +28,11 @@ class Backend : public ColumnSorter {
   // The same as the free functions of these names, wherever the features are.
   virtual std::vector<SetHash> HashFeatures(const Dataset& dataset,
                                             std::span<const uint32_t> ranks) = 0;
-  virtual FeaturePrints PrintFeatures(const Dataset& dataset, std::span<const uint32_t> ranks) = 0;
+  virtual FeatureFingerprints FingerprintFeatures(const Dataset& dataset,
+                                                  std::span<const uint32_t> ranks) = 0;
 
   // The dataset must outlive what these return. Margins start undefined.
-  virtual std::unique_ptr<Predictor> Store(const Dataset& dataset, size_t outputs) = 0;
+  virtual std::unique_ptr<ValueTable> LoadValues(const Dataset& dataset, size_t outputs) = 0;
   virtual std::unique_ptr<Workspace> Bin(const Dataset& dataset, const Cuts& cuts,
                                          size_t outputs) = 0;
 };

@@ -2,9 +2,11 @@
 
 #include <algorithm>
 #include <cstddef>
+#include <span>
+#include <utility>
 #include <vector>
 
-#include "src/backend/workspace.h"
+#include "src/backend/histogram_tasks.h"
 
 namespace reproboost {
 
@@ -24,12 +26,19 @@ class HistogramPool {
     capacity_ = length;
   }
 
-  LimbSum* Allocate(HistogramId id) {
-    while (places_.size() <= id) AddSlab();
-    return At(id);
+  // Gives every query's histogram its memory, and each sibling its parent's sums.
+  void Prepare(std::span<const HistogramTask> tasks, std::span<const SplitQuery> queries) {
+    for (const SplitQuery& query : queries) {
+      while (places_.size() <= query.histogram) AddSlab();
+    }
+    for (const auto& [positions, node, sibling] : tasks) {
+      // The left child, which comes first, was named with the parent's.
+      if (!sibling || *sibling < node) continue;
+      std::swap(places_[queries[node].histogram], places_[queries[*sibling].histogram]);
+    }
   }
 
-  // For a histogram that has been allocated. Safe to call from several threads.
+  // For a histogram that has been prepared. Safe to call from several threads.
   LimbSum* At(HistogramId id) const { return places_.at(id); }
 
  private:

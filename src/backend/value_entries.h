@@ -1,10 +1,10 @@
-// A sparse table's values for a Predictor, those in rows of weight zero included.
+// A sparse table's values for a ValueTable, those in rows of weight zero included.
 #pragma once
 
 #include <cstddef>
 #include <vector>
 
-#include "src/backend/predictor.h"
+#include "src/backend/value_table.h"
 #include "src/data/dataset.h"
 #include "src/runtime/host_buffer.h"
 

@@ -1,7 +1,7 @@
 // One training's rows, margins, gradients and histograms, kept wherever the back end keeps them.
 //
-// A workspace sorts, counts, adds and moves rows; it decides nothing. The grower calls it once per
-// step and level, with all the level's nodes.
+// A workspace sorts, counts, adds and moves rows; it decides nothing. The grower asks for a whole
+// level in one call, so a back end may fuse and overlap the steps of it as it likes.
 //
 // Rows are held in an order in which each node is one range of *positions*. The order within a node
 // is the back end's own business, as every sum over it is an integer sum.
@@ -12,46 +12,16 @@
 #include <span>
 #include <vector>
 
-#include "src/backend/bins.h"
+#include "src/backend/level.h"
 #include "src/backend/margins.h"
 #include "src/data/dataset.h"
-#include "src/numeric/grid_rule.h"
 #include "src/objective/loss.h"
-#include "src/tree/row_sample.h"
-#include "src/tree/split.h"
+#include "src/rules/bins.h"
+#include "src/rules/grid_rule.h"
+#include "src/rules/row_sample.h"
+#include "src/rules/split.h"
 
 namespace reproboost {
-
-// The caller numbers histograms, from 0, and memory grows with the highest number used.
-using HistogramId = uint32_t;
-
-struct HistogramBuild {
-  Range positions;
-  HistogramId histogram;
-};
-
-// Turns the parent's histogram into that of the child's sibling.
-struct HistogramSubtraction {
-  HistogramId parent;
-  HistogramId child;
-};
-
-struct SplitQuery {
-  GradientSum total;
-  HistogramId histogram;
-  WeightBounds bounds = {};
-  BitSet columns = {};  // Those allowed; empty if all are.
-};
-
-struct NodeSplit : Split {
-  BitSet right_codes = {};  // Of a categorical column, that of missing values included.
-};
-
-struct NodePartition {
-  Range positions;
-  SplitRule rule;
-  std::span<const BitWord> right_codes = {};  // These decide, if there are any.
-};
 
 struct LeafRows {
   Range positions;
@@ -81,21 +51,14 @@ class Workspace : public Margins {
   virtual GradientSum StartTree(size_t output, const Grid& grid, RowSample sample) = 0;
   virtual void AddLeaves(size_t output, std::span<const LeafRows> leaves) = 0;
 
-  // Once a level.
-  virtual void BuildHistograms(std::span<const HistogramBuild> builds) = 0;
-  virtual void SubtractHistograms(std::span<const HistogramSubtraction> subtractions) = 0;
-  virtual std::vector<NodeSplit> BestSplits(std::span<const SplitQuery> queries,
-                                            const SplitParams& params) = 0;
-  // Moves each node's left rows before its right rows, and returns how many went left.
-  virtual std::vector<RowIndex> Partition(std::span<const NodePartition> nodes) = 0;
-
-  // For adding other workers' sums. Limb after limb.
-  virtual std::vector<LimbSum> ReadHistogram(HistogramId histogram) = 0;
-  virtual void SetHistogram(HistogramId histogram, std::span<const LimbSum> sums) = 0;
+  // Once a tree, and then once a level. Their histograms are of all workers' rows.
+  virtual NodeSplit SearchRoot(const SplitQuery& root, const SplitParams& params) = 0;
+  virtual LevelResult SplitLevel(const Level& level, const SplitParams& params) = 0;
 
   // Copies to the host, which growing a tree never needs.
   virtual std::vector<BinIndex> ReadCodes(size_t column) = 0;
   virtual RowGradients ReadGradients(size_t output) = 0;
+  virtual std::vector<LimbSum> ReadHistogram(HistogramId histogram) = 0;  // Limb after limb.
   virtual std::vector<RowIndex> ReadRowOrder() = 0;
 };
 

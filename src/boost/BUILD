@@ -1,6 +1,9 @@
-load("//tools/bazel:joined.bzl", "joined_library")
+load("//src:layers.bzl", "later_layers")
+load("//tools/bazel:joined.bzl", "joinable_library")
 
-joined_library(
+package(default_visibility = later_layers())
+
+joinable_library(
     name = "boost",
     srcs = [
         "evaluator.cc",
@@ -8,12 +11,9 @@ joined_library(
         "inherited_params.cc",
         "known_answers.cc",
         "lacking_params.cc",
-        "model_margins.cc",
+        "manifest_builder.cc",
         "open_backend.cc",
         "params.cc",
-        "reader_check.cc",
-        "recoder.cc",
-        "recorder.cc",
         "starting_model.cc",
         "trainer.cc",
         "tree_builder.cc",
@@ -24,21 +24,12 @@ joined_library(
         "inherited_params.h",
         "known_answers.h",
         "lacking_params.h",
-        "model_margins.h",
+        "manifest_builder.h",
         "open_backend.h",
         "params.h",
-        "reader_check.h",
-        "recoder.h",
-        "recorder.h",
         "starting_model.h",
         "trainer.h",
         "tree_builder.h",
-    ],
-    visibility = [
-        "//:tests_and_tools",
-        "//src/audit:__pkg__",
-        "//src/c_api:__pkg__",
-        "//src/updater:__pkg__",
     ],
     deps = [
         "//src/backend",
@@ -46,9 +37,8 @@ joined_library(
         "//src/backend/cuda",
         "//src/data",
         "//src/model",
-        "//src/numeric",
         "//src/objective",
-        "//src/rules",
+        "//src/predict",
         "//src/runtime",
         "//src/sketch",
         "//src/tree",

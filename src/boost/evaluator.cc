@@ -2,28 +2,14 @@
 
 #include <algorithm>
 #include <cmath>
-#include <functional>
 #include <utility>
 
-#include "src/numeric/joint_sums.h"
+#include "src/collective/joint_sums.h"
+#include "src/predict/matching_columns.h"
+#include "src/predict/predictions.h"
 #include "src/runtime/error.h"
 
 namespace reproboost {
-namespace {
-
-// XGBoost could not predict on them either.
-void RequireKnownCategories(const Schema& model, const Schema& data) {
-  for (size_t column = 0; column < data.dictionaries.size(); ++column) {
-    const std::vector<Category>& listed = data.dictionaries[column].values;
-    const auto codes = FindCodes(listed, model.DictionaryOf(column).values);
-    const auto unknown = std::ranges::find_if(codes, std::logical_not<>());
-    if (unknown == codes.end()) continue;
-    Reject(data.Describe(column), " lists the category ", Describe(listed[unknown - codes.begin()]),
-           ", which the training data does not; list it there too");
-  }
-}
-
-}  // namespace
 
 Evaluator::Evaluator(Trainer& trainer, const Dataset& dataset)
     : trainer_(trainer), dataset_(dataset) {
@@ -81,19 +67,14 @@ std::vector<double> Evaluator::Scores() {
 }
 
 std::vector<float> Evaluator::ReadMargins() {
-  std::vector<float> all = Current().ReadMargins(0);
-  for (size_t output = 1; output < trainer_.model().outputs(); ++output) {
-    const std::vector<float> margins = Current().ReadMargins(output);
-    all.insert(all.end(), margins.begin(), margins.end());
-  }
-  return all;
+  return AllMargins(Current(), trainer_.model().outputs());
 }
 
 std::vector<float> Evaluator::Predictions() {
   return Linked(trainer_.params().objective.PredictsClassIndex());
 }
 
-uint64_t Evaluator::TablePrint() const {
+uint64_t Evaluator::TableFingerprint() const {
   if (&dataset_ == &trainer_.dataset()) return trainer_.run().data.table;
   const FeatureOrder order = trainer_.params().feature_order;
   return Fingerprint(dataset_, order, trainer_.backend(), trainer_.context()).table;
@@ -104,22 +85,8 @@ Margins& Evaluator::Current() {
 }
 
 std::vector<float> Evaluator::Linked(bool as_class_index) {
-  const std::vector<float> margins = ReadMargins();
-  const size_t rows = dataset_.rows();
-  const size_t outputs = trainer_.model().outputs();
-  const Link link = trainer_.params().objective.link;
-  std::vector<float> linked(as_class_index ? rows : margins.size());
-  trainer_.context().ParallelForChunks({0, rows}, 8192, [&](Range chunk, size_t /*worker*/) {
-    for (size_t row = chunk.begin; row < chunk.end; ++row) {
-      const RowPredictions predictions(link, &margins[row], rows, outputs);
-      if (as_class_index) {
-        linked[row] = static_cast<float>(predictions.Likeliest());
-        continue;
-      }
-      for (size_t k = 0; k < outputs; ++k) linked[k * rows + row] = predictions[k];
-    }
-  });
-  return linked;
+  return ApplyLink(trainer_.params().objective.link, ReadMargins(), trainer_.model().outputs(),
+                   as_class_index, trainer_.context());
 }
 
 double Evaluator::Area(const Metric& metric, Curve curve, const std::vector<float>& predictions) {

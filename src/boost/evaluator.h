@@ -3,8 +3,8 @@
 #include <optional>
 #include <vector>
 
-#include "src/boost/model_margins.h"
 #include "src/boost/trainer.h"
+#include "src/predict/model_margins.h"
 
 namespace reproboost {
 
@@ -21,7 +21,7 @@ class Evaluator {
   std::vector<float> Predictions();
 
   // Of the dataset's rows, in any order.
-  uint64_t TablePrint() const;
+  uint64_t TableFingerprint() const;
 
  private:
   std::vector<std::vector<Term>> CheckedTerms() const;

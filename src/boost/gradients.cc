@@ -3,7 +3,7 @@
 #include <cmath>
 #include <vector>
 
-#include "src/numeric/joint_sums.h"
+#include "src/collective/joint_sums.h"
 #include "src/runtime/error.h"
 
 namespace reproboost {

@@ -5,6 +5,7 @@
 #include <optional>
 #include <string>
 
+#include "src/model/stored_params.h"
 #include "src/runtime/error.h"
 #include "src/runtime/number_text.h"
 
@@ -44,15 +45,6 @@ ParamTexts LatestTexts(const Run& run, const Model& model, const Schema& table) 
 }
 
 }  // namespace
-
-ParamTexts ParamsOf(const Model& model) {
-  ParamTexts texts(model.objective_settings.values.begin(), model.objective_settings.values.end());
-  texts.emplace_back("objective", model.objective);
-  texts.emplace_back("num_parallel_tree", std::to_string(model.parallel_trees));
-  if (model.classes > 0) texts.emplace_back("num_class", std::to_string(model.classes));
-  texts.emplace_back("feature_order", NameOf(model.feature_order));
-  return texts;
-}
 
 Params RecordedParams(const Run& run) { return ParsedUnder(run, run.params); }
 

@@ -8,9 +8,6 @@
 
 namespace reproboost {
 
-// What any model file says about its training.
-ParamTexts ParamsOf(const Model& model);
-
 // Those that the run began with, whose constraints go by rank. Throws if this release lacks its
 // algorithm version.
 Params RecordedParams(const Run& run);

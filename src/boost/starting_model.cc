@@ -5,9 +5,9 @@
 #include <utility>
 #include <vector>
 
-#include "src/boost/model_margins.h"
 #include "src/model/manifest.h"
 #include "src/objective/intercept.h"
+#include "src/predict/matching_columns.h"
 #include "src/runtime/error.h"
 #include "src/runtime/number_text.h"
 

@@ -55,9 +55,9 @@ Trainer::Trainer(Params params, const Dataset& dataset, Backend& backend, const 
       model_(StartingModel(params_, dataset, source, std::move(earlier))),
       start_(model_, params_.objective, dataset),
       carried_(CarriedMargins(model_, params_, dataset, source)),
-      recoder_(dataset.schema(), model_.schema),
+      translator_(dataset.schema(), model_.schema),
       builder_(params_, dataset, model_.outputs(), backend, context),
-      recorder_(StartRecording()) {
+      manifest_builder_(StartRecording()) {
   if (model_.trees.empty()) {
     start_.WriteTo(builder_.workspace());
     return;
@@ -91,13 +91,13 @@ void Trainer::BoostRound(std::span<const ArrayView> g, std::span<const ArrayView
 
 const Model& Trainer::ModelWithManifest() {
   // A stock model to which nothing was added stays one.
-  if (recorder_.manifest().LastOfOurs() != nullptr) {
-    model_.attributes[std::string(kManifestAttribute)] = JsonOf(recorder_.manifest());
+  if (manifest_builder_.manifest().LastOfOurs() != nullptr) {
+    model_.attributes[std::string(kManifestAttribute)] = JsonOf(manifest_builder_.manifest());
   }
   return model_;
 }
 
-Recorder Trainer::StartRecording() const {
+ManifestBuilder Trainer::StartRecording() const {
   Run run = RunOf(params_, dataset_, builder_.cuts(),
                   Fingerprint(dataset_, params_.feature_order, backend_, context_));
   run.first_round = model_.rounds();
@@ -134,12 +134,12 @@ void Trainer::GrowRound() {
     if (!carried_.empty() && index % params_.parallel_trees == 0) Carry(carried_[output], grown);
     builder_.workspace().AddLeaves(output, grown.leaves);
     trees.push_back(std::move(grown.tree));
-    recoder_.Recode(trees.back());
+    translator_.Translate(trees.back());
   }
   dataset_.workers().Confirm();
   std::ranges::move(trees, std::back_inserter(model_.trees));
   model_.round_starts.push_back(model_.trees.size());
-  recorder_.AddRound(params_.tree);
+  manifest_builder_.AddRound(params_.tree);
   carried_.clear();
   // They describe the rounds before this one, and would hide it from predictions.
   for (const std::string_view name : kEarlyStoppingAttributes) {

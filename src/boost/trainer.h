@@ -4,13 +4,14 @@
 #include <span>
 
 #include "src/backend/backend.h"
-#include "src/boost/model_margins.h"
+#include "src/boost/manifest_builder.h"
 #include "src/boost/params.h"
-#include "src/boost/recoder.h"
-#include "src/boost/recorder.h"
 #include "src/boost/starting_model.h"
 #include "src/boost/tree_builder.h"
+#include "src/model/category_translator.h"
 #include "src/model/model.h"
+#include "src/predict/model_margins.h"
+#include "src/predict/starting_margins.h"
 
 namespace reproboost {
 
@@ -40,13 +41,13 @@ class Trainer {
   // For a file. It takes time in proportion to the columns.
   const Model& ModelWithManifest();
   // How this training began, as a manifest would have it.
-  const Run& run() const { return recorder_.run(); }
+  const Run& run() const { return manifest_builder_.run(); }
 
  private:
   void RequireNoFailure() const;
   void Require(GradientSource source) const;
   void GrowRound();
-  Recorder StartRecording() const;
+  ManifestBuilder StartRecording() const;
 
   Params params_;
   const Dataset& dataset_;
@@ -57,9 +58,9 @@ class Trainer {
   Model model_;
   StartingMargins start_;       // Before the builder, so that a bad one fails at once.
   std::vector<float> carried_;  // Until the first round has added them.
-  Recoder recoder_;
+  CategoryTranslator translator_;
   TreeBuilder builder_;
-  Recorder recorder_;
+  ManifestBuilder manifest_builder_;
   bool failed_ = false;
   bool warned_of_weightless_ = false;
 };

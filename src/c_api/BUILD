@@ -1,9 +1,7 @@
-load("//tools/bazel:joined.bzl", "joined_library")
+load("//src:layers.bzl", "later_layers")
+load("//tools/bazel:joined.bzl", "joinable_library")
 
-package(default_visibility = [
-    "//:tests_and_tools",
-    "//src/python/reproboost:__pkg__",
-])
+package(default_visibility = later_layers())
 
 exports_files([
     "exports.lds",
@@ -17,7 +15,7 @@ cc_library(
     strip_include_prefix = "/src/c_api",
 )
 
-joined_library(
+joinable_library(
     name = "c_api",
     srcs = [
         "audit_api.cc",
@@ -36,8 +34,10 @@ joined_library(
         "//src/audit",
         "//src/backend",
         "//src/boost",
+        "//src/collective",
         "//src/data",
         "//src/model",
+        "//src/predict",
         "//src/rules",
         "//src/runtime",
         "//src/sketch",

@@ -8,12 +8,12 @@
 #include "src/boost/evaluator.h"
 #include "src/boost/inherited_params.h"
 #include "src/boost/open_backend.h"
-#include "src/boost/reader_check.h"
 #include "src/boost/trainer.h"
 #include "src/c_api/boundary.h"
 #include "src/c_api/dataset_api.h"
 #include "src/model/read_model.h"
 #include "src/model/write_model.h"
+#include "src/predict/reader_check.h"
 
 namespace rb = reproboost;
 using rb::c_api::Guard;
@@ -191,8 +191,9 @@ RbStatus RbEvaluatorPredict(RbEvaluator* evaluator, int32_t as_margins, RbFloats
 }
 
 RbStatus RbEvaluatorFingerprint(RbEvaluator* evaluator, uint64_t* out) {
-  return Guard(
-      [&] { Required(out, "out") = Required(evaluator, "evaluator").evaluator.TablePrint(); });
+  return Guard([&] {
+    Required(out, "out") = Required(evaluator, "evaluator").evaluator.TableFingerprint();
+  });
 }
 
 void RbEvaluatorFree(RbEvaluator* evaluator) { delete evaluator; }

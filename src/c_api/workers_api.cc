@@ -6,8 +6,8 @@
 #include "src/c_api/boundary.h"
 #include "src/c_api/dataset_api.h"
 #include "src/c_api/reproboost.h"
+#include "src/collective/workers.h"
 #include "src/data/join.h"
-#include "src/runtime/workers.h"
 
 namespace rb = reproboost;
 using rb::c_api::Guard;

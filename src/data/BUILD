@@ -1,6 +1,9 @@
-load("//tools/bazel:joined.bzl", "joined_library")
+load("//src:layers.bzl", "later_layers")
+load("//tools/bazel:joined.bzl", "joinable_library")
 
-joined_library(
+package(default_visibility = later_layers())
+
+joinable_library(
     name = "data",
     srcs = [
         "batch_checksum.cc",
@@ -42,18 +45,8 @@ joined_library(
         "schema.h",
         "wide_values.h",
     ],
-    visibility = [
-        "//:tests_and_tools",
-        "//src/audit:__pkg__",
-        "//src/backend:__subpackages__",
-        "//src/boost:__pkg__",
-        "//src/c_api:__pkg__",
-        "//src/model:__pkg__",
-        "//src/objective:__pkg__",
-        "//src/sketch:__pkg__",
-        "//src/updater:__pkg__",
-    ],
     deps = [
+        "//src/collective",
         "//src/numeric",
         "//src/runtime",
     ],

@@ -154,8 +154,8 @@ Census Dataset::CountOnHost(const Context& context) const {
   };
   std::vector<Counter> counters(context.threads());
   ForEachBatch([&](const BatchReader& reader) {
-    context.ParallelForChunks(reader.rows(), kPassRows, [&](Range tile_rows, size_t worker) {
-      Counter& counter = counters[worker];
+    context.ParallelForChunks(reader.rows(), kPassRows, [&](Range tile_rows, size_t thread) {
+      Counter& counter = counters[thread];
       counter.census.column_entries.resize(columns());
       if (reader.is_dense()) {
         CountDense(reader, tile_rows, counter.census);

@@ -3,19 +3,20 @@
 namespace reproboost {
 namespace {
 
-struct Printer {
+struct Fingerprinter {
   const Cells& cells;
   std::span<const uint64_t> factors;
-  NumberPrinter print_numbers;
+  NumberFingerprinter fingerprint_numbers;
   uint64_t* by_row;
   uint64_t* by_column;
 
   void AddDense(const BatchReader& reader, Range rows, const Schema& schema) const {
     reader.VisitDense(rows, [&](size_t column, size_t first_row, std::span<const float> values) {
       const auto cell_of = [&](float code) { return IsNan(code) ? 0 : cells.Of(column, 0, code); };
-      by_column[column] += schema.IsCategorical(column)
-                               ? AddPrints(values, factors[column], by_row + first_row, cell_of)
-                               : print_numbers(values, factors[column], by_row + first_row);
+      by_column[column] +=
+          schema.IsCategorical(column)
+              ? AddFingerprints(values, factors[column], by_row + first_row, cell_of)
+              : fingerprint_numbers(values, factors[column], by_row + first_row);
     });
   }
 
@@ -25,9 +26,9 @@ struct Printer {
     for (size_t i = 0; i < rows.size(); ++i) {
       for (size_t entry = tile.offsets[i]; entry < tile.offsets[i + 1]; ++entry) {
         const uint32_t column = tile.columns[entry];
-        const uint64_t print = CellPrint(cells.Of(column, 0, tile.values[entry]));
-        by_row[rows.begin + i] += print * factors[column];
-        by_column[column] += print;
+        const uint64_t fingerprint = CellFingerprint(cells.Of(column, 0, tile.values[entry]));
+        by_row[rows.begin + i] += fingerprint * factors[column];
+        by_column[column] += fingerprint;
       }
     }
   }
@@ -40,7 +41,7 @@ std::vector<uint64_t> SumRows(const RowData& data, std::span<const uint64_t> fea
     if (data.Weight(row) == 0) continue;
     uint64_t whole = Mix(features[row]);
     const auto add = [&](size_t place, uint64_t cell) {
-      sums[place] += CellPrint(cell);
+      sums[place] += CellFingerprint(cell);
       whole = Extend(whole, cell);
     };
     add(1, NumberCell(0, data.Weight(row)));
@@ -60,47 +61,50 @@ void AddTo(std::vector<uint64_t>& totals, std::span<const uint64_t> more) {
 
 }  // namespace
 
-FeaturePrints PrintFeatures(const Dataset& dataset, std::span<const uint32_t> ranks,
-                            const Context& context, NumberPrinter print_numbers) {
+FeatureFingerprints FingerprintFeatures(const Dataset& dataset, std::span<const uint32_t> ranks,
+                                        const Context& context,
+                                        NumberFingerprinter fingerprint_numbers) {
   const Cells cells(dataset.schema());
   std::vector<uint64_t> factors;
   for (const uint32_t rank : ranks) factors.push_back(RankFactor(rank));
-  FeaturePrints prints{std::vector<uint64_t>(dataset.rows()), std::vector<uint64_t>(ranks.size())};
-  std::vector<std::vector<uint64_t>> by_worker(context.threads());
+  FeatureFingerprints fingerprints{std::vector<uint64_t>(dataset.rows()),
+                                   std::vector<uint64_t>(ranks.size())};
+  std::vector<std::vector<uint64_t>> by_thread(context.threads());
   dataset.ForEachBatch([&](const BatchReader& reader) {
-    context.ParallelForChunks(reader.rows(), kPassRows, [&](Range rows, size_t worker) {
-      by_worker[worker].resize(ranks.size());
-      const Printer printer{cells, factors, print_numbers, prints.by_row.data(),
-                            by_worker[worker].data()};
-      reader.is_dense() ? printer.AddDense(reader, rows, dataset.schema())
-                        : printer.AddSparse(reader, rows);
+    context.ParallelForChunks(reader.rows(), kPassRows, [&](Range rows, size_t thread) {
+      by_thread[thread].resize(ranks.size());
+      const Fingerprinter fingerprinter{cells, factors, fingerprint_numbers,
+                                        fingerprints.by_row.data(), by_thread[thread].data()};
+      reader.is_dense() ? fingerprinter.AddDense(reader, rows, dataset.schema())
+                        : fingerprinter.AddSparse(reader, rows);
     });
   });
-  for (const std::vector<uint64_t>& part : by_worker) AddTo(prints.by_column, part);
-  return prints;
+  for (const std::vector<uint64_t>& part : by_thread) AddTo(fingerprints.by_column, part);
+  return fingerprints;
 }
 
-Fingerprints FingerprintsOf(const Dataset& dataset, const FeaturePrints& features,
+Fingerprints FingerprintsOf(const Dataset& dataset, const FeatureFingerprints& features,
                             std::span<const uint32_t> ranks, const Context& context) {
   std::vector<uint64_t> sums = SumRows(dataset, {}, {});
-  std::vector<std::vector<uint64_t>> by_worker(context.threads(), sums);
-  context.ParallelForChunks({0, dataset.rows()}, 16 * kPassRows, [&](Range rows, size_t worker) {
-    AddTo(by_worker[worker], SumRows(dataset, features.by_row, rows));
+  std::vector<std::vector<uint64_t>> by_thread(context.threads(), sums);
+  context.ParallelForChunks({0, dataset.rows()}, 16 * kPassRows, [&](Range rows, size_t thread) {
+    AddTo(by_thread[thread], SumRows(dataset, features.by_row, rows));
   });
-  for (const std::vector<uint64_t>& part : by_worker) AddTo(sums, part);
+  for (const std::vector<uint64_t>& part : by_thread) AddTo(sums, part);
   dataset.workers().SumEach(std::span(sums));
 
   const auto margins = sums.end() - static_cast<ptrdiff_t>(dataset.margin_columns());
-  Fingerprints prints{.rows = dataset.total_weighted_rows(),
-                      .table = sums[0],
-                      .names = ByRank<std::string>(dataset.schema().names, ranks),
-                      .columns = ByRank<uint64_t>(features.by_column, ranks),
-                      .labels = {sums.begin() + 3, margins},
-                      .weight = sums[1],
-                      .base_margins = {margins, sums.end()},
-                      .row_id = dataset.fields().ids != 0 ? std::optional(sums[2]) : std::nullopt};
-  dataset.workers().SumEach(std::span(prints.columns));
-  return prints;
+  Fingerprints fingerprints{
+      .rows = dataset.total_weighted_rows(),
+      .table = sums[0],
+      .names = ByRank<std::string>(dataset.schema().names, ranks),
+      .columns = ByRank<uint64_t>(features.by_column, ranks),
+      .labels = {sums.begin() + 3, margins},
+      .weight = sums[1],
+      .base_margins = {margins, sums.end()},
+      .row_id = dataset.fields().ids != 0 ? std::optional(sums[2]) : std::nullopt};
+  dataset.workers().SumEach(std::span(fingerprints.columns));
+  return fingerprints;
 }
 
 }  // namespace reproboost

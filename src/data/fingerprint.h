@@ -15,36 +15,39 @@
 namespace reproboost {
 
 // A cell is taken at rank 0, so that a column's sum does not depend on where it stands.
-RB_HOST_DEVICE uint64_t CellPrint(uint64_t cell) { return Mix(cell); }
-// What its prints are multiplied by in their rows' sums.
+RB_HOST_DEVICE uint64_t CellFingerprint(uint64_t cell) { return Mix(cell); }
+// What its fingerprints are multiplied by in their rows' sums.
 RB_HOST_DEVICE uint64_t RankFactor(uint32_t rank) { return Mix(rank) | 1; }
 
-// Adds each value's print, times the factor, to its row's sum. Returns the sum of the prints.
+// Adds each value's fingerprint, times the factor, to its row's sum. Returns the sum of the
+// fingerprints.
 template <typename CellOf>
-RB_HOST_DEVICE uint64_t AddPrints(std::span<const float> values, uint64_t factor, uint64_t* by_row,
-                                  CellOf cell_of) {
+RB_HOST_DEVICE uint64_t AddFingerprints(std::span<const float> values, uint64_t factor,
+                                        uint64_t* by_row, CellOf cell_of) {
   uint64_t total = 0;
   for (size_t i = 0; i < values.size(); ++i) {
-    const uint64_t print = CellPrint(cell_of(values[i])) & (IsNan(values[i]) ? 0 : ~uint64_t{0});
-    by_row[i] += print * factor;
-    total += print;
+    const uint64_t fingerprint =
+        CellFingerprint(cell_of(values[i])) & (IsNan(values[i]) ? 0 : ~uint64_t{0});
+    by_row[i] += fingerprint * factor;
+    total += fingerprint;
   }
   return total;
 }
 
-RB_HOST_DEVICE uint64_t AddNumberPrints(std::span<const float> values, uint64_t factor,
-                                        uint64_t* by_row) {
-  return AddPrints(values, factor, by_row, [](float value) { return NumberCell(0, value); });
+RB_HOST_DEVICE uint64_t AddNumberFingerprints(std::span<const float> values, uint64_t factor,
+                                              uint64_t* by_row) {
+  return AddFingerprints(values, factor, by_row, [](float value) { return NumberCell(0, value); });
 }
-using NumberPrinter = uint64_t (*)(std::span<const float>, uint64_t, uint64_t*);
+using NumberFingerprinter = uint64_t (*)(std::span<const float>, uint64_t, uint64_t*);
 
-struct FeaturePrints {
+struct FeatureFingerprints {
   std::vector<uint64_t> by_row;
   std::vector<uint64_t> by_column;
 };
 
-FeaturePrints PrintFeatures(const Dataset& dataset, std::span<const uint32_t> ranks,
-                            const Context& context, NumberPrinter print_numbers = AddNumberPrints);
+FeatureFingerprints FingerprintFeatures(
+    const Dataset& dataset, std::span<const uint32_t> ranks, const Context& context,
+    NumberFingerprinter fingerprint_numbers = AddNumberFingerprints);
 
 // Of the rows with weight, over all workers.
 struct Fingerprints {
@@ -58,7 +61,7 @@ struct Fingerprints {
   std::optional<uint64_t> row_id;
 };
 
-Fingerprints FingerprintsOf(const Dataset& dataset, const FeaturePrints& features,
+Fingerprints FingerprintsOf(const Dataset& dataset, const FeatureFingerprints& features,
                             std::span<const uint32_t> ranks, const Context& context);
 
 }  // namespace reproboost

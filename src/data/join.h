@@ -2,8 +2,8 @@
 
 #include <memory>
 
+#include "src/collective/workers.h"
 #include "src/data/dataset.h"
-#include "src/runtime/workers.h"
 
 namespace reproboost {
 

@@ -5,9 +5,9 @@
 #include <string_view>
 #include <utility>
 
+#include "src/collective/joint_sums.h"
 #include "src/numeric/exact_sum.h"
 #include "src/numeric/fixed_point.h"
-#include "src/numeric/joint_sums.h"
 #include "src/runtime/error.h"
 
 namespace reproboost {

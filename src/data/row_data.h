@@ -8,9 +8,9 @@
 #include <span>
 #include <vector>
 
+#include "src/collective/workers.h"
 #include "src/data/array_view.h"
 #include "src/runtime/limits.h"
-#include "src/runtime/workers.h"
 
 namespace reproboost {
 

@@ -45,7 +45,7 @@ std::vector<SetHash> HashFeatures(const Dataset& dataset, std::span<const uint32
   const CellMaker cell_of{Cells(dataset.schema()), ranks};
   std::vector<SetHash> hashes(dataset.rows());
   dataset.ForEachBatch([&](const BatchReader& reader) {
-    context.ParallelForChunks(reader.rows(), kPassRows, [&](Range rows, size_t /*worker*/) {
+    context.ParallelForChunks(reader.rows(), kPassRows, [&](Range rows, size_t /*thread*/) {
       (reader.is_dense() ? HashDense : HashSparse)(reader, rows, cell_of, &hashes[rows.begin]);
     });
   });
@@ -56,7 +56,7 @@ std::vector<SetHash> WithRowData(std::vector<SetHash> hashes, const RowData& dat
                                  const Context& context) {
   const size_t targets = data.targets();
   const size_t outputs = data.margin_columns();
-  context.ParallelForChunks({0, data.rows()}, 16 * kPassRows, [&](Range rows, size_t /*worker*/) {
+  context.ParallelForChunks({0, data.rows()}, 16 * kPassRows, [&](Range rows, size_t /*thread*/) {
     for (size_t row = rows.begin; row < rows.end; ++row) {
       hashes[row].Add(NumberCell(kWeightRank, data.Weight(row)));
       for (uint32_t target = 0; target < targets; ++target) {

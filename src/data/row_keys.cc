@@ -92,7 +92,7 @@ std::vector<uint64_t> KeysFromContent(std::span<const SetHash> contents, Workers
   }
   std::vector<uint64_t> keys(contents.size());
   std::vector<Tally> tallies(workers.is_alone() ? 0 : shards.size(), Tally(contents, 0));
-  context.ParallelFor(shards.size(), [&](size_t shard, size_t /*worker*/) {
+  context.ParallelFor(shards.size(), [&](size_t shard, size_t /*thread*/) {
     Tally tally(contents, shards[shard].size());
     for (const RowIndex row : shards[shard]) keys[row] = tally.Next(row);
     if (!tallies.empty()) tallies[shard] = std::move(tally);

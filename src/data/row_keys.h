@@ -5,9 +5,9 @@
 #include <span>
 #include <vector>
 
+#include "src/collective/workers.h"
 #include "src/numeric/hash.h"
 #include "src/runtime/context.h"
-#include "src/runtime/workers.h"
 
 namespace reproboost {
 

@@ -149,7 +149,7 @@ void SurveyBatches(const BatchSource& source, const ReadRules& rules, const Cont
   source.ForEach([&](const Batch& batch) {
     const size_t rows = ShapeOf(batch).rows;
     const auto weights = rules.weights.empty() ? rules.weights : rules.weights.subspan(first_row);
-    context.ParallelForChunks({0, rows}, kWideChunkRows, [&](Range chunk, size_t /*worker*/) {
+    context.ParallelForChunks({0, rows}, kWideChunkRows, [&](Range chunk, size_t /*thread*/) {
       VisitWideValues(batch, chunk, {survey.watch, rules.missing, weights},
                       [&](size_t column, float value, double residual) {
                         view.Note(column, value, residual, RaiseOnHost);

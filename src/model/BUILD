@@ -1,9 +1,13 @@
-load("//tools/bazel:joined.bzl", "joined_library")
+load("//src:layers.bzl", "later_layers")
+load("//tools/bazel:joined.bzl", "joinable_library")
 
-joined_library(
+package(default_visibility = later_layers())
+
+joinable_library(
     name = "model",
     srcs = [
         "canonical_node.cc",
+        "category_translator.cc",
         "dictionary_format.cc",
         "digest.cc",
         "document.cc",
@@ -12,10 +16,12 @@ joined_library(
         "read_model.cc",
         "read_tree.cc",
         "run_differences.cc",
+        "stored_params.cc",
         "write_model.cc",
     ],
     hdrs = [
         "canonical_node.h",
+        "category_translator.h",
         "dictionary_format.h",
         "digest.h",
         "document.h",
@@ -25,16 +31,9 @@ joined_library(
         "read_model.h",
         "read_tree.h",
         "run_differences.h",
+        "stored_params.h",
         "ubjson_writer.h",
         "write_model.h",
-    ],
-    visibility = [
-        "//:tests_and_tools",
-        "//src/audit:__pkg__",
-        "//src/boost:__pkg__",
-        "//src/c_api:__pkg__",
-        "//src/tree:__pkg__",
-        "//src/updater:__pkg__",
     ],
     deps = [
         "//src/data",

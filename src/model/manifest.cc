@@ -9,33 +9,34 @@
 namespace reproboost {
 namespace {
 
-std::string HexOf(uint64_t print) {
+std::string HexOf(uint64_t fingerprint) {
   std::string text(16, '0');
   for (char& digit : text) {
-    digit = "0123456789abcdef"[print >> 60];
-    print <<= 4;
+    digit = "0123456789abcdef"[fingerprint >> 60];
+    fingerprint <<= 4;
   }
   return text;
 }
 
-Json HexOf(std::span<const uint64_t> prints) {
+Json HexOf(std::span<const uint64_t> fingerprints) {
   Json texts = Json::array();
-  for (const uint64_t print : prints) texts.push_back(HexOf(print));
+  for (const uint64_t fingerprint : fingerprints) texts.push_back(HexOf(fingerprint));
   return texts;
 }
 
-uint64_t PrintOf(const Json& json) {
+uint64_t ReadFingerprint(const Json& json) {
   const auto text = json.get<std::string>();
-  uint64_t print = 0;
-  std::from_chars(text.data(), text.data() + text.size(), print, 16);
-  if (HexOf(print) != text) throw Malformed("a fingerprint is not 16 hex digits");
-  return print;
+  uint64_t fingerprint = 0;
+  std::from_chars(text.data(), text.data() + text.size(), fingerprint, 16);
+  if (HexOf(fingerprint) != text) throw Malformed("a fingerprint is not 16 hex digits");
+  return fingerprint;
 }
 
-std::vector<uint64_t> PrintsOf(const Json& json) {
-  std::vector<uint64_t> prints;
-  for (const Json& text : json.get_ref<const Json::array_t&>()) prints.push_back(PrintOf(text));
-  return prints;
+std::vector<uint64_t> ReadFingerprints(const Json& json) {
+  std::vector<uint64_t> fingerprints;
+  for (const Json& text : json.get_ref<const Json::array_t&>())
+    fingerprints.push_back(ReadFingerprint(text));
+  return fingerprints;
 }
 
 size_t CountOf(const Json& json, const char* key) {
@@ -77,17 +78,17 @@ Run RunOf(const Json& json, size_t columns) {
   for (const Json& change : ListAt(json, "param_changes")) {
     change.at("params").get_to(run.changes[CountOf(change, "round")]);
   }
-  const Json& prints = json.at("fingerprints");
-  const Json& row_id = prints.at("row_id");
+  const Json& fingerprints = json.at("fingerprints");
+  const Json& row_id = fingerprints.at("row_id");
   run.data = {.rows = CountOf(json, "rows"),
-              .table = PrintOf(prints.at("table")),
+              .table = ReadFingerprint(fingerprints.at("table")),
               .names = json.at("feature_names"),
-              .columns = PrintsOf(prints.at("columns")),
-              .labels = PrintsOf(prints.at("labels")),
-              .weight = PrintOf(prints.at("weight")),
-              .base_margins = PrintsOf(prints.at("base_margins")),
-              .row_id = row_id.is_null() ? std::nullopt : std::optional(PrintOf(row_id))};
-  run.cuts = PrintsOf(prints.at("cuts"));
+              .columns = ReadFingerprints(fingerprints.at("columns")),
+              .labels = ReadFingerprints(fingerprints.at("labels")),
+              .weight = ReadFingerprint(fingerprints.at("weight")),
+              .base_margins = ReadFingerprints(fingerprints.at("base_margins")),
+              .row_id = row_id.is_null() ? std::nullopt : std::optional(ReadFingerprint(row_id))};
+  run.cuts = ReadFingerprints(fingerprints.at("cuts"));
   if (run.data.columns.size() != columns || run.cuts.size() != columns ||
       (!run.data.names.empty() && run.data.names.size() != columns)) {
     throw Malformed("it does not list the model's ", columns, " columns");

@@ -52,8 +52,8 @@ void CompareField(const std::string& name, std::span<const uint64_t> first,
                          ", but ", second.size(), " in ", sides.second));
 }
 
-std::span<const uint64_t> AsList(const std::optional<uint64_t>& print) {
-  return print ? std::span(&*print, 1) : std::span<const uint64_t>();
+std::span<const uint64_t> AsList(const std::optional<uint64_t>& fingerprint) {
+  return fingerprint ? std::span(&*fingerprint, 1) : std::span<const uint64_t>();
 }
 
 }  // namespace

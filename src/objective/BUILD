@@ -1,6 +1,9 @@
-load("//tools/bazel:joined.bzl", "joined_library")
+load("//src:layers.bzl", "later_layers")
+load("//tools/bazel:joined.bzl", "joinable_library")
 
-joined_library(
+package(default_visibility = later_layers())
+
+joinable_library(
     name = "objective",
     srcs = [
         "auc.cc",
@@ -30,12 +33,8 @@ joined_library(
         "softmax.h",
         "term.h",
     ],
-    visibility = [
-        "//:tests_and_tools",
-        "//src/backend:__subpackages__",
-        "//src/boost:__pkg__",
-    ],
     deps = [
+        "//src/collective",
         "//src/data",
         "//src/numeric",
         "//src/runtime",

@@ -47,7 +47,7 @@ double AreaUnder(Curve curve, std::span<const float> predictions, const RowData&
   const size_t outputs = classes > 0 ? classes : data.targets();
   std::vector<double> areas(outputs);
   std::vector<double> shares(outputs, 1);
-  const auto measure = [&](size_t output, size_t /*worker*/) {
+  const auto measure = [&](size_t output, size_t /*thread*/) {
     const std::span<const float> given = data.Labels(classes > 0 ? 0 : output);
     std::vector<float> labels(given.begin(), given.end());
     for (size_t row = 0; classes > 0 && row < labels.size(); ++row) {

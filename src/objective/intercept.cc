@@ -6,8 +6,8 @@
 #include <span>
 #include <utility>
 
+#include "src/collective/joint_sums.h"
 #include "src/numeric/exact_sum.h"
-#include "src/numeric/joint_sums.h"
 #include "src/objective/label_quantiles.h"
 #include "src/runtime/error.h"
 

@@ -1,19 +1,28 @@
-cc_library(
+load("//src:layers.bzl", "later_layers")
+load("//tools/bazel:joined.bzl", "joinable_library")
+
+package(default_visibility = later_layers())
+
+joinable_library(
     name = "rules",
+    srcs = [
+        "bins.cc",
+        "grid_rule.cc",
+    ],
     hdrs = [
         "algorithm.h",
+        "bins.h",
         "category_form.h",
-    ],
-    visibility = [
-        "//:tests_and_tools",
-        "//src/audit:__pkg__",
-        "//src/boost:__pkg__",
-        "//src/c_api:__pkg__",
-        "//src/tree:__pkg__",
-        "//src/updater:__pkg__",
+        "category_scan.h",
+        "flat_tree.h",
+        "grid_rule.h",
+        "row_sample.h",
+        "split.h",
+        "split_scan.h",
     ],
     deps = [
         "//src/numeric",
         "//src/runtime",
+        "//src/sketch",
     ],
 )

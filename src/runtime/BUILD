@@ -1,13 +1,15 @@
-load("//tools/bazel:joined.bzl", "joined_library")
+load("//src:layers.bzl", "later_layers")
+load("//tools/bazel:joined.bzl", "joinable_library")
 
-joined_library(
+package(default_visibility = later_layers())
+
+joinable_library(
     name = "runtime",
     srcs = [
         "cache_file.cc",
         "context.cc",
         "settings.cc",
         "team.cc",
-        "workers.cc",
     ],
     hdrs = [
         "bit_set.h",
@@ -23,14 +25,11 @@ joined_library(
         "settings.h",
         "storage.h",
         "team.h",
-        "workers.h",
     ],
     copts = ["-fopenmp"],
-    visibility = [
-        "//:tests_and_tools",
-        "//src:__subpackages__",
+    deps = [
+        "@env//:openmp",
     ],
-    deps = ["@env//:openmp"],
 )
 
 exports_files(["host_device.h"])

@@ -23,12 +23,12 @@ void Context::ParallelFor(size_t tasks, const std::function<void(size_t, size_t)
   size_t failed_task = tasks;
   std::exception_ptr failure;
 
-  const auto work = [&](size_t worker) {
+  const auto work = [&](size_t thread) {
     const ScopedFloatEnvironment environment;
     for (size_t task = next_task++; task < tasks; task = next_task++) {
       try {
-        if (worker == 0) Poll();
-        body(task, worker);
+        if (thread == 0) Poll();
+        body(task, thread);
       } catch (...) {
         next_task = tasks;
         const std::scoped_lock lock(failure_mutex);
@@ -55,7 +55,7 @@ void Context::ParallelFor(size_t tasks, const std::function<void(size_t, size_t)
 void Context::ParallelForChunks(Range range, size_t chunk_size,
                                 const std::function<void(Range, size_t)>& body) const {
   ParallelFor(range.ChunkCount(chunk_size),
-              [&](size_t chunk, size_t worker) { body(range.Chunk(chunk_size, chunk), worker); });
+              [&](size_t chunk, size_t thread) { body(range.Chunk(chunk_size, chunk), thread); });
 }
 
 void Context::Poll() const {

@@ -23,7 +23,7 @@ class Context {
 
   size_t threads() const { return threads_; }
 
-  // Runs body(task, worker) for each task, in any order; worker < threads() names scratch space.
+  // Runs body(task, thread) for each task, in any order; thread < threads() names scratch space.
   // If tasks throw, the lowest one's exception is rethrown, so errors are reproducible too.
   void ParallelFor(size_t tasks, const std::function<void(size_t, size_t)>& body) const;
   void ParallelForChunks(Range range, size_t chunk_size,

@@ -5,7 +5,7 @@
 namespace reproboost {
 
 // Puts this thread on round-to-nearest with denormals and no traps, and restores the caller's
-// settings afterwards. Every entry point and every worker thread holds one.
+// settings afterwards. Every entry point and every thread of a team holds one.
 class ScopedFloatEnvironment {
  public:
   ScopedFloatEnvironment() {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstddef>
 
 #include "src/runtime/host_device.h"
@@ -17,6 +18,11 @@ struct Range {
 
   RB_HOST_DEVICE size_t size() const { return end - begin; }
   RB_HOST_DEVICE bool Contains(size_t index) const { return begin <= index && index < end; }
+
+  // The first `count`, and the rest.
+  std::array<Range, 2> SplitAfter(size_t count) const {
+    return {{{begin, begin + count}, {begin + count, end}}};
+  }
 
   RB_HOST_DEVICE size_t ChunkCount(size_t chunk_size) const { return CeilDiv(size(), chunk_size); }
 

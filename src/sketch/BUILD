@@ -1,6 +1,9 @@
-load("//tools/bazel:joined.bzl", "joined_library")
+load("//src:layers.bzl", "later_layers")
+load("//tools/bazel:joined.bzl", "joinable_library")
 
-joined_library(
+package(default_visibility = later_layers())
+
+joinable_library(
     name = "sketch",
     srcs = [
         "cut_rule.cc",
@@ -18,15 +21,8 @@ joined_library(
         "sketch.h",
         "sorted_run.h",
     ],
-    visibility = [
-        "//:tests_and_tools",
-        "//src/backend:__subpackages__",
-        "//src/boost:__pkg__",
-        "//src/c_api:__pkg__",
-        "//src/objective:__pkg__",
-        "//src/tree:__pkg__",
-    ],
     deps = [
+        "//src/collective",
         "//src/data",
         "//src/numeric",
         "//src/runtime",

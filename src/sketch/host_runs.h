@@ -23,7 +23,7 @@ class HostRuns : public LocalDistributions {
 
   std::vector<RankedValue> Select(std::span<const RankQuery> queries) final {
     std::vector<RankedValue> values(queries.size());
-    context_.ParallelForChunks({0, queries.size()}, kChunk, [&](Range chunk, size_t /*worker*/) {
+    context_.ParallelForChunks({0, queries.size()}, kChunk, [&](Range chunk, size_t /*thread*/) {
       for (size_t i = chunk.begin; i < chunk.end; ++i) {
         values[i] = runs_[queries[i].column].Select(queries[i].rank);
       }
@@ -33,7 +33,7 @@ class HostRuns : public LocalDistributions {
 
   std::vector<uint64_t> WeightsBelow(std::span<const KeyQuery> queries) final {
     std::vector<uint64_t> weights(queries.size());
-    context_.ParallelForChunks({0, queries.size()}, kChunk, [&](Range chunk, size_t /*worker*/) {
+    context_.ParallelForChunks({0, queries.size()}, kChunk, [&](Range chunk, size_t /*thread*/) {
       SearchTogether(queries.subspan(chunk.begin, chunk.size()), &weights[chunk.begin]);
     });
     return weights;

@@ -2,7 +2,7 @@
 
 #include <memory>
 
-#include "src/runtime/workers.h"
+#include "src/collective/workers.h"
 #include "src/sketch/distributions.h"
 
 namespace reproboost {

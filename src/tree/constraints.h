@@ -7,9 +7,9 @@
 #include <span>
 #include <vector>
 
+#include "src/rules/split.h"
 #include "src/runtime/bit_set.h"
 #include "src/runtime/settings.h"
-#include "src/tree/split.h"
 
 namespace reproboost {
 

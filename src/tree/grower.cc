@@ -3,10 +3,10 @@
 #include <cmath>
 #include <utility>
 
-#include "src/numeric/joint_sums.h"
+#include "src/collective/joint_sums.h"
 #include "src/runtime/error.h"
 #include "src/tree/frontier.h"
-#include "src/tree/split_finder.h"
+#include "src/tree/node_splitter.h"
 #include "src/tree/tree_writer.h"
 
 namespace reproboost {
@@ -38,7 +38,7 @@ GrownTree Grower::Grow(size_t output, const TreeParams& params, TreeKey key) {
   const Grid grid = ChooseTreeGrid(output);
   Sampler sampler(params, policies_, key);
   TreeWriter writer(cuts_, policies_, params.split, grid, algorithm_);
-  SplitFinder finder(workspace_, workers_, params, grid, [&](const OpenNode& node) {
+  NodeSplitter splitter(workspace_, params, grid, [&](const OpenNode& node) {
     return Intersection(sampler.ColumnsFor(node.id, node.depth),
                         constraints_.AllowedAfter(writer.PathTo(node.id), policies_.size()));
   });
@@ -51,7 +51,7 @@ GrownTree Grower::Grow(size_t output, const TreeParams& params, TreeKey key) {
 
   const GradientSum own_total = workspace_.StartTree(output, grid, sampler.Rows());
   std::vector fresh = {writer.AddRoot(workspace_.rows(), JointSum(workers_, own_total))};
-  finder.FindForRoot(fresh.front());
+  splitter.SearchRoot(fresh.front());
   while (true) {
     context_.Poll();
     for (OpenNode& node : fresh) {
@@ -60,19 +60,14 @@ GrownTree Grower::Grow(size_t output, const TreeParams& params, TreeKey key) {
     const std::vector<OpenNode> parents = frontier.TakeNext(writer.leaves());
     if (parents.empty()) break;
 
-    std::vector<NodePartition> partitions;
-    for (const OpenNode& node : parents) {
-      partitions.push_back({node.positions, node.split.candidate.rule, node.split.right_codes});
-    }
-    const std::vector<RowIndex> left_rows = workspace_.Partition(partitions);
     fresh.clear();
-    for (size_t i = 0; i < parents.size(); ++i) {
-      for (OpenNode& child : writer.MakeSplit(parents[i], left_rows[i])) {
-        fresh.push_back(std::move(child));
-      }
+    for (const OpenNode& parent : parents) {
+      for (OpenNode& child : writer.MakeSplit(parent)) fresh.push_back(std::move(child));
     }
     if (params.MaySplitAt(fresh.front().depth) && params.MayAddLeafTo(writer.leaves())) {
-      finder.FindForChildren(parents, fresh);
+      splitter.SplitAndSearch(parents, fresh);
+    } else {
+      splitter.SplitIntoLeaves(parents, fresh);
     }
   }
   for (const OpenNode& node : frontier.waiting()) close(node);

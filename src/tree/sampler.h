@@ -7,8 +7,8 @@
 #include <span>
 #include <vector>
 
+#include "src/rules/row_sample.h"
 #include "src/runtime/bit_set.h"
-#include "src/tree/row_sample.h"
 #include "src/tree/tree_params.h"
 
 namespace reproboost {

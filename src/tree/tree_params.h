@@ -3,8 +3,8 @@
 #include <cstddef>
 #include <cstdint>
 
+#include "src/rules/split.h"
 #include "src/runtime/settings.h"
-#include "src/tree/split.h"
 
 namespace reproboost {
 

@@ -16,17 +16,16 @@ TreeWriter::TreeWriter(const Cuts& cuts, std::span<const ColumnPolicy> policies,
     : cuts_(cuts), policies_(policies), params_(params), grid_(grid), algorithm_(algorithm) {}
 
 OpenNode TreeWriter::AddRoot(size_t rows, GradientSum sum) {
-  return AddNode(kNoNode, 0, {0, rows}, sum, {});
+  OpenNode root = AddNode(kNoNode, 0, sum, {});
+  root.positions = {0, rows};
+  return root;
 }
 
-std::array<OpenNode, 2> TreeWriter::MakeSplit(const OpenNode& open, size_t left_rows) {
+std::array<OpenNode, 2> TreeWriter::MakeSplit(const OpenNode& open) {
   const SplitRule rule = open.split.candidate.rule;
-  const Range all = open.positions;
-  const size_t middle = all.begin + left_rows;
   const GradientSum left_sum = open.split.left;
-  std::array children = {
-      AddNode(open.id, open.depth + 1, {all.begin, middle}, left_sum, open.bounds),
-      AddNode(open.id, open.depth + 1, {middle, all.end}, open.sum - left_sum, open.bounds)};
+  std::array children = {AddNode(open.id, open.depth + 1, left_sum, open.bounds),
+                         AddNode(open.id, open.depth + 1, open.sum - left_sum, open.bounds)};
   const auto bounds =
       SplitBounds(open.bounds, policies_[rule.column].direction,
                   tree_.nodes[children[0].id].base_weight, tree_.nodes[children[1].id].base_weight);
@@ -105,8 +104,7 @@ std::vector<uint32_t> TreeWriter::PathTo(int32_t id) const {
   return path;
 }
 
-OpenNode TreeWriter::AddNode(int32_t parent, size_t depth, Range positions, GradientSum sum,
-                             WeightBounds bounds) {
+OpenNode TreeWriter::AddNode(int32_t parent, size_t depth, GradientSum sum, WeightBounds bounds) {
   if (depth > kMaxDepth || tree_.nodes.size() == kMaxNodes) {
     Reject("a tree would pass the limit of ", kMaxDepth, " levels or ", kMaxNodes, " nodes; ",
            "set max_depth or max_leaves below that");
@@ -116,7 +114,7 @@ OpenNode TreeWriter::AddNode(int32_t parent, size_t depth, Range positions, Grad
   node.parent = parent;
   node.hessian = static_cast<float>(real.h);
   node.base_weight = bounds.Clip(params_.Weight(real));
-  return {static_cast<int32_t>(tree_.nodes.size() - 1), depth, positions, sum, bounds};
+  return {static_cast<int32_t>(tree_.nodes.size() - 1), depth, {}, sum, bounds};
 }
 
 }  // namespace reproboost

@@ -21,7 +21,8 @@ class TreeWriter {
              const Grid& grid, const Algorithm& algorithm);
 
   OpenNode AddRoot(size_t rows, GradientSum sum);
-  std::array<OpenNode, 2> MakeSplit(const OpenNode& open, size_t left_rows);
+  // The children have no positions yet.
+  std::array<OpenNode, 2> MakeSplit(const OpenNode& open);
   LeafRows MakeLeaf(const OpenNode& open, float eta);
 
   // The columns that the node's ancestors split on.
@@ -31,8 +32,7 @@ class TreeWriter {
   Tree TakeTree(std::span<int32_t> ids);
 
  private:
-  OpenNode AddNode(int32_t parent, size_t depth, Range positions, GradientSum sum,
-                   WeightBounds bounds);
+  OpenNode AddNode(int32_t parent, size_t depth, GradientSum sum, WeightBounds bounds);
   void WriteCategories(const OpenNode& open);
 
   const Cuts& cuts_;

@@ -1,9 +1,7 @@
-load("//tools/bazel:joined.bzl", "joined_library")
+load("//src:layers.bzl", "later_layers")
+load("//tools/bazel:joined.bzl", "joinable_library")
 
-package(default_visibility = [
-    "//:tests_and_tools",
-    "//src/python/reproboost:__pkg__",
-])
+package(default_visibility = later_layers())
 
 # These two use none of XGBoost's C++ symbols, so that they load beside any libxgboost.
 cc_library(
@@ -11,10 +9,6 @@ cc_library(
     srcs = ["loader.cc"],
     hdrs = ["loader.h"],
     linkopts = ["-ldl"],
-    visibility = [
-        "//:tests_and_tools",
-        "//src/c_api:__pkg__",
-    ],
     deps = [
         "//src/runtime",
         "@env//:xgboost_headers",
@@ -28,7 +22,7 @@ cc_library(
     alwayslink = True,
 )
 
-joined_library(
+joinable_library(
     name = "updater",
     srcs = [
         "host_matrix.cc",

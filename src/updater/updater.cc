@@ -61,7 +61,7 @@ class Prepared {
   void SetGradients(const std::vector<xgboost::GradientPair>& pairs) {
     if (pairs.size() != dataset_.rows())
       Reject("there are ", pairs.size(), " gradients for ", dataset_.rows(), " rows");
-    context_.ParallelForChunks({0, pairs.size()}, kChunkRows, [&](Range rows, size_t /*worker*/) {
+    context_.ParallelForChunks({0, pairs.size()}, kChunkRows, [&](Range rows, size_t /*thread*/) {
       for (size_t row = rows.begin; row < rows.end; ++row) {
         const bool counts = dataset_.Weight(row) != 0;
         g_[row] = counts ? pairs[row].GetGrad() : 0;

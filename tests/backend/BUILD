@@ -1,4 +1,5 @@
-load("//tools/bazel:joined.bzl", "joined_test")
+load("//tools/bazel:joined.bzl", "joinable_test")
+load("//tools/bazel:pytest.bzl", "pytest_test")
 load(":two_way.bzl", "two_way_cuda_library")
 
 package(
@@ -18,7 +19,7 @@ two_way_cuda_library(
     ],
 )
 
-joined_test(
+joinable_test(
     name = "backend",
     srcs = [
         "budget_test.cc",
@@ -32,7 +33,24 @@ joined_test(
     shard_count = 4,
     deps = [
         ":kernels",
+        "//src/conformance/stages",
         "//tests/support:backend_test",
-        "//tests/support/stages",
+    ],
+)
+
+pytest_test(
+    name = "spills_test",
+    srcs = ["spills_test.py"],
+    data = ["//src/backend/cuda:logs"],
+    tags = ["python"],
+)
+
+# Apart, as it takes Highway's shared library where the kernels take its headers alone.
+joinable_test(
+    name = "simd_target_test",
+    srcs = ["simd_target_test.cc"],
+    deps = [
+        "//src/backend/cpu:simd_target",
+        "@env//:highway_library",
     ],
 )

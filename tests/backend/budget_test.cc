@@ -2,9 +2,9 @@
 #include <gtest/gtest.h>
 
 #include "src/boost/trainer.h"
-#include "tests/support/configurations.h"
-#include "tests/support/emulator/emulated_backend.h"
-#include "tests/support/emulator/usage.h"
+#include "src/conformance/emulator/emulated_backend.h"
+#include "src/conformance/emulator/usage.h"
+#include "src/conformance/problems/configurations.h"
 
 namespace reproboost {
 namespace {

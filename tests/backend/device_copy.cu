@@ -2,7 +2,7 @@
 
 #include "src/backend/cuda/device.h"
 #ifndef __CUDACC__
-#include "tests/support/emulator/emulated_backend.h"
+#include "src/conformance/emulator/emulated_backend.h"
 #endif
 
 namespace reproboost::RB_CUDA_NAMESPACE {

@@ -4,12 +4,12 @@
 
 #include "src/backend/cpu/cpu_backend.h"
 #include "src/boost/evaluator.h"
+#include "src/conformance/reference/reference.h"
+#include "src/conformance/stages/table_stages.h"
 #include "src/sketch/merged_values.h"
 #include "tests/backend/device_copy.h"
 #include "tests/support/backend_test.h"
 #include "tests/support/matchers.h"
-#include "tests/support/reference/reference.h"
-#include "tests/support/stages/table_stages.h"
 
 namespace reproboost {
 namespace {

@@ -1,10 +1,10 @@
 #include <gtest/gtest.h>
 
 #include "src/boost/evaluator.h"
+#include "src/conformance/emulator/emulated_backend.h"
+#include "src/conformance/emulator/usage.h"
+#include "src/conformance/problems/configurations.h"
 #include "src/model/digest.h"
-#include "tests/support/configurations.h"
-#include "tests/support/emulator/emulated_backend.h"
-#include "tests/support/emulator/usage.h"
 
 namespace reproboost {
 namespace {

@@ -3,10 +3,11 @@
 #include <gmock/gmock.h>
 
 #include <algorithm>
+#include <array>
 #include <set>
 #include <vector>
 
-#include "src/backend/cuda/threads.h"
+#include "src/backend/cuda/warp.h"
 #include "tests/support/matchers.h"
 
 namespace reproboost::emulated_gpu {
@@ -81,6 +82,31 @@ __global__ void DivergentShuffleKernel(int* out) {
 TEST_F(Emulator, DivergenceIsAnError) {
   EXPECT_THAT([&] { Results(DivergentBarrierKernel, 1, 1); }, FailsWith("others never reach"));
   EXPECT_THAT([&] { Results(DivergentShuffleKernel, 1, 1); }, FailsWith("others never reach"));
+}
+
+__global__ void WarpKernel(unsigned* out) {
+  unsigned* own = out + 4 * threadIdx.x;
+  own[0] = ReduceToFirstLane(threadIdx.x, Plus());
+  own[1] = ReduceToAllLanes(threadIdx.x, Plus());
+  const auto [through_own, total] = SumLanes(threadIdx.x);
+  own[2] = through_own;
+  own[3] = total;
+}
+
+TEST_F(Emulator, AReductionReachesOnlyTheFirstLaneUnlessItIsHandedOn) {
+  const auto results = Results(WarpKernel, 1, 4 * kThreads);
+  ASSERT_EQ(results.size(), 1);
+  const auto sum = [](unsigned first, unsigned last) {
+    return (first + last) * (last - first + 1) / 2;
+  };
+  for (unsigned thread = 0; thread < kThreads; ++thread) {
+    const unsigned* own = &results.begin()->at(4 * thread);
+    const unsigned first = thread - thread % kWarpSize;
+    const unsigned total = sum(first, first + kWarpSize - 1);
+    EXPECT_EQ(own[0] == total, thread == first) << thread;
+    EXPECT_THAT((std::array{own[1], own[2], own[3]}),
+                testing::ElementsAre(total, sum(first, thread), total));
+  }
 }
 
 __global__ void ReadSharedKernel(int* out) { *out = *static_cast<int*>(SharedMemory()); }

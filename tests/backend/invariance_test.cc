@@ -1,9 +1,9 @@
 // Each stage, gradient sums, histograms and whole models among them, along each axis of the
 // promise.
+#include "src/conformance/reference/reference.h"
+#include "src/conformance/stages/stage.h"
 #include "tests/backend/atomic_histogram.h"
 #include "tests/support/backend_test.h"
-#include "tests/support/reference/reference.h"
-#include "tests/support/stages/stage.h"
 
 namespace reproboost {
 namespace {

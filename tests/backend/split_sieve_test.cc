@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "src/backend/cpu/split_kernel.h"
-#include "tests/support/random.h"
+#include "src/conformance/problems/random.h"
 
 namespace reproboost::cpu {
 namespace {

@@ -1,20 +1,19 @@
 """Test code that is compiled both by nvcc and for the emulator."""
 
 load("//tools/bazel:cuda.bzl", "nvcc_objects")
-load("//tools/bazel:joined.bzl", "joined_library", "joined_source")
+load("//tools/bazel:joined.bzl", "joinable_library")
 
 def two_way_cuda_library(name, srcs, hdrs):
-    joined_source(name = name + "_for_nvcc", srcs = srcs, extension = "cu")
     nvcc_objects(
         name = name + "_objects",
-        srcs = [name + "_for_nvcc"],
-        hdrs = srcs + hdrs + ["//src/backend/cuda:headers"],
+        srcs = srcs,
+        hdrs = hdrs + ["//src/backend/cuda:headers"],
         deps = ["//src/backend/cuda:interface", "//src/backend/cuda:platform"],
     )
-    joined_library(
+    joinable_library(
         name = name,
         srcs = srcs,
-        apart = [name + "_objects"],
+        objects = [name + "_objects"],
         hdrs = hdrs,
-        deps = ["//src/backend/cuda", "//tests/support/emulator"],
+        deps = ["//src/backend/cuda", "//src/conformance/emulator"],
     )

@@ -1,17 +1,15 @@
-load("//tools/bazel:joined.bzl", "joined_test")
+load("//tools/bazel:joined.bzl", "joinable_test")
 
-joined_test(
+joinable_test(
     name = "boost",
     srcs = [
         "disk_test.cc",
         "known_answers_test.cc",
-        "model_margins_test.cc",
         "params_test.cc",
-        "workers_test.cc",
     ],
     deps = [
+        "//src/conformance/stages",
         "//tests/support:backend_test",
-        "//tests/support/stages",
     ],
 )
 

@@ -3,10 +3,10 @@
 #include <filesystem>
 
 #include "src/boost/evaluator.h"
+#include "src/conformance/stages/stage.h"
 #include "src/data/batch_stream.h"
 #include "src/model/digest.h"
 #include "tests/support/backend_test.h"
-#include "tests/support/stages/stage.h"
 
 namespace reproboost {
 namespace {

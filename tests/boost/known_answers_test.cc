@@ -1,10 +1,10 @@
 #include "src/boost/known_answers.h"
 
+#include "src/conformance/reference/reference.h"
 #include "src/model/digest.h"
 #include "tests/support/backend_test.h"
 #include "tests/support/faulty_backend.h"
 #include "tests/support/matchers.h"
-#include "tests/support/reference/reference.h"
 
 namespace reproboost {
 namespace {

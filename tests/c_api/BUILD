@@ -1,17 +1,17 @@
-load("//tools/bazel:joined.bzl", "joined_test")
+load("//tools/bazel:joined.bzl", "joinable_test")
 
-joined_test(
+joinable_test(
     name = "c_api",
     srcs = ["c_api_test.cc"],
     deps = [
-        "//tests/support:implementations",
-        "//tests/support/stages",
+        "//src/conformance/implementations",
+        "//src/conformance/stages",
     ],
 )
 
 # Apart, as it replaces operator new.
-joined_test(
+joinable_test(
     name = "memory_test",
     srcs = ["memory_test.cc"],
-    deps = ["//tests/support:implementations"],
+    deps = ["//src/conformance/implementations"],
 )

@@ -9,11 +9,11 @@
 #include <vector>
 
 #include "src/c_api/reproboost.h"
+#include "src/conformance/implementations/c_api_client.h"
+#include "src/conformance/implementations/float_modes.h"
+#include "src/conformance/reference/reference.h"
+#include "src/conformance/stages/stage.h"
 #include "src/model/digest.h"
-#include "tests/support/c_api_client.h"
-#include "tests/support/float_modes.h"
-#include "tests/support/reference/reference.h"
-#include "tests/support/stages/stage.h"
 
 namespace reproboost {
 namespace {

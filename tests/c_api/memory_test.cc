@@ -5,8 +5,8 @@
 #include <cstdlib>
 #include <new>
 
-#include "tests/support/c_api_client.h"
-#include "tests/support/configurations.h"
+#include "src/conformance/implementations/c_api_client.h"
+#include "src/conformance/problems/configurations.h"
 
 namespace {
 

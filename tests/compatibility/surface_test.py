@@ -44,7 +44,7 @@ def command_surface():
         for action in command._actions:
             required = " required" * action.required
             yield from (f"{name} {f}{required}" for f in action.option_strings or [action.metavar])
-    usage = subprocess.check_output(["tools/check/reproboost-check", "--help"], text=True)
+    usage = subprocess.check_output(["src/conformance/reproboost-check", "--help"], text=True)
     yield from (f"check {flag}" for flag in re.findall(r"--[a-z-]+", usage))
 
 

@@ -1,8 +1,8 @@
-load("//tools/bazel:joined.bzl", "joined_library", "joined_test")
+load("//tools/bazel:joined.bzl", "joinable_library", "joinable_test")
 
 package(default_testonly = True)
 
-joined_library(
+joinable_library(
     name = "targets",
     srcs = [
         "csr.cc",
@@ -24,12 +24,12 @@ joined_library(
     ],
 )
 
-joined_test(
+joinable_test(
     name = "fuzz",
     srcs = ["seeded_test.cc"],
     deps = [
         ":targets",
-        "//tests/support:random",
+        "//src/conformance/problems:random",
     ],
 )
 

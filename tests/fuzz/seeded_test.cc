@@ -3,8 +3,8 @@
 
 #include <vector>
 
+#include "src/conformance/problems/random.h"
 #include "tests/fuzz/targets.h"
-#include "tests/support/random.h"
 
 namespace reproboost::fuzz {
 namespace {

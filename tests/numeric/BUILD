@@ -1,6 +1,6 @@
-load("//tools/bazel:joined.bzl", "joined_test")
+load("//tools/bazel:joined.bzl", "joinable_test")
 
-joined_test(
+joinable_test(
     name = "numeric",
     srcs = [
         "elementary_test.cc",
@@ -8,7 +8,7 @@ joined_test(
         "fixed_point_test.cc",
     ],
     deps = [
+        "//src/conformance/reference",
         "//tests/support:backend_test",
-        "//tests/support/reference",
     ],
 )

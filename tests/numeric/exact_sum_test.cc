@@ -3,10 +3,10 @@
 #include <limits>
 #include <vector>
 
+#include "src/conformance/problems/random.h"
+#include "src/conformance/reference/reference.h"
 #include "tests/support/backend_test.h"
 #include "tests/support/matchers.h"
-#include "tests/support/random.h"
-#include "tests/support/reference/reference.h"
 
 namespace reproboost {
 namespace {

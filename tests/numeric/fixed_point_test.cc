@@ -7,8 +7,8 @@
 #include <limits>
 #include <vector>
 
-#include "src/numeric/grid_rule.h"
-#include "tests/support/random.h"
+#include "src/conformance/problems/random.h"
+#include "src/rules/grid_rule.h"
 
 namespace reproboost {
 namespace {

@@ -1,14 +1,14 @@
-load("//tools/bazel:joined.bzl", "joined_test")
+load("//tools/bazel:joined.bzl", "joinable_test")
 
-joined_test(
+joinable_test(
     name = "sketch",
     srcs = [
         "cuts_test.cc",
         "device_sketch_test.cc",
     ],
     deps = [
+        "//src/conformance/reference",
         "//tests/support:backend_test",
         "//tests/support:stock_xgboost",
-        "//tests/support/reference",
     ],
 )

@@ -3,9 +3,9 @@
 #include <cmath>
 #include <numeric>
 
+#include "src/conformance/problems/random.h"
+#include "src/conformance/reference/reference.h"
 #include "tests/support/backend_test.h"
-#include "tests/support/random.h"
-#include "tests/support/reference/reference.h"
 
 namespace reproboost {
 namespace {

@@ -5,8 +5,8 @@
 #include <utility>
 
 #include "src/backend/cpu/cpu_backend.h"
+#include "src/conformance/problems/random.h"
 #include "tests/support/backend_test.h"
-#include "tests/support/random.h"
 #include "tests/support/stock_xgboost.h"
 
 namespace reproboost {

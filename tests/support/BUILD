@@ -1,62 +1,11 @@
-load("//tools/bazel:joined.bzl", "joined_library")
+load("//tools/bazel:joined.bzl", "joinable_library")
 
 package(
     default_testonly = True,
     default_visibility = ["//:tests_and_tools"],
 )
 
-cc_library(
-    name = "random",
-    hdrs = ["random.h"],
-)
-
-# Generated tables, and what else needs no test framework.
-joined_library(
-    name = "support",
-    srcs = [
-        "configurations.cc",
-        "generator.cc",
-        "outcome.cc",
-        "table.cc",
-        "thread_workers.cc",
-    ],
-    hdrs = [
-        "configurations.h",
-        "generator.h",
-        "margin.h",
-        "outcome.h",
-        "table.h",
-        "thread_workers.h",
-    ],
-    deps = [
-        ":random",
-        "//src/boost",
-    ],
-)
-
-# The ways to run the engine.
-joined_library(
-    name = "implementations",
-    srcs = [
-        "c_api_client.cc",
-        "float_modes.cc",
-        "implementations.cc",
-    ],
-    hdrs = [
-        "c_api_client.h",
-        "float_modes.h",
-        "implementations.h",
-    ],
-    copts = ["-fopenmp"],
-    deps = [
-        ":support",
-        "//src/c_api",
-        "//tests/support/emulator",
-        "@env//:openmp",
-    ],
-)
-
-joined_library(
+joinable_library(
     name = "backend_test",
     srcs = [
         "backend_test.cc",
@@ -68,8 +17,8 @@ joined_library(
     ],
     copts = ["-O1"],
     deps = [
-        ":implementations",
         ":matchers",
+        "//src/conformance/implementations",
         "@env//:gtest",
     ],
 )
@@ -80,7 +29,7 @@ cc_library(
     hdrs = ["stock_xgboost.h"],
     copts = ["-O1"],
     deps = [
-        ":support",
+        "//src/conformance/problems",
         "@env//:json",
         "@env//:xgboost",
     ],

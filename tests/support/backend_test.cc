@@ -3,8 +3,8 @@
 #include <algorithm>
 
 #include "src/backend/cpu/cpu_backend.h"
+#include "src/conformance/implementations/implementations.h"
 #include "src/runtime/error.h"
-#include "tests/support/implementations.h"
 
 namespace reproboost {
 

@@ -48,21 +48,17 @@ class FaultyWorkspace final : public Workspace {
 
   std::vector<LimbSum> ReadHistogram(HistogramId histogram) override {
     std::vector<LimbSum> sums = inner_->ReadHistogram(histogram);
-    if (stage_ == "histogram" && histogram == 2) sums.front().g ^= 1;
+    if (stage_ == "histogram" && histogram == 1) sums.front().g ^= 1;
     return sums;
   }
 
-  std::vector<NodeSplit> BestSplits(std::span<const SplitQuery> queries,
-                                    const SplitParams& params) override {
-    std::vector<NodeSplit> splits = inner_->BestSplits(queries, params);
-    if (stage_ == "split") FlipLowestBit(splits.back().candidate.gain);
-    return splits;
-  }
-
-  std::vector<RowIndex> Partition(std::span<const NodePartition> nodes) override {
-    std::vector<RowIndex> left_rows = inner_->Partition(nodes);
-    if (stage_ == "partition") left_rows.back() ^= 1;
-    return left_rows;
+  LevelResult SplitLevel(const Level& level, const SplitParams& params) override {
+    LevelResult result = inner_->SplitLevel(level, params);
+    if (stage_ == "partition") result.left_rows.back() ^= 1;
+    if (stage_ == "split" && !result.splits.empty()) {
+      FlipLowestBit(result.splits.back().candidate.gain);
+    }
+    return result;
   }
 
   // Only a whole training carries one tree's leaves into the next tree's gradients.
@@ -97,16 +93,10 @@ class FaultyWorkspace final : public Workspace {
   GradientSum StartTree(size_t output, const Grid& grid, RowSample sample) override {
     return inner_->StartTree(output, grid, sample);
   }
-  void BuildHistograms(std::span<const HistogramBuild> builds) override {
-    inner_->BuildHistograms(builds);
-  }
-  void SubtractHistograms(std::span<const HistogramSubtraction> subtractions) override {
-    inner_->SubtractHistograms(subtractions);
+  NodeSplit SearchRoot(const SplitQuery& root, const SplitParams& params) override {
+    return inner_->SearchRoot(root, params);
   }
   std::vector<float> ReadMargins(size_t output) override { return inner_->ReadMargins(output); }
-  void SetHistogram(HistogramId histogram, std::span<const LimbSum> sums) override {
-    inner_->SetHistogram(histogram, sums);
-  }
   std::vector<RowIndex> ReadRowOrder() override { return inner_->ReadRowOrder(); }
 
  private:
@@ -115,9 +105,9 @@ class FaultyWorkspace final : public Workspace {
   bool has_leaves_ = false;
 };
 
-class FaultyPredictor final : public Predictor {
+class FaultyValueTable final : public ValueTable {
  public:
-  explicit FaultyPredictor(std::unique_ptr<Predictor> inner) : inner_(std::move(inner)) {}
+  explicit FaultyValueTable(std::unique_ptr<ValueTable> inner) : inner_(std::move(inner)) {}
 
   void AddTrees(std::span<const FlatTree> trees) override {
     std::vector<FlatTree> wrong(trees.begin(), trees.end());
@@ -135,7 +125,7 @@ class FaultyPredictor final : public Predictor {
   ExactSum SumTerms(const Term& term) override { return inner_->SumTerms(term); }
 
  private:
-  std::unique_ptr<Predictor> inner_;
+  std::unique_ptr<ValueTable> inner_;
 };
 
 class FaultyBackend final : public Backend {
@@ -172,14 +162,15 @@ class FaultyBackend final : public Backend {
     return inner_->HashFeatures(dataset, ranks);
   }
 
-  FeaturePrints PrintFeatures(const Dataset& dataset, std::span<const uint32_t> ranks) override {
-    return inner_->PrintFeatures(dataset, ranks);
+  FeatureFingerprints FingerprintFeatures(const Dataset& dataset,
+                                          std::span<const uint32_t> ranks) override {
+    return inner_->FingerprintFeatures(dataset, ranks);
   }
 
-  std::unique_ptr<Predictor> Store(const Dataset& dataset, size_t outputs) override {
-    std::unique_ptr<Predictor> predictor = inner_->Store(dataset, outputs);
-    if (stage_ != "evaluation") return predictor;
-    return std::make_unique<FaultyPredictor>(std::move(predictor));
+  std::unique_ptr<ValueTable> LoadValues(const Dataset& dataset, size_t outputs) override {
+    std::unique_ptr<ValueTable> values = inner_->LoadValues(dataset, outputs);
+    if (stage_ != "evaluation") return values;
+    return std::make_unique<FaultyValueTable>(std::move(values));
   }
 
   std::unique_ptr<Workspace> Bin(const Dataset& dataset, const Cuts& cuts,

@@ -8,10 +8,10 @@
 #include <vector>
 
 #include "src/boost/params.h"
+#include "src/conformance/problems/table.h"
 #include "src/data/batch.h"
 #include "src/model/model.h"
 #include "src/sketch/cuts.h"
-#include "tests/support/table.h"
 
 namespace reproboost::stock {
 

@@ -1,14 +1,14 @@
-load("//tools/bazel:joined.bzl", "joined_test")
+load("//tools/bazel:joined.bzl", "joinable_test")
 
-joined_test(
+joinable_test(
     name = "tree",
     srcs = [
         "grower_test.cc",
         "stock_parity_test.cc",
     ],
     deps = [
+        "//src/conformance/stages",
         "//tests/support:backend_test",
         "//tests/support:stock_xgboost",
-        "//tests/support/stages",
     ],
 )

@@ -4,10 +4,10 @@
 #include <cmath>
 
 #include "src/boost/trainer.h"
+#include "src/conformance/reference/reference.h"
+#include "src/conformance/stages/table_stages.h"
 #include "tests/support/backend_test.h"
 #include "tests/support/matchers.h"
-#include "tests/support/reference/reference.h"
-#include "tests/support/stages/table_stages.h"
 
 namespace reproboost {
 namespace {

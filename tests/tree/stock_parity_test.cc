@@ -4,10 +4,10 @@
 
 #include "src/boost/gradients.h"
 #include "src/boost/tree_builder.h"
+#include "src/conformance/reference/reference.h"
+#include "src/conformance/stages/table_stages.h"
+#include "src/conformance/stages/tree_stages.h"
 #include "tests/support/backend_test.h"
-#include "tests/support/reference/reference.h"
-#include "tests/support/stages/table_stages.h"
-#include "tests/support/stages/tree_stages.h"
 #include "tests/support/stock_xgboost.h"
 
 namespace reproboost {

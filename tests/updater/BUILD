@@ -1,4 +1,4 @@
-load("//tools/bazel:joined.bzl", "joined_test")
+load("//tools/bazel:joined.bzl", "joinable_test")
 
 # Stock XGBoost alone.
 cc_binary(
@@ -8,7 +8,7 @@ cc_binary(
     deps = ["@env//:xgboost"],
 )
 
-joined_test(
+joinable_test(
     name = "updater",
     srcs = [
         "positions_test.cc",
@@ -19,8 +19,8 @@ joined_test(
         "//src/python/reproboost",
     ],
     deps = [
+        "//src/conformance/reference",
         "//tests/support:stock_xgboost",
-        "//tests/support/reference",
         "@env//:xgboost_as_host",
     ],
 )

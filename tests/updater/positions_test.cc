@@ -6,8 +6,8 @@
 #include <set>
 #include <vector>
 
-#include "tests/support/configurations.h"
-#include "tests/support/reference/reference.h"
+#include "src/conformance/problems/configurations.h"
+#include "src/conformance/reference/reference.h"
 #include "tests/support/stock_xgboost.h"
 
 namespace reproboost {

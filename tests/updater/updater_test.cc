@@ -9,7 +9,7 @@
 #include <stdexcept>
 #include <string>
 
-#include "tests/support/configurations.h"
+#include "src/conformance/problems/configurations.h"
 #include "tests/support/stock_xgboost.h"
 
 namespace reproboost {

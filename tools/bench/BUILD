@@ -3,7 +3,7 @@ cc_binary(
     testonly = True,
     srcs = ["kernels.cc"],
     deps = [
-        "//tests/support",
+        "//src/conformance/problems",
         "@env//:benchmark",
     ],
 )

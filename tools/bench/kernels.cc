@@ -8,10 +8,10 @@
 #include <string>
 #include <vector>
 
+#include "src/boost/manifest_builder.h"
 #include "src/boost/open_backend.h"
-#include "src/boost/recorder.h"
-#include "src/numeric/grid_rule.h"
-#include "tests/support/configurations.h"
+#include "src/conformance/problems/configurations.h"
+#include "src/rules/grid_rule.h"
 
 namespace reproboost {
 namespace {
@@ -39,14 +39,11 @@ struct Bench {
   }
 
   void Restart() { total = workspace->StartTree(0, grid, {}); }
-  // Reading it makes either back end finish.
-  void Build(size_t rows) const {
-    workspace->BuildHistograms(std::array{HistogramBuild{{0, rows}, 0}});
-    workspace->ReadHistogram(0);
+  // A search in no column takes no time.
+  SplitQuery Unsearched(HistogramId histogram) const {
+    return {total, histogram, {}, BitSet(WordsFor(kColumns))};
   }
-  size_t Split(BinIndex boundary) const {
-    return workspace->Partition(std::array{NodePartition{{0, kRows}, {3, boundary, false}}})[0];
-  }
+  void BuildRoot() const { workspace->SearchRoot(Unsearched(0), {}); }
 
   Context context{1};
   std::unique_ptr<Backend> backend;
@@ -86,18 +83,26 @@ constexpr auto kSteps = std::to_array<std::pair<const char*, Step>>({
      }},
     {"rounding", [](benchmark::State& state, Bench& on) { Time(state, kRows, [&] { on.Restart(); }); }},
     {"histogram_of_all_rows", [](benchmark::State& state, Bench& on) {
-       Time(state, kRows * kColumns, [&] { on.Build(kRows); });
+       Time(state, kRows * kColumns, [&] { on.BuildRoot(); });
      }},
-    {"histogram_of_an_eighth", [](benchmark::State& state, Bench& on) {
-       const size_t rows = on.Split(32);
-       Time(state, rows * kColumns, [&] { on.Build(rows); });
+    {"partition", [](benchmark::State& state, Bench& on) {
+       const Level level{{{{0, kRows}, {3, 128, false}}}};
+       Time(state, kRows, [&] { on.workspace->SplitLevel(level, {}); });
      }},
-    {"split_search", [](benchmark::State& state, Bench& on) {
-       on.Build(kRows);
-       Time(state, on.workspace->layout().slots,
-            [&] { on.workspace->BestSplits(std::array{SplitQuery{on.total, 0}}, {}); });
+    {"partition_and_histogram_of_an_eighth", [](benchmark::State& state, Bench& on) {
+       on.BuildRoot();
+       const Level level{{{{0, kRows}, {3, 32, false}, {}, true}}, {on.Unsearched(0), on.Unsearched(1)}};
+       Time(state, kRows, [&] { on.workspace->SplitLevel(level, {}); });
      }},
-    {"partition", [](benchmark::State& state, Bench& on) { Time(state, kRows, [&] { on.Split(128); }); }},
+    // With no rows to move, the right child keeps the root's sums, where the next call finds them.
+    {"subtraction_and_split_search", [](benchmark::State& state, Bench& on) {
+       on.BuildRoot();
+       Level level{{{{}, {3, 0, false}, {}, true}}, {on.Unsearched(0), {on.total, 1}}};
+       Time(state, on.workspace->layout().slots, [&] {
+         on.workspace->SplitLevel(level, {});
+         std::swap(level.children[0].histogram, level.children[1].histogram);
+       });
+     }},
     {"exact_sum", [](benchmark::State& state, Bench& on) {
        Time(state, kRows, [&] { on.backend->Sum(ArrayView::Of(on.table.columns[0])); });
      }},

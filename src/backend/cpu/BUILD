@@ -1,26 +1,41 @@
-load("//tools/bazel:joined.bzl", "joined_library")
+load("//tools/bazel:joined.bzl", "joinable_library")
+
+# Highway compiles a kernel once for each target, by having its file include itself.
+_KERNELS = [
+    "bin_kernel.cc",
+    "category_kernel.cc",
+    "gradient_kernels.cc",
+    "histogram_kernel.cc",
+    "partition_kernel.cc",
+    "sort_kernel.cc",
+    "split_kernel.cc",
+    "sum_kernel.cc",
+]
 
 cc_library(
     name = "kernel_sources",
-    textual_hdrs = glob(["*_kernel.cc"]) + [
-        "gradient_kernels.cc",
-        "kernels.cc",
-    ],
+    textual_hdrs = _KERNELS,
     visibility = ["//tests/boost:__pkg__"],
     deps = ["@env//:highway"],
 )
 
-joined_library(
+cc_library(
+    name = "simd_target",
+    srcs = ["simd_target.cc"],
+    hdrs = ["simd_target.h"],
+    visibility = ["//:tests_and_tools"],
+)
+
+joinable_library(
     name = "cpu",
     srcs = [
         "binned_table.cc",
         "cpu_backend.cc",
-        "cpu_predictor.cc",
+        "cpu_value_table.cc",
         "cpu_workspace.cc",
         "histogram_builder.cc",
         "histograms.cc",
         "row_order.cc",
-        "simd_target.cc",
         "sorted_columns.cc",
     ],
     hdrs = [
@@ -28,7 +43,7 @@ joined_library(
         "binned_table.h",
         "category_kernel.h",
         "cpu_backend.h",
-        "cpu_predictor.h",
+        "cpu_value_table.h",
         "cpu_workspace.h",
         "gradient_kernels.h",
         "histogram_builder.h",
@@ -38,29 +53,28 @@ joined_library(
         "partition_kernel.h",
         "row_order.h",
         "simd.h",
-        "simd_target.h",
         "sort_kernel.h",
         "sorted_columns.h",
         "split_kernel.h",
         "sum_kernel.h",
     ],
-    apart = [
-        "gradient_kernels.cc",  # On their own, so that fused_build_test can replace them.
-        "kernels.cc",
-    ],
+    apart = _KERNELS,
     implementation_deps = [":kernel_sources"],
+    # Other layers know only the interface.
     visibility = [
         "//:tests_and_tools",
         "//src/boost:__pkg__",
+        "//src/conformance:__subpackages__",
     ],
     deps = [
+        ":simd_target",
         "//src/backend",
+        "//src/collective",
         "//src/data",
         "//src/numeric",
-        "//src/objective",
+        "//src/rules",
         "//src/runtime",
         "//src/sketch",
-        "//src/tree:arithmetic",
     ],
 )
 

@@ -5,8 +5,8 @@
 #include <cstdint>
 #include <span>
 
-#include "src/backend/bins.h"
 #include "src/backend/cpu/simd_target.h"
+#include "src/rules/bins.h"
 
 namespace reproboost::cpu {
 

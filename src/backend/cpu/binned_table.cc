@@ -95,8 +95,8 @@ void BinnedTable::BinDense(const Dataset& dataset, const Context& context,
 
   std::vector<HostBuffer<float>> tiles(context.threads());
   dataset.ForEachBatch([&](const BatchReader& reader) {
-    context.ParallelForChunks(reader.rows(), kTileRows, [&](Range rows, size_t worker) {
-      HostBuffer<float>& tile = tiles[worker];
+    context.ParallelForChunks(reader.rows(), kTileRows, [&](Range rows, size_t thread) {
+      HostBuffer<float>& tile = tiles[thread];
       tile.EnsureSize(kTileRows * kTileColumns);
       for (size_t first = 0; first < width; first += kTileColumns) {
         const Range columns{first, std::min(first + kTileColumns, width)};
@@ -122,9 +122,9 @@ void BinnedTable::BinSparse(const Dataset& dataset, const Cuts& cuts, const Cont
   std::vector<SparseTile> tiles(context.threads());
   dataset.ForEachBatch([&](const BatchReader& reader) {
     std::vector<std::vector<SlotIndex>> chunks(reader.rows().ChunkCount(kTileRows));
-    context.ParallelFor(chunks.size(), [&](size_t chunk, size_t worker) {
+    context.ParallelFor(chunks.size(), [&](size_t chunk, size_t thread) {
       const Range rows = reader.rows().Chunk(kTileRows, chunk);
-      SparseTile& tile = tiles[worker];
+      SparseTile& tile = tiles[thread];
       reader.ReadSparse(rows, {0, dataset.columns()}, tile);
       std::adjacent_difference(tile.offsets.begin() + 1, tile.offsets.end(),
                                &offsets_[rows.begin + 1]);

@@ -3,9 +3,9 @@
 #include <cstdint>
 #include <vector>
 
-#include "src/backend/bins.h"
 #include "src/backend/cpu/simd_target.h"
 #include "src/data/dataset.h"
+#include "src/rules/bins.h"
 #include "src/runtime/host_buffer.h"
 
 namespace reproboost::cpu {

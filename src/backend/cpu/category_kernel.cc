@@ -4,10 +4,13 @@
 #include <array>
 #include <vector>
 
-#include "src/tree/category_scan.h"
+#include "src/rules/category_scan.h"
 
 #include "src/backend/cpu/simd.h"
 
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "src/backend/cpu/category_kernel.cc"
+#include <hwy/foreach_target.h>
 #include <hwy/highway.h>
 
 HWY_BEFORE_NAMESPACE();

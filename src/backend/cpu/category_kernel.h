@@ -1,7 +1,7 @@
 #pragma once
 
 #include "src/backend/cpu/simd_target.h"
-#include "src/tree/split_scan.h"
+#include "src/rules/split_scan.h"
 
 namespace reproboost::cpu {
 

@@ -3,7 +3,7 @@
 #include <array>
 #include <limits>
 
-#include "src/backend/cpu/cpu_predictor.h"
+#include "src/backend/cpu/cpu_value_table.h"
 #include "src/backend/cpu/cpu_workspace.h"
 #include "src/backend/cpu/gradient_kernels.h"
 #include "src/backend/cpu/sorted_columns.h"
@@ -50,7 +50,7 @@ class CpuBackend final : public Backend {
 
   std::vector<float> Evaluate(Probe probe, std::span<const float> inputs) override {
     std::vector<float> results(inputs.size());
-    context_.ParallelForChunks({0, inputs.size()}, kChunk, [&](Range chunk, size_t /*worker*/) {
+    context_.ParallelForChunks({0, inputs.size()}, kChunk, [&](Range chunk, size_t /*thread*/) {
       EvaluateProbes(target_, probe, inputs.subspan(chunk.begin, chunk.size()),
                      &results[chunk.begin]);
     });
@@ -58,12 +58,12 @@ class CpuBackend final : public Backend {
   }
 
   ExactSum Sum(const ArrayView& values) override {
-    std::vector<ExactSum> by_worker(context_.threads());
-    context_.ParallelForChunks({0, values.size}, kChunk, [&](Range chunk, size_t worker) {
-      by_worker[worker].Merge(SumChunk(target_, values, chunk).words());
+    std::vector<ExactSum> by_thread(context_.threads());
+    context_.ParallelForChunks({0, values.size}, kChunk, [&](Range chunk, size_t thread) {
+      by_thread[thread].Merge(SumChunk(target_, values, chunk).words());
     });
     ExactSum total;
-    for (const ExactSum& part : by_worker) total.Merge(part.words());
+    for (const ExactSum& part : by_thread) total.Merge(part.words());
     return total;
   }
 
@@ -80,12 +80,14 @@ class CpuBackend final : public Backend {
     return reproboost::HashFeatures(dataset, ranks, context_);
   }
 
-  FeaturePrints PrintFeatures(const Dataset& dataset, std::span<const uint32_t> ranks) override {
-    return reproboost::PrintFeatures(dataset, ranks, context_, NumberPrinterFor(target_));
+  FeatureFingerprints FingerprintFeatures(const Dataset& dataset,
+                                          std::span<const uint32_t> ranks) override {
+    return reproboost::FingerprintFeatures(dataset, ranks, context_,
+                                           NumberFingerprinterFor(target_));
   }
 
-  std::unique_ptr<Predictor> Store(const Dataset& dataset, size_t outputs) override {
-    return MakePredictor(dataset, outputs, context_);
+  std::unique_ptr<ValueTable> LoadValues(const Dataset& dataset, size_t outputs) override {
+    return MakeValueTable(dataset, outputs, context_);
   }
 
   std::unique_ptr<Workspace> Bin(const Dataset& dataset, const Cuts& cuts,

@@ -18,18 +18,19 @@ class CpuWorkspace final : public HostMargins<Workspace> {
   CpuWorkspace(const Dataset& dataset, const Cuts& cuts, size_t outputs, SimdTarget target,
                const Context& context)
       : HostMargins(dataset, outputs, context),
+        workers_(dataset.workers()),
         target_(target),
         rows_{0, dataset.rows()},
         table_(dataset, cuts, target, context),
         order_(rows_.size(), target, context),
-        histograms_(table_, target, context),
+        histograms_(table_, workers_, target, context),
         g_(outputs * rows_.size()),
         h_(g_.size()) {}
 
   const BinLayout& layout() const override { return table_.layout(); }
 
   void SetColumnPolicies(std::span<const ColumnPolicy> policies) override {
-    policies_.assign(policies.begin(), policies.end());
+    histograms_.SetPolicies(policies);
   }
 
   void SetRowKeys(std::span<const uint64_t> keys) override {
@@ -40,7 +41,7 @@ class CpuWorkspace final : public HostMargins<Workspace> {
     const size_t first = Of(output, rows_).begin;
     const GradientJob job{rows_.size(), margins(output), labels(target),
                           weights(),    &g_[first],      &h_[first]};
-    context().ParallelForChunks(rows_, kChunkRows, [&](Range rows, size_t /*worker*/) {
+    context().ParallelForChunks(rows_, kChunkRows, [&](Range rows, size_t /*thread*/) {
       cpu::ComputeGradients(target_, loss, job, rows);
     });
   }
@@ -51,12 +52,12 @@ class CpuWorkspace final : public HostMargins<Workspace> {
   }
 
   ExponentVotes CountExponents(size_t output) override {
-    std::vector<ExponentVotes> by_worker(context().threads());
-    context().ParallelForChunks(rows_, kChunkRows, [&](Range rows, size_t worker) {
-      AddVotes(target_, g_.span(Of(output, rows)), h_.span(Of(output, rows)), by_worker[worker]);
+    std::vector<ExponentVotes> by_thread(context().threads());
+    context().ParallelForChunks(rows_, kChunkRows, [&](Range rows, size_t thread) {
+      AddVotes(target_, g_.span(Of(output, rows)), h_.span(Of(output, rows)), by_thread[thread]);
     });
     ExponentVotes votes{};
-    for (const ExponentVotes& part : by_worker) {
+    for (const ExponentVotes& part : by_thread) {
       for (size_t slot = 0; slot < votes.size(); ++slot) votes[slot] += part[slot];
     }
     return votes;
@@ -65,8 +66,8 @@ class CpuWorkspace final : public HostMargins<Workspace> {
   GradientSum StartTree(size_t output, const Grid& grid, RowSample sample) override {
     limbs_.EnsureSize(grid.limbs * rows_.size());
     histograms_.StartTree(grid, {limbs_.data(), rows_.size(), grid.limbs});
-    std::vector<GradientSum> by_worker(context().threads());
-    context().ParallelForChunks(rows_, kChunkRows, [&](Range rows, size_t worker) {
+    std::vector<GradientSum> by_thread(context().threads());
+    context().ParallelForChunks(rows_, kChunkRows, [&](Range rows, size_t thread) {
       order_.Reset(rows);
       std::array<LimbSum, kMaxLimbs> sums{};
       for (int limb = 0; limb < grid.limbs; ++limb) {
@@ -76,10 +77,10 @@ class CpuWorkspace final : public HostMargins<Workspace> {
         if (sample.KeepsAll()) continue;
         sums[limb] = DropUnsampled(target_, sample, {&keys_[rows.begin], rows.size()}, limbs);
       }
-      by_worker[worker] += CombineLimbs(sums.data(), 1, grid.limbs);
+      by_thread[thread] += CombineLimbs(sums.data(), 1, grid.limbs);
     });
     GradientSum total{};
-    for (const GradientSum& part : by_worker) total += part;
+    for (const GradientSum& part : by_thread) total += part;
     return total;
   }
 
@@ -87,22 +88,17 @@ class CpuWorkspace final : public HostMargins<Workspace> {
     order_.AddLeaves(leaves, margins(output));
   }
 
-  void BuildHistograms(std::span<const HistogramBuild> builds) override {
-    histograms_.Build(builds, order_.rows());
+  NodeSplit SearchRoot(const SplitQuery& root, const SplitParams& params) override {
+    const std::array tasks = {HistogramTask{rows_, 0}};
+    return histograms_.BuildAndSearch(tasks, {&root, 1}, params, order_.rows()).front();
   }
 
-  void SubtractHistograms(std::span<const HistogramSubtraction> subtractions) override {
-    histograms_.Subtract(subtractions);
-  }
-
-  std::vector<NodeSplit> BestSplits(std::span<const SplitQuery> queries,
-                                    const SplitParams& params) override {
-    return histograms_.BestSplits(queries, params, policies_);
-  }
-
-  std::vector<RowIndex> Partition(std::span<const NodePartition> nodes) override {
-    histograms_.Finish();
-    return order_.Partition(nodes, table_);
+  LevelResult SplitLevel(const Level& level, const SplitParams& params) override {
+    LevelResult result{order_.Partition(level.parents, table_)};
+    if (level.children.empty()) return result;
+    result.splits = histograms_.BuildAndSearch(TasksFor(level, result.left_rows, workers_),
+                                               level.children, params, order_.rows());
+    return result;
   }
 
   std::vector<BinIndex> ReadCodes(size_t column) override {
@@ -124,12 +120,7 @@ class CpuWorkspace final : public HostMargins<Workspace> {
   }
 
   std::vector<LimbSum> ReadHistogram(HistogramId histogram) override {
-    const std::span<const LimbSum> sums = histograms_.At(histogram);
-    return {sums.begin(), sums.end()};
-  }
-
-  void SetHistogram(HistogramId histogram, std::span<const LimbSum> sums) override {
-    std::ranges::copy(sums, histograms_.At(histogram).begin());
+    return histograms_.Read(histogram);
   }
 
   std::vector<RowIndex> ReadRowOrder() override {
@@ -142,12 +133,12 @@ class CpuWorkspace final : public HostMargins<Workspace> {
     return {plane * rows_.size() + rows.begin, plane * rows_.size() + rows.end};
   }
 
+  Workers& workers_;
   SimdTarget target_;
   Range rows_;
   BinnedTable table_;
   RowOrder order_;
   Histograms histograms_;
-  std::vector<ColumnPolicy> policies_;
   std::vector<uint64_t> keys_;
   HostBuffer<float> g_;
   HostBuffer<float> h_;

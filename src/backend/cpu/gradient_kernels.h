@@ -5,9 +5,9 @@
 
 #include "src/backend/cpu/simd_target.h"
 #include "src/backend/probe.h"
-#include "src/numeric/grid_rule.h"
 #include "src/objective/loss.h"
-#include "src/tree/row_sample.h"
+#include "src/rules/grid_rule.h"
+#include "src/rules/row_sample.h"
 
 namespace reproboost::cpu {
 

@@ -32,7 +32,7 @@ struct HistogramBuilder::Piece {
 
 HistogramBuilder::HistogramBuilder(const BinnedTable& table, SimdTarget target,
                                    const Context& context)
-    : table_(table), target_(target), context_(context), workers_(context.threads()) {}
+    : table_(table), target_(target), context_(context), spaces_(context.threads()) {}
 
 // Page by page, or each node would read all of a table on disk.
 void HistogramBuilder::Build(std::span<const NodeRows> nodes, TreeLimbs limbs, const Done& done) {
@@ -56,7 +56,7 @@ void HistogramBuilder::AddPage(std::span<const NodeRows> nodes, TreeLimbs limbs,
   std::vector<Unit> units(nodes.size() * table_.panels().size());
   const std::vector<Piece> pieces = CutPieces(nodes, units);
   context_.ParallelFor(pieces.size(), [&](size_t index, size_t thread) {
-    Worker& worker = workers_[thread];
+    ThreadSpace& space = spaces_[thread];
     Unit& unit = *pieces[index].unit;
     LimbSum* whole = nodes[unit.node].histogram;
     const auto clear = [&](LimbSum* histogram) {
@@ -65,12 +65,12 @@ void HistogramBuilder::AddPage(std::span<const NodeRows> nodes, TreeLimbs limbs,
     };
     if (unit.pieces == 1) {
       if (is_first) clear(whole);
-      AddPiece(pieces[index], limbs, whole, worker);
+      AddPiece(pieces[index], limbs, whole, space);
     } else {
-      worker.partial.EnsureSize(slots * limbs.count);
-      LimbSum* partial = worker.partial.data();
+      space.partial.EnsureSize(slots * limbs.count);
+      LimbSum* partial = space.partial.data();
       clear(partial);
-      AddPiece(pieces[index], limbs, partial, worker);
+      AddPiece(pieces[index], limbs, partial, space);
       const std::scoped_lock lock(unit.mutex);
       ForEachLimb(*unit.panel, slots, limbs.count, [&](Range own) {
         if (is_first && unit.pieces_added == 0) {
@@ -124,14 +124,14 @@ std::vector<HistogramBuilder::Piece> HistogramBuilder::CutPieces(std::span<const
 }
 
 void HistogramBuilder::AddPiece(const Piece& piece, TreeLimbs limbs, LimbSum* histogram,
-                                Worker& worker) const {
+                                ThreadSpace& space) const {
   const BinLayout& layout = table_.layout();
   const Panel& panel = *piece.unit->panel;
   const auto columns = std::span(layout.columns).subspan(panel.columns.begin, panel.columns.size());
   for (int limb = 0; limb < limbs.count; ++limb) {
     Accumulate(target_, panel.codes,
                {columns, piece.rows, limbs.limbs + limb * limbs.rows,
-                histogram + limb * layout.slots, &worker.scratch});
+                histogram + limb * layout.slots, &space.scratch});
   }
 }
 

@@ -38,19 +38,19 @@ class HistogramBuilder {
  private:
   struct Unit;
   struct Piece;
-  struct Worker {
+  struct ThreadSpace {
     HistogramScratch scratch;
     HostBuffer<LimbSum> partial;
   };
 
   void AddPage(std::span<const NodeRows> nodes, TreeLimbs limbs, bool is_first, const Done& done);
   std::vector<Piece> CutPieces(std::span<const NodeRows> nodes, std::span<Unit> units) const;
-  void AddPiece(const Piece& piece, TreeLimbs limbs, LimbSum* histogram, Worker& worker) const;
+  void AddPiece(const Piece& piece, TreeLimbs limbs, LimbSum* histogram, ThreadSpace& space) const;
 
   const BinnedTable& table_;
   SimdTarget target_;
   const Context& context_;
-  std::vector<Worker> workers_;
+  std::vector<ThreadSpace> spaces_;
 };
 
 }  // namespace reproboost::cpu

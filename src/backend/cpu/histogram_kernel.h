@@ -5,10 +5,10 @@
 #include <cstdint>
 #include <span>
 
-#include "src/backend/bins.h"
 #include "src/backend/cpu/simd_target.h"
 #include "src/data/dataset.h"
 #include "src/numeric/fixed_point.h"
+#include "src/rules/bins.h"
 #include "src/runtime/host_buffer.h"
 
 namespace reproboost::cpu {

@@ -1,8 +1,8 @@
 #include "src/backend/cpu/histograms.h"
 
 #include <algorithm>
+#include <deque>
 #include <mutex>
-#include <utility>
 
 #include "src/backend/cpu/category_kernel.h"
 #include "src/backend/cpu/split_kernel.h"
@@ -17,144 +17,125 @@ constexpr size_t kChunkSlots = 8192;
 // One node's search, which several threads may carry out.
 class Search {
  public:
-  void Scan(SimdTarget target, const NodeSearch& node, Range columns) {
-    const Split numeric = BestNumericSplit(target, node, columns, best().candidate.gain);
-    const Split categorical = BestCategorySplit(target, node, columns);
+  Search(SimdTarget target, const NodeSearch& node) : target_(target), node_(node) {}
+
+  void Scan(Range columns) {
+    const Split numeric = BestNumericSplit(target_, node_, columns, best().candidate.gain);
+    const Split categorical = BestCategorySplit(target_, node_, columns);
     const std::scoped_lock lock(mutex_);
     for (const Split& found : {numeric, categorical}) {
       if (found.candidate.Beats(best_.candidate)) best_ = found;
     }
   }
 
+  // Once all columns have been scanned.
+  NodeSplit Result() const {
+    const Candidate& winner = best_.candidate;
+    if (winner.gain == 0 || !node_.columns[winner.rule.column].is_categorical) return {best_};
+    return {best_, RightCodes(target_, node_, winner.rule)};
+  }
+
+ private:
   Split best() {
     const std::scoped_lock lock(mutex_);
     return best_;
   }
 
- private:
+  SimdTarget target_;
+  NodeSearch node_;
   std::mutex mutex_;
   Split best_{};
 };
 
 }  // namespace
 
-Histograms::Histograms(const BinnedTable& table, SimdTarget target, const Context& context)
-    : table_(table), target_(target), context_(context), builder_(table, target, context) {}
+Histograms::Histograms(const BinnedTable& table, Workers& workers, SimdTarget target,
+                       const Context& context)
+    : table_(table),
+      workers_(workers),
+      target_(target),
+      context_(context),
+      builder_(table, target, context) {}
+
+void Histograms::SetPolicies(std::span<const ColumnPolicy> policies) {
+  policies_.assign(policies.begin(), policies.end());
+}
 
 void Histograms::StartTree(const Grid& grid, TreeLimbs limbs) {
   grid_ = grid;
   limbs_ = limbs;
-  jobs_.clear();
-  job_of_.clear();
   pool_.SetLength(table_.layout().slots * grid.limbs);
 }
 
-void Histograms::Build(std::span<const HistogramBuild> builds,
-                       std::span<const RowIndex> row_order) {
-  Finish();
-  for (const auto& [positions, histogram] : builds) {
-    pool_.Allocate(histogram);
-    JobFor(histogram).rows = row_order.subspan(positions.begin, positions.size());
-  }
-}
-
-void Histograms::Subtract(std::span<const HistogramSubtraction> subtractions) {
-  for (const auto [parent, child] : subtractions) {
-    // Jobs run in any order, so no two may touch one histogram.
-    if (job_of_.contains(parent) || JobFor(child).parent) Finish();
-    JobFor(child).parent = parent;
-    job_of_[parent] = job_of_.at(child);
-  }
-}
-
-void Histograms::Finish() {
-  RunJobs([](HistogramId /*histogram*/, Range /*columns*/) {});
-}
-
-std::vector<NodeSplit> Histograms::BestSplits(std::span<const SplitQuery> queries,
-                                              const SplitParams& params,
-                                              std::span<const ColumnPolicy> policies) {
+std::vector<NodeSplit> Histograms::BuildAndSearch(std::span<const HistogramTask> tasks,
+                                                  std::span<const SplitQuery> queries,
+                                                  const SplitParams& params,
+                                                  std::span<const RowIndex> row_order) {
   const BinLayout& layout = table_.layout();
-  std::vector<NodeSearch> nodes;
-  std::unordered_multimap<HistogramId, size_t> queries_on;
-  for (const SplitQuery& query : queries) {
-    JobFor(query.histogram);
-    queries_on.emplace(query.histogram, nodes.size());
-    nodes.push_back({query.total, pool_.At(query.histogram), layout.slots, layout.columns.data(),
-                     policies.data(), query.columns.empty() ? nullptr : query.columns.data(),
-                     query.bounds, grid_, params});
+  pool_.Prepare(tasks, queries);
+  std::vector<NodeRows> nodes;
+  for (const auto& [positions, node, sibling] : tasks) {
+    nodes.push_back(
+        {row_order.subspan(positions.begin, positions.size()), pool_.At(queries[node].histogram)});
   }
-  std::vector<Search> searches(queries.size());
-  RunJobs([&](HistogramId histogram, Range columns) {
-    for (auto [query, end] = queries_on.equal_range(histogram); query != end; ++query) {
-      searches[query->second].Scan(target_, nodes[query->second], columns);
-    }
-  });
+  std::deque<Search> searches;
+  for (const SplitQuery& query : queries) {
+    searches.emplace_back(
+        target_,
+        NodeSearch{query.total, pool_.At(query.histogram), layout.slots, layout.columns.data(),
+                   policies_.data(), query.columns.empty() ? nullptr : query.columns.data(),
+                   query.bounds, grid_, params});
+  }
+  const auto search = [&](const HistogramTask& task, Range columns) {
+    searches[task.node].Scan(columns);
+    if (!task.sibling) return;
+    Subtract(queries[*task.sibling].histogram, queries[task.node].histogram, columns);
+    searches[*task.sibling].Scan(columns);
+  };
 
-  std::vector<NodeSplit> best;
-  for (Search& search : searches) best.push_back({search.best()});
-  context_.ParallelFor(layout.has_categories ? best.size() : 0,
-                       [&](size_t node, size_t /*worker*/) {
-                         const Candidate& winner = best[node].candidate;
-                         if (winner.gain > 0 && layout.columns[winner.rule.column].is_categorical) {
-                           best[node].right_codes = RightCodes(target_, nodes[node], winner.rule);
-                         }
-                       });
+  if (CanSearchWhileBuilding()) {
+    builder_.Build(nodes, limbs_,
+                   [&](size_t task, const Panel& panel) { search(tasks[task], panel.columns); });
+  } else {
+    builder_.Build(nodes, limbs_, nullptr);
+    AddOtherWorkers(
+        tasks, queries, workers_, [&](HistogramId id) { return Read(id); },
+        [&](HistogramId id, auto sums) { std::ranges::copy(sums, pool_.At(id)); });
+    const Range all{0, layout.columns.size()};
+    const size_t chunk_columns = CeilDiv(all.size(), CeilDiv(layout.slots, kChunkSlots));
+    const size_t chunks = all.ChunkCount(chunk_columns);
+    context_.ParallelFor(tasks.size() * chunks, [&](size_t index, size_t /*thread*/) {
+      search(tasks[index / chunks], all.Chunk(chunk_columns, index % chunks));
+    });
+  }
+
+  // Only a set of categories is work enough for a thread.
+  std::vector<NodeSplit> best(queries.size());
+  context_.ParallelForChunks({0, best.size()}, layout.has_categories ? 1 : best.size(),
+                             [&](Range some, size_t /*thread*/) {
+                               for (size_t node = some.begin; node < some.end; ++node)
+                                 best[node] = searches[node].Result();
+                             });
   return best;
 }
 
-std::span<LimbSum> Histograms::At(HistogramId histogram) {
-  Finish();
-  return {pool_.At(histogram), pool_.length()};
+std::vector<LimbSum> Histograms::Read(HistogramId histogram) const {
+  return {pool_.At(histogram), pool_.At(histogram) + pool_.length()};
 }
 
-Histograms::Job& Histograms::JobFor(HistogramId histogram) {
-  const auto [place, is_new] = job_of_.try_emplace(histogram, jobs_.size());
-  if (is_new) jobs_.push_back({histogram, std::nullopt, std::nullopt});
-  return jobs_[place->second];
+bool Histograms::CanSearchWhileBuilding() const {
+  return workers_.is_alone() && std::ranges::all_of(table_.panels(), [&](const Panel& panel) {
+           return panel.slots.size() * grid_.limbs <= kCachedSlots;
+         });
 }
 
-void Histograms::RunJobs(const Visit& visit) {
-  if (jobs_.empty()) return;
-  std::vector<Job> jobs = std::exchange(jobs_, {});
-  job_of_.clear();
-  const auto go_on = [&](const Job& job, Range columns) {
-    visit(job.histogram, columns);
-    if (!job.parent) return;
-    SubtractColumns(job, columns);
-    visit(*job.parent, columns);
-  };
-
-  std::ranges::stable_partition(jobs, [](const Job& job) { return job.rows.has_value(); });
-  std::vector<NodeRows> nodes;
-  for (const Job& job : jobs) {
-    if (job.rows) nodes.push_back({*job.rows, pool_.At(job.histogram)});
-  }
-  const bool is_cached = std::ranges::all_of(table_.panels(), [&](const Panel& panel) {
-    return panel.slots.size() * grid_.limbs <= kCachedSlots;
-  });
-  builder_.Build(nodes, limbs_, [&](size_t node, const Panel& panel) {
-    if (is_cached) go_on(jobs[node], panel.columns);
-  });
-
-  const std::span<const Job> rest = std::span(jobs).subspan(is_cached ? nodes.size() : 0);
-  const Range all{0, table_.layout().columns.size()};
-  const size_t chunk_columns = CeilDiv(all.size(), CeilDiv(table_.layout().slots, kChunkSlots));
-  const size_t chunks = all.ChunkCount(chunk_columns);
-  context_.ParallelFor(rest.size() * chunks, [&](size_t task, size_t /*worker*/) {
-    go_on(rest[task / chunks], all.Chunk(chunk_columns, task % chunks));
-  });
-}
-
-void Histograms::SubtractColumns(const Job& job, Range columns) {
+void Histograms::Subtract(HistogramId parent, HistogramId child, Range columns) const {
   const BinLayout& layout = table_.layout();
   const Range slots = layout.SlotsOf(columns);
   for (int limb = 0; limb < grid_.limbs; ++limb) {
-    LimbSum* parent = pool_.At(job.parent.value_or(0)) + limb * layout.slots;
-    const LimbSum* child = pool_.At(job.histogram) + limb * layout.slots;
-    for (size_t slot = slots.begin; slot < slots.end; ++slot) {
-      parent[slot] = parent[slot] - child[slot];
-    }
+    LimbSum* from = pool_.At(parent) + limb * layout.slots;
+    const LimbSum* less = pool_.At(child) + limb * layout.slots;
+    for (size_t slot = slots.begin; slot < slots.end; ++slot) from[slot] = from[slot] - less[slot];
   }
 }
 

@@ -1,61 +1,48 @@
 #pragma once
 
 #include <cstddef>
-#include <functional>
-#include <optional>
 #include <span>
-#include <unordered_map>
 #include <vector>
 
 #include "src/backend/cpu/binned_table.h"
 #include "src/backend/cpu/histogram_builder.h"
 #include "src/backend/histogram_pool.h"
-#include "src/backend/workspace.h"
+#include "src/backend/histogram_tasks.h"
 #include "src/runtime/context.h"
 #include "src/runtime/host_buffer.h"
 
 namespace reproboost::cpu {
 
-// A tree's histograms. Builds and subtractions wait until their results are wanted, so that a
-// thread can build a part, subtract it and search both children while it is in its cache.
+// A tree's histograms, and the search for splits in them.
 class Histograms {
  public:
-  Histograms(const BinnedTable& table, SimdTarget target, const Context& context);
+  Histograms(const BinnedTable& table, Workers& workers, SimdTarget target, const Context& context);
 
-  // The limbs are filled in before the first build.
+  void SetPolicies(std::span<const ColumnPolicy> policies);
+  // The limbs are filled in before the first search.
   void StartTree(const Grid& grid, TreeLimbs limbs);
-  // Call Finish before the order of the rows changes.
-  void Build(std::span<const HistogramBuild> builds, std::span<const RowIndex> row_order);
-  void Subtract(std::span<const HistogramSubtraction> subtractions);
-  void Finish();
 
-  std::vector<NodeSplit> BestSplits(std::span<const SplitQuery> queries, const SplitParams& params,
-                                    std::span<const ColumnPolicy> policies);
-  std::span<LimbSum> At(HistogramId histogram);
+  // Where it can, one thread adds up a part of a histogram, subtracts it and searches both children
+  // while that part is in its cache.
+  std::vector<NodeSplit> BuildAndSearch(std::span<const HistogramTask> tasks,
+                                        std::span<const SplitQuery> queries,
+                                        const SplitParams& params,
+                                        std::span<const RowIndex> row_order);
+  std::vector<LimbSum> Read(HistogramId histogram) const;
 
  private:
-  // What waits to be done to one histogram, and to its parent's.
-  struct Job {
-    HistogramId histogram;
-    std::optional<std::span<const RowIndex>> rows;  // Unless it is built already.
-    std::optional<HistogramId> parent;
-  };
-  using Visit = std::function<void(HistogramId, Range columns)>;
-
-  Job& JobFor(HistogramId histogram);
-  // Does the jobs, and visits all columns of their histograms when they are right.
-  void RunJobs(const Visit& visit);
-  void SubtractColumns(const Job& job, Range columns);
+  bool CanSearchWhileBuilding() const;
+  void Subtract(HistogramId parent, HistogramId child, Range columns) const;
 
   const BinnedTable& table_;
+  Workers& workers_;
   SimdTarget target_;
   const Context& context_;
+  std::vector<ColumnPolicy> policies_;
   Grid grid_;
   TreeLimbs limbs_{};
   HistogramPool<HostBuffer<LimbSum>> pool_;
   HistogramBuilder builder_;
-  std::vector<Job> jobs_;
-  std::unordered_map<HistogramId, size_t> job_of_;  // Also for a parent.
 };
 
 }  // namespace reproboost::cpu

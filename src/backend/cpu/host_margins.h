@@ -12,7 +12,7 @@
 
 namespace reproboost::cpu {
 
-// The Margins part of a Workspace or a Predictor.
+// The Margins part of a Workspace or a ValueTable.
 template <typename Interface>
 class HostMargins : public Interface {
  public:
@@ -31,14 +31,14 @@ class HostMargins : public Interface {
 
   ExactSum SumTerms(const Term& term) final {
     const Term::Rows all{rows(), outputs_, margins(0), labels(0), weights()};
-    std::vector<ExactSum> by_worker(context_.threads());
-    context_.ParallelForChunks({0, rows()}, kChunkRows, [&](Range chunk, size_t worker) {
+    std::vector<ExactSum> by_thread(context_.threads());
+    context_.ParallelForChunks({0, rows()}, kChunkRows, [&](Range chunk, size_t thread) {
       ExactSum sum;
       for (size_t row = chunk.begin; row < chunk.end; ++row) sum.Add(term.Weighted(all, row));
-      by_worker[worker].Merge(sum.words());
+      by_thread[thread].Merge(sum.words());
     });
     ExactSum total;
-    for (const ExactSum& part : by_worker) total.Merge(part.words());
+    for (const ExactSum& part : by_thread) total.Merge(part.words());
     return total;
   }
 

@@ -5,7 +5,7 @@
 
 #include "src/backend/cpu/simd_target.h"
 #include "src/data/dataset.h"
-#include "src/tree/split.h"
+#include "src/rules/split.h"
 
 namespace reproboost::cpu {
 

@@ -26,10 +26,10 @@ void RowOrder::Reset(Range rows) {
   std::iota(rows_.data() + rows.begin, rows_.data() + rows.end, static_cast<RowIndex>(rows.begin));
 }
 
-std::vector<RowIndex> RowOrder::Partition(std::span<const NodePartition> nodes,
+std::vector<RowIndex> RowOrder::Partition(std::span<const ParentNode> nodes,
                                           const BinnedTable& table) {
   size_t rows = 0;
-  for (const NodePartition& node : nodes) rows += node.positions.size();
+  for (const ParentNode& node : nodes) rows += node.positions.size();
   const size_t tile_rows = std::max(kFewestTaskRows, rows / (4 * context_.threads() - 3));
   const std::vector<Tile> tiles = TilesOf(nodes, tile_rows);
   const auto is_whole = [&](const Tile& tile) {
@@ -41,13 +41,13 @@ std::vector<RowIndex> RowOrder::Partition(std::span<const NodePartition> nodes,
     return tile.positions.begin == nodes[tile.node].positions.begin;
   };
   std::vector<size_t> tile_left(tiles.size());
-  context_.ParallelFor(tiles.size(), [&](size_t index, size_t worker) {
+  context_.ParallelFor(tiles.size(), [&](size_t index, size_t thread) {
     const Tile& tile = tiles[index];
-    const NodePartition& node = nodes[tile.node];
+    const ParentNode& node = nodes[tile.node];
     RowIndex* own = &rows_[tile.positions.begin];
     // A whole node needs nothing of other tiles, so it can use memory that is in the cache.
-    if (is_whole(tile)) scratch_[worker].EnsureSize(std::bit_ceil(tile.positions.size()));
-    RowIndex* right = is_whole(tile) ? scratch_[worker].data() : &right_[tile.positions.begin];
+    if (is_whole(tile)) scratch_[thread].EnsureSize(std::bit_ceil(tile.positions.size()));
+    RowIndex* right = is_whole(tile) ? scratch_[thread].data() : &right_[tile.positions.begin];
     tile_left[index] = Separate(
         target_, table.by_column(),
         {node.rule, node.right_codes, table.layout().columns[node.rule.column],
@@ -65,7 +65,7 @@ std::vector<RowIndex> RowOrder::Partition(std::span<const NodePartition> nodes,
   }
 
   if (std::ranges::all_of(tiles, is_whole)) return node_left;
-  context_.ParallelFor(tiles.size(), [&](size_t index, size_t /*worker*/) {
+  context_.ParallelFor(tiles.size(), [&](size_t index, size_t /*thread*/) {
     const Tile& tile = tiles[index];
     if (is_whole(tile)) return;
     const size_t node_begin = nodes[tile.node].positions.begin;
@@ -82,7 +82,7 @@ std::vector<RowIndex> RowOrder::Partition(std::span<const NodePartition> nodes,
 // Each thread takes a stretch of the margins, so that no two write to one cache line.
 void RowOrder::AddLeaves(std::span<const LeafRows> leaves, float* margins) const {
   const size_t stretch = std::max(kFewestTaskRows, CeilDiv(rows_.size(), context_.threads()));
-  context_.ParallelForChunks({0, rows_.size()}, stretch, [&](Range own, size_t /*worker*/) {
+  context_.ParallelForChunks({0, rows_.size()}, stretch, [&](Range own, size_t /*thread*/) {
     for (const LeafRows& leaf : leaves) {
       const std::span<const RowIndex> rows = rows_.span(leaf.positions);
       const auto first = std::ranges::lower_bound(rows, own.begin);

@@ -18,7 +18,7 @@ class RowOrder {
 
   // Puts these rows back at their own positions.
   void Reset(Range rows);
-  std::vector<RowIndex> Partition(std::span<const NodePartition> nodes, const BinnedTable& table);
+  std::vector<RowIndex> Partition(std::span<const ParentNode> nodes, const BinnedTable& table);
   void AddLeaves(std::span<const LeafRows> leaves, float* margins) const;
 
  private:

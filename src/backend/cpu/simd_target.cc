@@ -9,8 +9,9 @@ std::string_view NameOf(SimdTarget target) {
   return kNames.at(static_cast<size_t>(target));
 }
 
-// Highway's own detection is in its shared library, which we would then have to ship. These are
-// the features that its targets use with the settings in simd.h.
+// Highway's own detection is in its compiled part, of which neither conda-forge nor Debian 12 has a
+// static build, and the conformance driver must stay one file. So the compiler's detection is asked
+// for the features that Highway's targets use under simd.h, and a test compares the two.
 bool IsSupported(SimdTarget target) {
   const bool sse4 = __builtin_cpu_supports("ssse3") && __builtin_cpu_supports("sse4.1") &&
                     __builtin_cpu_supports("sse4.2");

@@ -4,6 +4,9 @@
 
 #include "src/backend/cpu/simd.h"
 
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "src/backend/cpu/sort_kernel.cc"
+#include <hwy/foreach_target.h>
 #include <hwy/highway.h>
 
 #include <hwy/contrib/sort/vqsort-inl.h>

@@ -52,11 +52,11 @@ class SortedColumns final : public HostRuns {
 
   void SortDense(const Dataset& dataset, Range columns) {
     dataset.ForEachBatch([&](const BatchReader& reader) {
-      context().ParallelForChunks(reader.rows(), kReadRows, [&](Range rows, size_t /*worker*/) {
+      context().ParallelForChunks(reader.rows(), kReadRows, [&](Range rows, size_t /*thread*/) {
         reader.ReadDense(rows, columns, Values() + rows.begin, dataset.rows());
       });
     });
-    context().ParallelFor(columns.size(), [&](size_t column, size_t /*worker*/) {
+    context().ParallelFor(columns.size(), [&](size_t column, size_t /*thread*/) {
       SortColumn(column, dataset.weight_units());
     });
   }
@@ -84,7 +84,7 @@ class SortedColumns final : public HostRuns {
       }
     });
     if (!std::equal(next.begin(), next.end(), starts_.begin() + 1)) RejectChangedFeatures();
-    context().ParallelFor(columns.size(), [&](size_t column, size_t /*worker*/) {
+    context().ParallelFor(columns.size(), [&](size_t column, size_t /*thread*/) {
       SortColumn(column, weights.span({row_weights.empty() ? 0 : starts_[column], weights.size()}));
     });
   }

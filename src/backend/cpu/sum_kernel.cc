@@ -4,6 +4,9 @@
 
 #include "src/backend/cpu/simd.h"
 
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "src/backend/cpu/sum_kernel.cc"
+#include <hwy/foreach_target.h>
 #include <hwy/highway.h>
 
 HWY_BEFORE_NAMESPACE();
@@ -53,8 +56,8 @@ void AddFloats(std::span<const float> terms, ExactSum& sum) {
   }
 }
 
-uint64_t PrintNumbers(std::span<const float> values, uint64_t factor, uint64_t* by_row) {
-  return AddNumberPrints(values, factor, by_row);
+uint64_t FingerprintNumbers(std::span<const float> values, uint64_t factor, uint64_t* by_row) {
+  return AddNumberFingerprints(values, factor, by_row);
 }
 
 }  // namespace
@@ -68,7 +71,9 @@ void AddFloats(SimdTarget target, std::span<const float> terms, ExactSum& sum) {
   RB_DISPATCH(target, AddFloats)(terms, sum);
 }
 
-NumberPrinter NumberPrinterFor(SimdTarget target) { return RB_DISPATCH(target, PrintNumbers); }
+NumberFingerprinter NumberFingerprinterFor(SimdTarget target) {
+  return RB_DISPATCH(target, FingerprintNumbers);
+}
 
 }  // namespace reproboost::cpu
 #endif

@@ -13,7 +13,7 @@ namespace reproboost::cpu {
 // Equals sum.Add on each.
 void AddFloats(SimdTarget target, std::span<const float> terms, ExactSum& sum);
 
-// AddNumberPrints, compiled for the target.
-NumberPrinter NumberPrinterFor(SimdTarget target);
+// AddNumberFingerprints, compiled for the target.
+NumberFingerprinter NumberFingerprinterFor(SimdTarget target);
 
 }  // namespace reproboost::cpu

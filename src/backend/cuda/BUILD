@@ -1,34 +1,19 @@
 load("//tools/bazel:cuda.bzl", "nvcc_objects")
-load("//tools/bazel:joined.bzl", "joined_source")
+load("//tools/bazel:joined.bzl", "compile_units")
+load(":sources.bzl", "CUDA_SOURCES", "THRUST_SOURCES")
 
-package(default_visibility = ["//:tests_and_tools"])
+package(default_visibility = [
+    "//:tests_and_tools",
+    "//src/conformance:__subpackages__",
+])
 
-filegroup(
-    name = "kernels",
-    srcs = [
-        "binned_table.cu",
-        "cuda_backend.cu",
-        "cuda_predictor.cu",
-        "cuda_workspace.cu",
-        "device.cu",
-        "device_features.cu",
-        "device_margins.cu",
-        "gradients.cu",
-        "histograms.cu",
-        "matrix_reader.cu",
-        "row_order.cu",
-        "split_search.cu",
-    ],
-)
-
-# Thrust's headers take as long to compile as all the rest, so their one user stays apart.
-exports_files(["sorted_columns.cu"])
+exports_files([label.split(":")[1] for label in CUDA_SOURCES + THRUST_SOURCES])
 
 filegroup(
     name = "headers",
     srcs = [
         "binned_table.h",
-        "cuda_predictor.h",
+        "cuda_value_table.h",
         "cuda_workspace.h",
         "device.h",
         "device_features.h",
@@ -43,6 +28,7 @@ filegroup(
         "split_search.h",
         "threads.h",
         "upload.h",
+        "warp.h",
     ],
 )
 
@@ -54,35 +40,34 @@ cc_library(
         "//src/backend",
         "//src/data",
         "//src/numeric",
+        "//src/rules",
         "//src/runtime",
         "//src/sketch",
-        "//src/tree:arithmetic",
     ],
 )
 
-# The kernels include <cuda_platform.h>. This is the real one; the emulator has its own.
+# The kernels include <cuda_platform.h> and <cub_platform.h>. The emulator has its own of both.
 cc_library(
     name = "platform",
-    hdrs = ["platform/cuda_platform.h"],
+    hdrs = [
+        "platform/cub_platform.h",
+        "platform/cuda_platform.h",
+    ],
     includes = ["platform"],
-)
-
-joined_source(
-    name = "joined",
-    srcs = [":kernels"],
-    extension = "cu",
 )
 
 nvcc_objects(
     name = "objects",
-    srcs = [
-        "sorted_columns.cu",
-        ":joined",
-    ],
-    hdrs = [
-        ":headers",
-        ":kernels",
-    ],
+    srcs = compile_units(
+        "objects",
+        CUDA_SOURCES,
+        apart = THRUST_SOURCES,
+        extension = "cu",
+    ),
+    hdrs = [":headers"] + select({
+        "//tools/bazel:joined": CUDA_SOURCES,
+        "//conditions:default": [],
+    }),
     deps = [
         ":interface",
         ":platform",
@@ -95,6 +80,7 @@ cc_library(
     visibility = [
         "//:tests_and_tools",
         "//src/boost:__pkg__",
+        "//src/conformance:__subpackages__",
     ],
     deps = [
         ":interface",

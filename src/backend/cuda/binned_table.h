@@ -4,9 +4,9 @@
 #include <variant>
 #include <vector>
 
-#include "src/backend/bins.h"
 #include "src/backend/cuda/device.h"
 #include "src/backend/cuda/paged_array.h"
+#include "src/rules/bins.h"
 
 namespace reproboost::RB_CUDA_NAMESPACE {
 

@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "src/backend/cuda/cuda_predictor.h"
+#include "src/backend/cuda/cuda_value_table.h"
 #include "src/backend/cuda/cuda_workspace.h"
 #include "src/backend/cuda/device.h"
 #include "src/backend/cuda/device_features.h"
@@ -76,16 +76,17 @@ class CudaBackend final : public Backend {
                : reproboost::HashFeatures(dataset, ranks, device_.context());
   }
 
-  FeaturePrints PrintFeatures(const Dataset& dataset, std::span<const uint32_t> ranks) override {
+  FeatureFingerprints FingerprintFeatures(const Dataset& dataset,
+                                          std::span<const uint32_t> ranks) override {
     const Device::Scope scope(device_);
     return dataset.on_device() != nullptr
-               ? PrintDeviceFeatures(device_, dataset, ranks)
-               : reproboost::PrintFeatures(dataset, ranks, device_.context());
+               ? FingerprintDeviceFeatures(device_, dataset, ranks)
+               : reproboost::FingerprintFeatures(dataset, ranks, device_.context());
   }
 
-  std::unique_ptr<Predictor> Store(const Dataset& dataset, size_t outputs) override {
+  std::unique_ptr<ValueTable> LoadValues(const Dataset& dataset, size_t outputs) override {
     const Device::Scope scope(device_);
-    return MakePredictor(device_, dataset, outputs);
+    return MakeValueTable(device_, dataset, outputs);
   }
 
   std::unique_ptr<Workspace> Bin(const Dataset& dataset, const Cuts& cuts,

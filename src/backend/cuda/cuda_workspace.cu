@@ -1,5 +1,6 @@
 #include "src/backend/cuda/cuda_workspace.h"
 
+#include <array>
 #include <vector>
 
 #include "src/backend/cuda/binned_table.h"
@@ -16,10 +17,11 @@ class CudaWorkspace final : public DeviceMargins<Workspace> {
  public:
   CudaWorkspace(const Device& device, const Dataset& dataset, const Cuts& cuts, size_t outputs)
       : DeviceMargins(device, dataset, outputs),
+        workers_(dataset.workers()),
         table_(device, dataset, cuts),
         gradients_(device, dataset.rows(), outputs),
         order_(device, dataset.rows()),
-        histograms_(device, table_),
+        histograms_(device, table_, workers_),
         search_(device, table_) {}
 
   const BinLayout& layout() const override { return table_.layout(); }
@@ -64,25 +66,21 @@ class CudaWorkspace final : public DeviceMargins<Workspace> {
     order_.AddLeaves(leaves, margins(output));
   }
 
-  void BuildHistograms(std::span<const HistogramBuild> builds) override {
+  NodeSplit SearchRoot(const SplitQuery& root, const SplitParams& params) override {
     const Device::Scope scope(device());
-    histograms_.Build(builds, order_, gradients_.limbs());
+    const std::array tasks = {HistogramTask{{0, rows()}, 0}};
+    histograms_.Build(tasks, {&root, 1}, order_, gradients_.limbs());
+    return search_.Run({&root, 1}, histograms_, grid_, params).front();
   }
 
-  void SubtractHistograms(std::span<const HistogramSubtraction> subtractions) override {
+  LevelResult SplitLevel(const Level& level, const SplitParams& params) override {
     const Device::Scope scope(device());
-    histograms_.Subtract(subtractions);
-  }
-
-  std::vector<NodeSplit> BestSplits(std::span<const SplitQuery> queries,
-                                    const SplitParams& params) override {
-    const Device::Scope scope(device());
-    return search_.Run(queries, histograms_, grid_, params);
-  }
-
-  std::vector<RowIndex> Partition(std::span<const NodePartition> nodes) override {
-    const Device::Scope scope(device());
-    return order_.Partition(nodes, table_);
+    LevelResult result{order_.Partition(level.parents, table_)};
+    if (level.children.empty()) return result;
+    histograms_.Build(TasksFor(level, result.left_rows, workers_), level.children, order_,
+                      gradients_.limbs());
+    result.splits = search_.Run(level.children, histograms_, grid_, params);
+    return result;
   }
 
   std::vector<BinIndex> ReadCodes(size_t column) override {
@@ -97,12 +95,7 @@ class CudaWorkspace final : public DeviceMargins<Workspace> {
 
   std::vector<LimbSum> ReadHistogram(HistogramId histogram) override {
     const Device::Scope scope(device());
-    return Download(histograms_.At(histogram), histograms_.length());
-  }
-
-  void SetHistogram(HistogramId histogram, std::span<const LimbSum> sums) override {
-    const Device::Scope scope(device());
-    DeviceBuffer<LimbSum>::CopyToDevice(sums, histograms_.At(histogram));
+    return histograms_.Read(histogram);
   }
 
   std::vector<RowIndex> ReadRowOrder() override {
@@ -111,6 +104,7 @@ class CudaWorkspace final : public DeviceMargins<Workspace> {
   }
 
  private:
+  Workers& workers_;
   Grid grid_;
   BinnedTable table_;
   Gradients gradients_;

@@ -4,6 +4,7 @@
 
 #include "src/backend/cuda/matrix_reader.h"
 #include "src/backend/cuda/threads.h"
+#include "src/backend/cuda/warp.h"
 #include "src/data/canonical.h"
 #include "src/data/row_hash.h"
 
@@ -48,7 +49,7 @@ __global__ void CountKernel(DeviceDenseTile tile, CountJob job) {
     }
     longest = length > longest ? length : longest;
   }
-  longest = WarpReduce(longest, [](uint64_t a, uint64_t b) { return a > b ? a : b; });
+  longest = ReduceToFirstLane(longest, [](uint64_t a, uint64_t b) { return a > b ? a : b; });
   if (Lane() == 0) atomicMax(job.longest_row, static_cast<uint32_t>(longest));
 }
 
@@ -75,16 +76,16 @@ __global__ void HashKernel(DeviceDenseTile tile, DeviceCells cells, SetHash* has
 }
 
 // A warp takes neighbouring rows.
-__global__ void PrintKernel(DeviceDenseTile tile, DeviceCells cells, uint64_t* by_row,
-                            uint64_t* by_column) {
+__global__ void FingerprintKernel(DeviceDenseTile tile, DeviceCells cells, uint64_t* by_row,
+                                  uint64_t* by_column) {
   const size_t height = tile.rows.size();
   for (size_t i = ThreadIndex(); i - Lane() < height; i += ThreadCount()) {
     uint64_t row_sum = 0;
     for (size_t column = 0; column * height < tile.size; ++column) {
       const float value = i < height ? tile.values[column * height + i] : MissingValue();
-      const uint64_t print = IsNan(value) ? 0 : CellPrint(cells.Of(column, 0, value));
-      row_sum += print * RankFactor(cells.ranks[column]);
-      const uint64_t sum = WarpReduce(print, [](uint64_t a, uint64_t b) { return a + b; });
+      const uint64_t fingerprint = IsNan(value) ? 0 : CellFingerprint(cells.Of(column, 0, value));
+      row_sum += fingerprint * RankFactor(cells.ranks[column]);
+      const uint64_t sum = ReduceToFirstLane(fingerprint, Plus());
       auto* total = reinterpret_cast<int64_t*>(&by_column[column]);
       if (Lane() == 0) AtomicAdd(total, static_cast<int64_t>(sum));
     }
@@ -183,11 +184,12 @@ std::vector<SetHash> HashDeviceFeatures(const Device& device, const Dataset& dat
   return Download(hashes.data(), hashes.size());
 }
 
-FeaturePrints PrintDeviceFeatures(const Device& device, const Dataset& dataset,
-                                  std::span<const uint32_t> ranks) {
+FeatureFingerprints FingerprintDeviceFeatures(const Device& device, const Dataset& dataset,
+                                              std::span<const uint32_t> ranks) {
   const DeviceBuffer<uint64_t> by_row(dataset.rows());
   DeviceBuffer<uint64_t> by_column;
-  LaunchOnCells(PrintKernel, device, dataset, ranks, by_row.data(), by_column.Zeros(ranks.size()));
+  LaunchOnCells(FingerprintKernel, device, dataset, ranks, by_row.data(),
+                by_column.Zeros(ranks.size()));
   return {Download(by_row.data(), by_row.size()), Download(by_column.data(), ranks.size())};
 }
 

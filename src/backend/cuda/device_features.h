@@ -13,7 +13,7 @@ namespace reproboost::RB_CUDA_NAMESPACE {
 // Both require dataset.on_device().
 std::vector<SetHash> HashDeviceFeatures(const Device& device, const Dataset& dataset,
                                         std::span<const uint32_t> ranks);
-FeaturePrints PrintDeviceFeatures(const Device& device, const Dataset& dataset,
-                                  std::span<const uint32_t> ranks);
+FeatureFingerprints FingerprintDeviceFeatures(const Device& device, const Dataset& dataset,
+                                              std::span<const uint32_t> ranks);
 
 }  // namespace reproboost::RB_CUDA_NAMESPACE

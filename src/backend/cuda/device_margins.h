@@ -11,7 +11,7 @@ namespace reproboost::RB_CUDA_NAMESPACE {
 ExactSum SumTermsOnDevice(const Device& device, const Term& term, const Term::Rows& rows,
                           DeviceBuffer<int64_t>& words);
 
-// The Margins part of a Workspace or a Predictor. Each call on those selects the device anew, as
+// The Margins part of a Workspace or a ValueTable. Each call on those selects the device anew, as
 // the caller may use others, or other threads, in between.
 template <typename Interface>
 class DeviceMargins : public Interface {

@@ -4,6 +4,7 @@
 #include <variant>
 
 #include "src/backend/cuda/threads.h"
+#include "src/backend/cuda/warp.h"
 
 namespace reproboost::RB_CUDA_NAMESPACE {
 namespace {
@@ -34,7 +35,7 @@ __global__ void RoundKernel(const float* g, const float* h, size_t rows, Grid gr
     out[row] = rounded;
     own += rounded.As<int64_t>();
   }
-  const LimbSum warp = WarpSum(own);
+  const LimbSum warp = ReduceToFirstLane(own, Plus());
   if (Lane() == 0) AtomicAdd(total, warp);
 }
 

@@ -201,8 +201,8 @@ std::vector<ColumnGroup> GroupColumns(SparseBinsView /*view*/, const BinLayout& 
 
 }  // namespace
 
-Histograms::Histograms(const Device& device, const BinnedTable& table)
-    : device_(device), table_(table) {
+Histograms::Histograms(const Device& device, const BinnedTable& table, Workers& workers)
+    : device_(device), table_(table), workers_(workers) {
   const LaunchGeometry& geometry = device.geometry();
   const size_t budget = std::min(geometry.histogram_shared_bytes, device.max_shared_bytes());
   const std::vector<ColumnGroup> groups = std::visit(
@@ -219,24 +219,34 @@ void Histograms::StartTree(const Grid& grid) {
   pool_.SetLength(table_.layout().slots * grid.limbs);
 }
 
+void Histograms::Build(std::span<const HistogramTask> tasks, std::span<const SplitQuery> queries,
+                       const RowOrder& order, const Limb* limbs) {
+  pool_.Prepare(tasks, queries);
+  AddRows(tasks, queries, order, limbs);
+  AddOtherWorkers(
+      tasks, queries, workers_, [&](HistogramId id) { return Read(id); },
+      [&](HistogramId id, auto sums) { DeviceBuffer<LimbSum>::CopyToDevice(sums, At(id)); });
+  Subtract(tasks, queries);
+}
+
 // A few tasks for each multiprocessor: enough to even out, and few flushes of shared memory.
-size_t Histograms::TileRows(std::span<const HistogramBuild> builds) const {
+size_t Histograms::TileRows(std::span<const HistogramTask> tasks) const {
   constexpr size_t kTasksPerMultiprocessor = 4;
   size_t rows = 0;
-  for (const HistogramBuild& build : builds) rows += build.positions.size();
+  for (const HistogramTask& task : tasks) rows += task.positions.size();
   const size_t tiles =
       CeilDiv(kTasksPerMultiprocessor * device_.multiprocessors(), groups_.size() * limbs_);
   return std::max(device_.geometry().histogram_min_rows, CeilDiv(rows, tiles));
 }
 
-void Histograms::Build(std::span<const HistogramBuild> builds, const RowOrder& order,
-                       const Limb* limbs) {
+void Histograms::AddRows(std::span<const HistogramTask> tasks, std::span<const SplitQuery> queries,
+                         const RowOrder& order, const Limb* limbs) {
   std::vector<LimbSum*> histograms;
-  for (const HistogramBuild& build : builds) histograms.push_back(pool_.Allocate(build.histogram));
-  device_.Launch(ClearKernel, device_.ThreadEach(builds.size() * length()),
-                 histograms_.Upload(histograms), builds.size(), length());
+  for (const HistogramTask& task : tasks) histograms.push_back(At(queries[task.node].histogram));
+  device_.Launch(ClearKernel, device_.ThreadEach(tasks.size() * length()),
+                 histograms_.Upload(histograms), tasks.size(), length());
 
-  const std::vector<Tile> tiles = TilesOf(builds, TileRows(builds));
+  const std::vector<Tile> tiles = TilesOf(tasks, TileRows(tasks));
   HistogramJob job{.tiles = tiles_.Upload(tiles),
                    .tasks = tiles.size() * limbs_ * groups_.size(),
                    .groups = groups_.data(),
@@ -255,13 +265,16 @@ void Histograms::Build(std::span<const HistogramBuild> builds, const RowOrder& o
   });
 }
 
-void Histograms::Subtract(std::span<const HistogramSubtraction> subtractions) {
+void Histograms::Subtract(std::span<const HistogramTask> tasks,
+                          std::span<const SplitQuery> queries) {
   std::vector<LimbSum*> pairs;
-  for (const auto& [parent, child] : subtractions) {
-    pairs.insert(pairs.end(), {pool_.At(parent), pool_.At(child)});
+  for (const auto& [positions, node, sibling] : tasks) {
+    if (!sibling) continue;
+    pairs.insert(pairs.end(), {At(queries[*sibling].histogram), At(queries[node].histogram)});
   }
-  device_.Launch(SubtractKernel, device_.ThreadEach(subtractions.size() * length()),
-                 histograms_.Upload(pairs), subtractions.size(), length());
+  const size_t count = pairs.size() / 2;
+  device_.Launch(SubtractKernel, device_.ThreadEach(count * length()), histograms_.Upload(pairs),
+                 count, length());
 }
 
 }  // namespace reproboost::RB_CUDA_NAMESPACE

@@ -21,20 +21,28 @@ struct ColumnGroup {
 // A tree's histograms on the device. One launch builds those of all the nodes given.
 class Histograms {
  public:
-  Histograms(const Device& device, const BinnedTable& table);
+  Histograms(const Device& device, const BinnedTable& table, Workers& workers);
 
   void StartTree(const Grid& grid);
-  void Build(std::span<const HistogramBuild> builds, const RowOrder& order, const Limb* limbs);
-  void Subtract(std::span<const HistogramSubtraction> subtractions);
+  // Afterwards each query's histogram holds its node's sums over all workers.
+  void Build(std::span<const HistogramTask> tasks, std::span<const SplitQuery> queries,
+             const RowOrder& order, const Limb* limbs);
 
   LimbSum* At(HistogramId histogram) const { return pool_.At(histogram); }
-  size_t length() const { return pool_.length(); }
+  std::vector<LimbSum> Read(HistogramId histogram) const {
+    return Download(At(histogram), length());
+  }
 
  private:
-  size_t TileRows(std::span<const HistogramBuild> builds) const;
+  size_t length() const { return pool_.length(); }
+  size_t TileRows(std::span<const HistogramTask> tasks) const;
+  void AddRows(std::span<const HistogramTask> tasks, std::span<const SplitQuery> queries,
+               const RowOrder& order, const Limb* limbs);
+  void Subtract(std::span<const HistogramTask> tasks, std::span<const SplitQuery> queries);
 
   const Device& device_;
   const BinnedTable& table_;
+  Workers& workers_;
   int limbs_ = 1;
   size_t shared_bytes_ = 0;
   DeviceBuffer<ColumnGroup> groups_;

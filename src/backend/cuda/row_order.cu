@@ -132,21 +132,21 @@ void RowOrder::Reset() {
   device_.Launch(ResetKernel, device_.ThreadEach(size()), rows_.data(), size());
 }
 
-const DevicePartition* RowOrder::Upload(std::span<const NodePartition> nodes) {
+const DevicePartition* RowOrder::Upload(std::span<const ParentNode> nodes) {
   BitSet sets;
-  for (const NodePartition& node : nodes) {
+  for (const ParentNode& node : nodes) {
     sets.insert(sets.end(), node.right_codes.begin(), node.right_codes.end());
   }
   const BitWord* next_set = right_codes_.Upload(sets);
   std::vector<DevicePartition> copies;
-  for (const NodePartition& node : nodes) {
+  for (const ParentNode& node : nodes) {
     copies.push_back({node.positions, node.rule, node.right_codes.empty() ? nullptr : next_set});
     next_set += node.right_codes.size();
   }
   return nodes_.Upload(copies);
 }
 
-std::vector<RowIndex> RowOrder::Partition(std::span<const NodePartition> nodes,
+std::vector<RowIndex> RowOrder::Partition(std::span<const ParentNode> nodes,
                                           const BinnedTable& table) {
   const std::vector<Tile> tiles = TilesOf(nodes, TileRows());
   const TileList list{tiles_.Upload(tiles), tiles.size()};

@@ -9,7 +9,7 @@
 
 namespace reproboost::RB_CUDA_NAMESPACE {
 
-// A NodePartition on the device.
+// A ParentNode on the device.
 struct DevicePartition {
   Range positions;
   SplitRule rule;
@@ -25,12 +25,12 @@ class RowOrder {
   size_t size() const { return rows_.size(); }
 
   void Reset();
-  std::vector<RowIndex> Partition(std::span<const NodePartition> nodes, const BinnedTable& table);
+  std::vector<RowIndex> Partition(std::span<const ParentNode> nodes, const BinnedTable& table);
   void AddLeaves(std::span<const LeafRows> leaves, float* margins);
 
  private:
   size_t TileRows() const;
-  const DevicePartition* Upload(std::span<const NodePartition> nodes);
+  const DevicePartition* Upload(std::span<const ParentNode> nodes);
 
   const Device& device_;
   DeviceBuffer<RowIndex> rows_;

@@ -3,7 +3,8 @@
 #include <algorithm>
 
 #include "src/backend/cuda/threads.h"
-#include "src/tree/category_scan.h"
+#include "src/backend/cuda/warp.h"
+#include "src/rules/category_scan.h"
 
 namespace reproboost::RB_CUDA_NAMESPACE {
 namespace {
@@ -16,7 +17,7 @@ struct SearchJob {
 
 // Stores the best of the lanes' splits. If none has a gain, all are the same empty split.
 __device__ void StoreWarpBest(const Split& own, Split* out) {
-  const Candidate best = WarpReduce(
+  const Candidate best = ReduceToAllLanes(
       own.candidate, [](const Candidate& a, const Candidate& b) { return b.Beats(a) ? b : a; });
   const unsigned holders = __ballot_sync(kWholeWarp, !best.Beats(own.candidate));
   if (static_cast<int>(Lane()) == __ffs(static_cast<int>(holders)) - 1) *out = own;
@@ -33,8 +34,8 @@ __device__ void ScanNumbers(const NodeSearch& node, uint32_t index, Split& best)
   const ColumnHistogram<Integer> column = node.Column<Integer>(index);
   const Range own_bins = RunOfLane({0, column.bins.bins}, Lane());
   const Sum own_sum = column.SumOver(own_bins);
-  const Sum through_own = WarpRunningSum(own_sum);
-  const Sum missing = node.total.As<Integer>() - FromLane(through_own, kWarpSize - 1);
+  const auto [through_own, present] = SumLanes(own_sum);
+  const Sum missing = node.total.As<Integer>() - present;
   const SplitScorer scorer = node.Scorer();
   column.ForEachSplit(own_bins, through_own - own_sum, missing, [&](SplitRule rule, Sum left) {
     node.Try(scorer, rule, rule.ScanStep(), left, best);
@@ -42,7 +43,7 @@ __device__ void ScanNumbers(const NodeSearch& node, uint32_t index, Split& best)
 }
 
 __device__ uint64_t WarpMin(uint64_t key) {
-  return WarpReduce(key, [](uint64_t a, uint64_t b) { return a < b ? a : b; });
+  return ReduceToAllLanes(key, [](uint64_t a, uint64_t b) { return a < b ? a : b; });
 }
 
 // A walk is short, so nothing is sorted. Each lane holds the lowest key left in its run of the
@@ -77,7 +78,8 @@ __device__ void ScanCategories(const NodeSearch& node, uint32_t index, Split& be
     return;
   }
   const Range own_bins = RunOfLane({0, scan.column().bins.bins}, Lane());
-  const auto missing = node.total.As<Integer>() - WarpSum(scan.column().SumOver(own_bins));
+  const auto missing =
+      node.total.As<Integer>() - ReduceToAllLanes(scan.column().SumOver(own_bins), Plus());
   for (auto bin = static_cast<BinIndex>(own_bins.begin); bin < own_bins.end; ++bin) {
     scan.TryOneHot(bin, missing, best);
   }

@@ -6,7 +6,7 @@
 #include "src/backend/cuda/binned_table.h"
 #include "src/backend/cuda/device.h"
 #include "src/backend/cuda/histograms.h"
-#include "src/tree/split_scan.h"
+#include "src/rules/split_scan.h"
 
 namespace reproboost::RB_CUDA_NAMESPACE {
 

@@ -5,7 +5,6 @@
 
 #include <cstddef>
 #include <cstdint>
-#include <cstring>
 
 #include "src/backend/cuda/device.h"
 #include "src/numeric/fixed_point.h"
@@ -19,42 +18,6 @@ __device__ inline size_t ThreadCount() { return size_t{gridDim.x} * blockDim.x; 
 __device__ inline size_t WarpIndex() { return ThreadIndex() / kWarpSize; }
 __device__ inline size_t WarpCount() { return ThreadCount() / kWarpSize; }
 __device__ inline unsigned Lane() { return threadIdx.x % kWarpSize; }
-
-// All lanes of a warp must call this and the three below together.
-template <typename T>
-__device__ T FromLane(T value, unsigned lane) {
-  static_assert(sizeof(T) % sizeof(uint64_t) == 0);
-  // NOLINTNEXTLINE(modernize-avoid-c-arrays, bugprone-sizeof-expression)
-  uint64_t words[sizeof(T) / sizeof(uint64_t)];
-  memcpy(words, &value, sizeof(T));
-  for (uint64_t& word : words) word = __shfl_sync(kWholeWarp, word, static_cast<int>(lane));
-  memcpy(&value, words, sizeof(T));
-  return value;
-}
-
-// Gives every lane the result.
-template <typename T, typename Combine>
-__device__ T WarpReduce(T value, Combine combine) {
-  for (unsigned distance = 1; distance < kWarpSize; distance *= 2) {
-    value = combine(value, FromLane(value, Lane() ^ distance));
-  }
-  return value;
-}
-
-template <typename Integer>
-__device__ IntegerPair<Integer> WarpSum(IntegerPair<Integer> value) {
-  return WarpReduce(value, [](IntegerPair<Integer> a, IntegerPair<Integer> b) { return a + b; });
-}
-
-// The sum over this lane and those below it.
-template <typename Integer>
-__device__ IntegerPair<Integer> WarpRunningSum(IntegerPair<Integer> value) {
-  for (unsigned distance = 1; distance < kWarpSize; distance *= 2) {
-    const IntegerPair<Integer> lower = FromLane(value, (Lane() - distance) % kWarpSize);
-    if (Lane() >= distance) value += lower;
-  }
-  return value;
-}
 
 // Two's complement makes the unsigned atomic serve.
 __device__ inline void AtomicAdd(int64_t* total, int64_t amount) {

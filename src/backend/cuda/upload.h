@@ -54,7 +54,7 @@ void ForEachDenseTile(const Device& device, const Dataset& dataset, Range column
       [&](const BatchReader& reader, Range rows) {
         const size_t size = rows.size() * columns.size();
         staging.EnsureSize(size);
-        device.context().ParallelForChunks(rows, 4096, [&](Range part, size_t /*worker*/) {
+        device.context().ParallelForChunks(rows, 4096, [&](Range part, size_t /*thread*/) {
           reader.ReadDense(part, columns, &staging[part.begin - rows.begin], rows.size());
         });
         visit(DeviceDenseTile{rows, size, values.Upload(staging.span({0, size}))});

@@ -1,0 +1,1 @@
+# Makes layers.bzl loadable.

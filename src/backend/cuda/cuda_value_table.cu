@@ -1,0 +1,91 @@
+#include "src/backend/cuda/cuda_value_table.h"
+
+#include "src/backend/cuda/device_margins.h"
+#include "src/backend/cuda/paged_array.h"
+#include "src/backend/cuda/threads.h"
+#include "src/backend/cuda/upload.h"
+#include "src/backend/value_entries.h"
+
+namespace reproboost::RB_CUDA_NAMESPACE {
+namespace {
+
+// Row by row, so that a page is one stretch.
+__global__ void StoreTileKernel(DeviceDenseTile tile, size_t columns, float* values) {
+  for (size_t i = ThreadIndex(); i < tile.size; i += ThreadCount()) {
+    values[tile.rows.begin * columns + i] =
+        tile.values[i % columns * tile.rows.size() + i / columns];
+  }
+}
+
+template <typename View>
+__global__ void AddTreeKernel(const FlatNode* nodes, const float* codes, View view, Range rows,
+                              float* margins) {
+  for (size_t row = rows.begin + ThreadIndex(); row < rows.end; row += ThreadCount()) {
+    margins[row] += LeafValue(nodes, codes, view, row);
+  }
+}
+
+class CudaValueTable final : public DeviceMargins<ValueTable> {
+ public:
+  CudaValueTable(const Device& device, const Dataset& dataset, size_t outputs)
+      : DeviceMargins(device, dataset, outputs), columns_(dataset.columns()) {
+    dataset.is_sparse() ? StoreSparse(dataset) : StoreDense(dataset);
+  }
+
+  void AddTrees(std::span<const FlatTree> trees) override {
+    const Device::Scope scope(device());
+    const auto add = [&]<typename View>(Range page, View view) {
+      for (const FlatTree& tree : trees) {
+        device().Launch(AddTreeKernel<View>, device().ThreadEach(page.size()),
+                        nodes_.Upload(tree.nodes), codes_.Upload(tree.codes), view, page,
+                        margins(tree.output));
+      }
+    };
+    dense_.ForEachPage(
+        [&](Range page, const float* values) { add(page, DenseValuesView{values, columns_, 1}); });
+    sparse_.ForEachPage([&](Range page, const ValueEntry* entries) {
+      add(page, SparseValuesView{offsets_.data(), entries});
+    });
+  }
+
+ private:
+  void StoreDense(const Dataset& dataset) {
+    dense_ = {device(), dataset.storage(), rows() * columns_};
+    const auto append = [&](const DeviceDenseTile& tile) {
+      dense_.Append(tile.rows, tile.size, [&](float* values) {
+        device().Launch(StoreTileKernel, device().ThreadEach(tile.size), tile, columns_, values);
+      });
+    };
+    ForEachDenseTile(device(), dataset, {0, columns_}, append, WeightlessRows::kShow);
+  }
+
+  void StoreSparse(const Dataset& dataset) {
+    const ValueEntries all(dataset, device().context());
+    offsets_.Upload(all.offsets);
+    sparse_ = {device(), dataset.storage(), all.offsets.back()};
+    const size_t tile_rows = TileRows(device(), dataset.census().longest_row);
+    for (size_t index = 0; index < CeilDiv(rows(), tile_rows); ++index) {
+      const Range tile = Range{0, rows()}.Chunk(tile_rows, index);
+      const Range own{all.offsets[tile.begin], all.offsets[tile.end]};
+      sparse_.Append(tile, own.size(), [&](ValueEntry* entries) {
+        DeviceBuffer<ValueEntry>::CopyToDevice(all.entries.span(own), entries + own.begin);
+      });
+    }
+  }
+
+  size_t columns_;
+  PagedArray<float> dense_;  // One of these two has no pages.
+  PagedArray<ValueEntry> sparse_;
+  DeviceBuffer<size_t> offsets_;
+  DeviceBuffer<FlatNode> nodes_;
+  DeviceBuffer<float> codes_;
+};
+
+}  // namespace
+
+std::unique_ptr<ValueTable> MakeValueTable(const Device& device, const Dataset& dataset,
+                                           size_t outputs) {
+  return std::make_unique<CudaValueTable>(device, dataset, outputs);
+}
+
+}  // namespace reproboost::RB_CUDA_NAMESPACE

@@ -1,0 +1,105 @@
+#include "src/boost/manifest_builder.h"
+
+#include <utility>
+
+#include "src/model/run_differences.h"
+#include "src/runtime/error.h"
+
+namespace reproboost {
+namespace {
+
+// Less those that may change between rounds, unless the loss uses them too.
+ParamMap FixedParams(ParamMap params, const Objective& objective) {
+  for (const auto& [name, text] : TreeParams().Texts()) {
+    if (!objective.settings.values.contains(name)) params.erase(name);
+  }
+  return params;
+}
+
+ParamMap WithoutIntercept(ParamMap params) {
+  params.erase("base_score");  // A resume keeps the model's, whether it is given or not.
+  return params;
+}
+
+}  // namespace
+
+ManifestBuilder::ManifestBuilder(std::optional<Manifest> earlier, Run run,
+                                 const Objective& objective, const Context& context)
+    : manifest_(earlier ? *std::move(earlier) : Manifest{0, {run}}),
+      run_(std::move(run)),
+      current_(run_.params) {
+  const Run& last = manifest_.runs.back();
+  if (!last.is_ours) {
+    is_run_listed_ = false;
+    return;
+  }
+  const Sides sides{"the earlier training", "this one"};
+  const ParamMap given = WithoutIntercept(run_.params);
+  const ParamMap first = WithoutIntercept(last.params);
+  const ParamMap latest = last.ParamsAt(manifest_.rounds);
+  Findings found = CompareData(last.data, run_.data, sides);
+  if (last.has_custom_objective != run_.has_custom_objective) {
+    found.Add("only one of the two trainings has a custom objective");
+  }
+  if (last.algorithm != run_.algorithm) {
+    found.Add(Concat("the algorithm version was ", last.algorithm, ", and is ", run_.algorithm));
+  }
+  is_run_listed_ = found.empty() && FixedParams(first, objective) == FixedParams(given, objective);
+  if (is_run_listed_) current_ = latest;
+
+  // A schedule may have moved them since, and the caller may pass either.
+  if (given != WithoutIntercept(latest)) {
+    for (std::string& sentence : CompareParams(first, given, sides).sentences) {
+      found.Add(std::move(sentence));
+    }
+  }
+  if (found.empty()) return;
+  context.Warn(Concat("the model is resumed on other data or parameters, which its manifest ",
+                      "records: ", found.Summary()));
+}
+
+void ManifestBuilder::AddRound(const TreeParams& params) {
+  if (!std::exchange(is_run_listed_, true)) manifest_.runs.push_back(run_);
+  for (const auto& [name, text] : params.Texts()) {
+    if (std::exchange(current_[name], text) == text) continue;
+    manifest_.runs.back().changes[manifest_.rounds][name] = text;
+  }
+  ++manifest_.rounds;
+}
+
+Manifest ManifestToContinue(const Model& model) {
+  return ManifestOf(model).value_or(Manifest{model.rounds(), {{.is_ours = false}}});
+}
+
+Fingerprints Fingerprint(const Dataset& dataset, FeatureOrder order, Backend& backend,
+                         const Context& context) {
+  const std::vector<uint32_t> ranks = dataset.schema().Ranks(order);
+  return FingerprintsOf(dataset, backend.FingerprintFeatures(dataset, ranks), ranks, context);
+}
+
+Run RunOf(Params params, const Dataset& dataset, const Cuts& cuts, Fingerprints data) {
+  const std::vector<uint32_t> ranks = dataset.schema().Ranks(params.feature_order);
+  params.constraints = params.constraints.Moved(ranks);
+  const ParamTexts texts = params.ModelTexts();
+  Run run{.algorithm = params.algorithm.version,
+          .params = {texts.begin(), texts.end()},
+          .data = std::move(data)};
+  run.params.erase("algorithm_version");  // A manifest has it beside the parameters.
+  if (const size_t targets = params.targets.value_or(dataset.targets());
+      targets != dataset.targets()) {
+    run.params["num_target"] = std::to_string(targets);
+  }
+
+  const Cells cells(dataset.schema());
+  run.cuts.resize(ranks.size());
+  for (size_t column = 0; column < ranks.size(); ++column) {
+    // The one bin of a column without values is of no category.
+    if (run.data.columns[ranks[column]] == 0) continue;
+    for (const float cut : cuts.Of(column)) {
+      run.cuts[ranks[column]] += CellFingerprint(cells.Of(column, 0, cut));
+    }
+  }
+  return run;
+}
+
+}  // namespace reproboost

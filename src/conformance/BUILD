@@ -1,0 +1,58 @@
+load("//src:layers.bzl", "later_layers")
+load("//tools/bazel:joined.bzl", "joinable_library")
+load(":embed.bzl", "embed")
+
+package(default_visibility = later_layers())
+
+embed(
+    name = "embedded",
+    out = "embedded.cc",
+    golden = "golden.txt",
+    stock = "stock.txt",
+)
+
+joinable_library(
+    name = "driver",
+    srcs = [
+        "baselines.cc",
+        "case.cc",
+        "driver.cc",
+        "options.cc",
+        "outside_references.cc",
+        "report.cc",
+    ],
+    hdrs = [
+        "baselines.h",
+        "case.h",
+        "driver.h",
+        "embedded.h",
+        "options.h",
+        "outside_references.h",
+        "report.h",
+        "result.h",
+    ],
+    apart = [":embedded.cc"],
+    copts = ["-O1"],
+    deps = [
+        "//src/conformance/implementations",
+        "//src/conformance/stages",
+        "@env//:cli11",
+        "@env//:json",
+    ],
+)
+
+# With g++ it needs only the C library, so it can be copied to another machine.
+cc_binary(
+    name = "reproboost-check",
+    srcs = ["main.cc"],
+    linkopts = select({
+        "@env//:clang": [],
+        "//conditions:default": [
+            "-static-libgcc",
+            "-l:libgomp.a",
+            "-l:libstdc++.a",
+            "-Wl,--as-needed",
+        ],
+    }),
+    deps = [":driver"],
+)

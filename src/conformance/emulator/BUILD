@@ -1,0 +1,42 @@
+load("//src:layers.bzl", "later_layers")
+load("//src/backend/cuda:sources.bzl", "CUDA_SOURCES", "THRUST_SOURCES")
+load("//tools/bazel:joined.bzl", "joinable_library")
+
+package(default_visibility = later_layers())
+
+joinable_library(
+    name = "platform",
+    srcs = [
+        "fiber.cc",
+        "runtime.cc",
+        "scheduler.cc",
+    ],
+    hdrs = [
+        "fiber.h",
+        "platform/cub_platform.h",
+        "platform/cuda_platform.h",
+        "scheduler.h",
+        "usage.h",
+    ],
+    # Private, as its headers are of another version than the Boost that the library uses.
+    implementation_deps = ["@boost_context"],
+    includes = ["platform"],
+    deps = [
+        "//src/conformance/problems:random",
+        "//src/runtime",
+    ],
+)
+
+# The back end's own sources, compiled for the host.
+joinable_library(
+    name = "emulator",
+    srcs = CUDA_SOURCES,
+    hdrs = ["emulated_backend.h"],
+    apart = THRUST_SOURCES,
+    implementation_deps = ["@cuda//:thrust_on_host"],
+    textual_hdrs = ["//src/backend/cuda:headers"],
+    deps = [
+        ":platform",
+        "//src/backend/cuda:interface",
+    ],
+)

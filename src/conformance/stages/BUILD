@@ -1,0 +1,28 @@
+load("//src:layers.bzl", "later_layers")
+load("//tools/bazel:joined.bzl", "joinable_library")
+
+package(default_visibility = later_layers())
+
+joinable_library(
+    name = "stages",
+    srcs = [
+        "arithmetic_stages.cc",
+        "stage.cc",
+        "table_stages.cc",
+        "tree_stages.cc",
+    ],
+    hdrs = [
+        "arithmetic_stages.h",
+        "stage.h",
+        "table_stages.h",
+        "tree_stages.h",
+    ],
+    deps = [
+        "//src/backend",
+        "//src/boost",
+        "//src/conformance/problems",
+        "//src/conformance/reference",
+        "//src/model",
+        "//src/runtime",
+    ],
+)

@@ -1,0 +1,30 @@
+load("//src:layers.bzl", "later_layers")
+load("//tools/bazel:joined.bzl", "joinable_library")
+
+package(default_visibility = later_layers())
+
+joinable_library(
+    name = "predict",
+    srcs = [
+        "matching_columns.cc",
+        "model_margins.cc",
+        "predictions.cc",
+        "reader_check.cc",
+        "starting_margins.cc",
+    ],
+    hdrs = [
+        "matching_columns.h",
+        "model_margins.h",
+        "predictions.h",
+        "reader_check.h",
+        "starting_margins.h",
+    ],
+    deps = [
+        "//src/backend",
+        "//src/data",
+        "//src/model",
+        "//src/numeric",
+        "//src/objective",
+        "//src/runtime",
+    ],
+)

@@ -1,0 +1,29 @@
+#include "src/predict/starting_margins.h"
+
+#include "src/runtime/error.h"
+
+namespace reproboost {
+
+StartingMargins::StartingMargins(const Model& model, const Objective& objective,
+                                 const RowData& data)
+    : data_(data) {
+  for (const float score : model.base_score) intercepts_.push_back(objective.MarginOf(score));
+  if (data.margin_columns() != 0 && data.margin_columns() != model.outputs()) {
+    Reject("base_margin has ", data.margin_columns(), " column(s), but the model has ",
+           model.outputs(), " output(s)");
+  }
+}
+
+void StartingMargins::WriteTo(Margins& margins, std::span<const float> shifts) const {
+  for (size_t output = 0; output < intercepts_.size(); ++output) {
+    if (data_.margin_columns() != 0) {
+      margins.SetMargins(output, data_.BaseMargins(output));
+    } else {
+      const float start =
+          shifts.empty() ? intercepts_[output] : intercepts_[output] + shifts[output];
+      margins.SetMargins(output, std::vector(data_.rows(), start));
+    }
+  }
+}
+
+}  // namespace reproboost

@@ -1,0 +1,10 @@
+load("//tools/bazel:joined.bzl", "joinable_test")
+
+joinable_test(
+    name = "runtime",
+    srcs = ["context_test.cc"],
+    deps = [
+        "//src/runtime",
+        "//tests/support:matchers",
+    ],
+)

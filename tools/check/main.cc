@@ -1,8 +1,0 @@
-#include <iostream>
-
-#include "tools/check/driver.h"
-
-int main(int argc, char** argv) {
-  return reproboost::check::RunDriver({argv, argv + argc}, reproboost::Implementations(), std::cout,
-                                      std::cerr);
-}
