@@ -2,10 +2,16 @@ load("//tools/bazel:pytest.bzl", "pytest_test")
 
 pytest_test(
     name = "stored_models_test",
-    srcs = ["stored_models_test.py"],
+    srcs = [
+        "stored_models_test.py",
+        "stored_pickles_test.py",
+        "stored_stopping_test.py",
+    ],
     data = [
         "cases.py",
+        "pickle_cases.py",
         "rows.csv",
+        "stopping_cases.py",
         "//src/python/reproboost",
     ] + glob(["releases/**"]),
     tags = ["python"],

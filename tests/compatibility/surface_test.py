@@ -68,5 +68,6 @@ def test_nothing_that_was_released_is_gone():
 
 def test_nothing_is_public_by_accident():
     assert sorted(surface() - PINNED) == []
-    modules = {path.stem for path in PACKAGE.glob("[!_]*.py")}
-    assert modules == {"dask"}
+    paths = (path.relative_to(PACKAGE) for path in PACKAGE.rglob("*.py"))
+    named = {path.with_suffix("").as_posix().removesuffix("/__init__") for path in paths}
+    assert {name for name in named if "/_" not in f"/{name}"} == {"dask"}

@@ -13,6 +13,7 @@ _TOPICS = {
     "commands": [
         "commands",
         "files",
+        "layers",
         "package",
     ],
     "inputs": [

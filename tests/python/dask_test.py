@@ -11,7 +11,7 @@ import xgboost
 from tables import generate, mixed_frame
 
 import reproboost as rb
-from reproboost._dask_job import _gpu_of_each
+from reproboost.dask._job import _gpu_of_each
 
 # Dask leaves sockets to the collector when a worker is killed.
 pytestmark = pytest.mark.filterwarnings(

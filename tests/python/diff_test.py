@@ -9,7 +9,7 @@ from tables import OBJECTIVES, dmatrix, generate, mixed_frame, with_shuffled_cat
 from versions import XGBOOST
 
 import reproboost as rb
-from reproboost._predictions import Predictors
+from reproboost._audit.predictions import Predictors
 
 X, Y = generate()
 DATA = rb.Dataset(X, Y)

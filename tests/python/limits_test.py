@@ -11,10 +11,8 @@ import reproboost as rb
 
 SETUP = """
 import ctypes, json, mmap, pandas as pd, xgboost
-from reproboost._features import Features, features_of
-from reproboost._frames import CategoryList
-from reproboost._arrays import Numbers
-from reproboost._library import library
+from reproboost._native.rows import CategoryList, Features, Numbers
+from reproboost._native.library import library
 
 x, y = np.arange(8.0).reshape(4, 2), [0, 1, 0, 1]
 small = rb.Dataset(x, y)

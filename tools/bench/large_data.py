@@ -26,7 +26,7 @@ from workloads import generate
 from xgboost.tracker import RabitTracker
 
 import reproboost as rb
-from reproboost._libxgboost import LIBXGBOOST
+from reproboost._native.libxgboost import LIBXGBOOST
 
 PARAMS = {"objective": "binary:logistic", "max_depth": 6}
 _ALLREDUCE = ctypes.CFUNCTYPE(

@@ -10,20 +10,21 @@ from typing import Any
 import scipy.sparse
 import xgboost
 
+from reproboost._audit.diff import compare, with_predictions
+from reproboost._audit.digest import digest
+from reproboost._audit.manifest import manifest
+from reproboost._audit.predictions import Predictors
+from reproboost._audit.verify import verify
 from reproboost._cli.cells import Kind
 from reproboost._cli.model_columns import in_order_of, kinds_of, matrix_on, with_file_names
 from reproboost._cli.recipe import Recipe, Table, file_name, load, model_name, naming
 from reproboost._cli.table_file import Dialect
 from reproboost._cli.terminal import note, require_writable, write_atomically
-from reproboost._dataset import Dataset
-from reproboost._diff import compare, with_predictions
-from reproboost._digest import digest
+from reproboost._data.dataset import Dataset, table_of
+from reproboost._data.model_file import MANIFEST_ATTRIBUTE, checked_ubjson
 from reproboost._extras import require_extra
-from reproboost._manifest import manifest
-from reproboost._model_file import MANIFEST_ATTRIBUTE, booster_of, checked_ubjson
-from reproboost._predictions import Predictors
-from reproboost._training import train
-from reproboost._verify import verify
+from reproboost._native.libxgboost import booster_of
+from reproboost._train.training import train
 
 _TEXT: Kind = "text"
 
@@ -108,7 +109,7 @@ def run_verify(options: argparse.Namespace) -> Outcome:
         nthread=options.nthread,
         progress=sys.stderr.isatty(),
     )
-    columns = [name for dataset in datasets for name in dataset._names]
+    columns = [name for dataset in datasets for name in table_of(dataset).names]
     found = with_file_names(found, [*columns, *(booster.feature_names or ())])
     # The label and the weight come after the features, of which one may have such a name too.
     fields = {

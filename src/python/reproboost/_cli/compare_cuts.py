@@ -9,9 +9,9 @@ import scipy.sparse
 import xgboost
 from numpy.typing import NDArray
 
-from reproboost._cuts import cuts
-from reproboost._dataset import Dataset
-from reproboost._library import NoDeviceError
+from reproboost._data.cuts import cuts
+from reproboost._data.dataset import Dataset
+from reproboost._native.library import NoDeviceError
 
 SOURCES = ("cpu", "cuda", "xgboost")
 

@@ -9,10 +9,10 @@ import numpy as np
 import xgboost
 from numpy.typing import NDArray
 
-from reproboost._dataset import Dataset
-from reproboost._digest import digest
-from reproboost._library import NoDeviceError
-from reproboost._training import train
+from reproboost._audit.digest import digest
+from reproboost._data.dataset import Dataset
+from reproboost._native.library import NoDeviceError
+from reproboost._train.training import train
 
 ROWS, COLUMNS, ROUNDS = 100_000, 20, 50
 _Table = tuple[NDArray[np.float32], NDArray[np.float32]]

@@ -8,14 +8,14 @@ from typing import Any, TypeVar
 import scipy.sparse
 import xgboost
 
-from reproboost._categories import categories_in
-from reproboost._category_text import text_of
+from reproboost._audit.diff import Difference
+from reproboost._audit.predictions import matrix_for
+from reproboost._audit.verify import Verification
 from reproboost._cli.cells import Kind
 from reproboost._cli.recipe import Recipe, file_name
 from reproboost._cli.terminal import note
-from reproboost._diff import Difference
-from reproboost._predictions import matrix_for
-from reproboost._verify import Verification
+from reproboost._data.category_text import text_of
+from reproboost._native.libxgboost import categories_in
 
 _Result = TypeVar("_Result", Difference, Verification)
 

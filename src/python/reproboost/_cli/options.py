@@ -5,9 +5,9 @@ import codecs
 from pathlib import Path
 from typing import Any, NoReturn
 
-from reproboost import __version__
 from reproboost._cli.compare_cuts import SOURCES
 from reproboost._cli.terminal import printable
+from reproboost._native.library import BUILD_INFO
 
 _DATA = "CSV or TSV with a header, Parquet or libsvm; it may be compressed"
 _RECORDED = "the columns, which a model from `reproboost train` records itself"
@@ -21,7 +21,7 @@ class _Parser(argparse.ArgumentParser):
 
 def parser() -> argparse.ArgumentParser:
     top = _Parser(prog="reproboost", description="Reproducible XGBoost training.", epilog=_EXIT)
-    top.add_argument("--version", action="version", version=f"reproboost {__version__}")
+    top.add_argument("--version", action="version", version=f"reproboost {BUILD_INFO['version']}")
     commands = top.add_subparsers(dest="command", required=True, metavar="COMMAND")
 
     def command(name: str, summary: str, example: str = "") -> Any:

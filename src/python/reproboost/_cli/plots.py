@@ -9,8 +9,8 @@ import matplotlib as mpl
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator, PercentFormatter
 
+from reproboost._audit.predictions import Divergence
 from reproboost._cli.compare_cuts import ColumnCuts
-from reproboost._predictions import Divergence
 
 MOST_PANELS = 48
 # Column names stay text, and equal figures give equal files.

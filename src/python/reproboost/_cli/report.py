@@ -4,9 +4,9 @@ from collections.abc import Iterable, Sequence
 from html import escape
 from typing import Any
 
+from reproboost._audit.diff import Difference
+from reproboost._audit.predictions import Divergence
 from reproboost._cli.plots import divergence_svg
-from reproboost._diff import Difference
-from reproboost._predictions import Divergence
 
 _HEAD = """<!doctype html>
 <html lang="en">

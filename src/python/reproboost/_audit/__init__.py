@@ -1,0 +1,1 @@
+"""What a finished model is, whether it can be trained again, and how two differ."""

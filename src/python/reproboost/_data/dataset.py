@@ -1,0 +1,127 @@
+"""``Dataset``, and the one way from it or a DMatrix to the table that the engine reads."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any, NoReturn
+
+import numpy as np
+import xgboost
+from numpy.typing import NDArray
+
+from reproboost._data.batches import table_of_iterator
+from reproboost._data.containers import rows_of
+from reproboost._data.dmatrix import rows_of_dmatrix
+from reproboost._data.model_file import ModelSource, names_in
+from reproboost._native.rows import Features, Rows
+from reproboost._native.table import Table
+from reproboost._native.workers import Workers, reporting_failure
+
+
+class Dataset:
+    """Rows to train on, checked once.
+
+    The features are borrowed, not copied: leave them unchanged while the dataset is in use.
+
+    Args:
+        data: A NumPy or CuPy array, a pandas, pyarrow or Polars table, a SciPy sparse matrix, or
+            an ``xgboost.DataIter`` of those, whose ``cache_prefix`` puts the table on disk.
+            Numbers become float32.
+        label: One value per row, or a column for each target.
+        weight: One value per row, zero or more. Rows of weight zero count as absent.
+        base_margin: Where each row's margins start, in place of the intercept.
+        row_id: Unique integers that decide which rows ``subsample`` draws. By default a row's
+            content decides.
+        missing: A value that is missing, as are NaN and absent sparse entries.
+        feature_names: By default a frame's column names.
+        feature_types: As in XGBoost, where "c" marks category codes. By default from a frame.
+    """
+
+    def __init__(
+        self,
+        data: Any,
+        label: Any = None,
+        *,
+        weight: Any = None,
+        base_margin: Any = None,
+        row_id: Any = None,
+        missing: float | None = None,
+        feature_names: Sequence[str] | None = None,
+        feature_types: Sequence[str] | None = None,
+    ) -> None:
+        per_row = label, weight, base_margin, row_id
+        self._given = data, base_margin, missing
+        self._under_former_names: Rows | None = None
+        with reporting_failure():
+            if not isinstance(data, xgboost.DataIter):
+                rows = rows_of(
+                    data,
+                    *per_row,
+                    missing=missing,
+                    feature_names=feature_names,
+                    feature_types=feature_types,
+                )
+                self._table = Table.of(rows)
+                if former := rows.features.former_names:
+                    renamed = replace(rows.features, names=former, former_names=None)
+                    self._under_former_names = replace(rows, features=renamed)
+            elif all(given is None for given in per_row):
+                self._table = table_of_iterator(data, missing, feature_names, feature_types)
+            else:
+                raise ValueError(
+                    "with an iterator, pass labels and other per-row values in its batches"
+                )
+
+    def num_row(self) -> int:
+        return self._table.row_count
+
+    def get_label(self) -> NDArray[np.float32]:
+        """A copy of the labels, with a column for each target if there are several; or empty."""
+        return self._table.label()
+
+    def get_weight(self) -> NDArray[np.float32]:
+        """A copy of the weights; empty if there are none."""
+        return self._table.weight()
+
+    def __reduce__(self) -> NoReturn:
+        raise TypeError("a Dataset cannot be pickled or copied; pass its arrays instead")
+
+
+Data = Dataset | xgboost.DMatrix
+
+
+def share_of(
+    data: Data,
+    workers: Workers,
+    *,
+    named_like: Table | ModelSource | None = None,
+    fewest_columns: int = 0,
+) -> Table:
+    """This worker's share of the table of all, which is the whole of it if there are no others.
+
+    Its columns take the names that release 0.1.0 gave them, if ``named_like`` has those.
+    """
+    if isinstance(data, xgboost.DMatrix):
+        table = Table.of(rows_of_dmatrix(data, fewest_columns))
+    elif not isinstance(data, Dataset):
+        raise TypeError(f"expected a reproboost.Dataset or a DMatrix, not {type(data).__name__}")
+    elif (former := data._under_former_names) and _has_names_of(named_like, former.features):
+        table = Table.of(former)
+    else:
+        table = data._table
+    return table.joined(workers)
+
+
+def table_of(dataset: Dataset) -> Table:
+    return dataset._table
+
+
+def prediction_inputs(dataset: Dataset) -> tuple[Any, Any, float | None]:
+    """Its features or its iterator, its base margins, and its missing value."""
+    data, base_margin, missing = dataset._given
+    is_iterator = isinstance(data, xgboost.DataIter)
+    return data if is_iterator else dataset._table.features, base_margin, missing
+
+
+def _has_names_of(other: Table | ModelSource | None, features: Features) -> bool:
+    names = other.names if isinstance(other, Table) else names_in(other)
+    return set(names or ()) == set(features.names or ())

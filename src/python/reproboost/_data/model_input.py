@@ -1,0 +1,130 @@
+"""A table as a model reads it: converted as for training, with the model's own category codes.
+
+XGBoost's own conversion takes fewer containers, and misreads some of those that it takes.
+"""
+
+import re
+from typing import Any
+
+import numpy as np
+import scipy.sparse
+import xgboost
+from numpy.typing import NDArray
+
+from reproboost._data.columns import is_from
+from reproboost._data.containers import features_of, per_row_columns
+from reproboost._native.libxgboost import categories_in
+from reproboost._native.rows import CategoryList, Features, Numbers
+
+
+def plain_input(booster: xgboost.Booster, data: Any, *, checks_names: bool = True) -> Any:
+    """An array or a CSR matrix, unless it is on a GPU or of a kind that only XGBoost takes."""
+    if scipy.sparse.issparse(data):
+        return data.tocsr()
+    if not is_table(data):
+        return data
+    features = features_of(data)
+    if features.on_device is not None:
+        return features.on_device.owner
+    if features.is_csr:
+        offsets, indices, values = (array.values for array in features.arrays)
+        return scipy.sparse.csr_matrix((values, indices, offsets), features.shape)
+
+    _require_columns(booster, features, checks_names=checks_names)
+    lists = categories_in(booster) if features.names is not None else {}
+    matrix = _as_floats(features.arrays, features.shape[0])
+    types = booster.feature_types
+    for column in lists.keys() | features.categories.keys():
+        what = f"column {(features.names or range(column + 1))[column]!r}"
+        if types and types[column] != "c" and len(features.categories[column]) > 0:
+            raise ValueError(f"{what} holds categories in the data, but numbers in the model")
+        if column in lists:
+            _recode(matrix[:, column], features.categories.get(column), lists[column], what)
+    return matrix
+
+
+def plain_margins(margins: Any, rows: int) -> Any:
+    if (
+        margins is None
+        or hasattr(margins, "__cuda_array_interface__")
+        or hasattr(margins, "to_cupy")
+    ):
+        return margins
+    return np.ascontiguousarray(_as_floats(per_row_columns(margins, "base_margin", rows), rows))
+
+
+def without_mask(data: Any) -> Any:
+    """A masked or big-endian array as a plain one, which XGBoost reads rightly. Else as it is."""
+    if isinstance(data, np.ndarray) and (np.ma.isMaskedArray(data) or not data.dtype.isnative):
+        features = features_of(data)
+        return _as_floats(features.arrays, features.shape[0])
+    return data
+
+
+def is_table(data: Any) -> bool:
+    """Whether it is in host memory, and needs converting."""
+    if type(data) is np.ndarray:
+        return not data.dtype.isnative
+    return (
+        isinstance(data, Features | np.ndarray | list | tuple)
+        or is_from("pandas", data, "DataFrame", "Series")
+        or is_from("polars", data, "DataFrame", "LazyFrame", "Series")
+        or is_from("pyarrow", data, "Table", "RecordBatch")
+    )
+
+
+def _require_columns(booster: xgboost.Booster, features: Features, *, checks_names: bool) -> None:
+    own, names = booster.feature_names, features.names
+    if checks_names and own and names and list(own) not in (names, features.former_names):
+        lacking = [f"; the data lacks {name!r}" for name in own if name not in names]
+        extra = [f"; the model lacks {name!r}" for name in names if name not in own]
+        reason = "".join([*lacking[:5], *extra[:5]]) or "; they are in another order"
+        raise ValueError(f"feature_names mismatch{reason}")
+    if features.shape[1] != (columns := booster.num_features()):
+        raise ValueError(f"the data has {features.shape[1]} columns, but the model has {columns}")
+
+
+def _as_floats(columns: list[Numbers], rows: int) -> NDArray[np.float32]:
+    matrix = np.empty((rows, len(columns)), np.float32, order="F")
+    for out, column in zip(matrix.T, columns, strict=True):
+        if column.values.size != rows:
+            raise ValueError(f"there are {column.values.size} values for {rows} rows")
+        with np.errstate(over="ignore"):
+            out[:] = column.values
+        if column.mask is not None:
+            out[column.mask] = np.nan
+    return matrix
+
+
+def _recode(
+    codes: NDArray[np.float32], given: CategoryList | None, known: CategoryList, what: str
+) -> None:
+    """In place."""
+    is_present = ~np.isnan(codes)
+    if given is None:
+        if is_present.any():
+            raise ValueError(
+                f"{what} holds numbers in the data, but categories in the model; "
+                "make it categorical"
+            )
+        return
+    items, places = given.items(), {item: code for code, item in enumerate(known.items())}
+    if (given.offsets is None) != (known.offsets is None):
+        items = [_as_whole_number(item) for item in items]
+        places = {_as_whole_number(item): code for item, code in places.items()}
+    own = codes[is_present].astype(np.intp)
+    recoded = np.array([places.get(item, -1) for item in items], np.float32)[own]
+    if (recoded < 0).any():
+        item = items[own[recoded.argmin()]]
+        shown = item.decode(errors="replace") if isinstance(item, bytes) else item
+        raise ValueError(
+            f"{what} has the category {shown!r}, which the training data did not list; "
+            "list it there too, with a pandas CategoricalDtype or a Polars Enum"
+        )
+    codes[is_present] = recoded
+
+
+def _as_whole_number(item: int | bytes) -> int | bytes:
+    """One gap makes pandas turn a column's integers into floats, which are stored as texts."""
+    found = isinstance(item, bytes) and re.fullmatch(rb"(0|-?[1-9]\d*)(\.0)?", item)
+    return int(found[1]) if found else item

@@ -1,0 +1,57 @@
+"""Ctrl-C and warnings across a call into the library."""
+
+import inspect
+import signal
+import threading
+import traceback
+import warnings
+from pathlib import Path
+from types import FrameType
+from typing import Any
+
+from reproboost._native.library import PACKAGE
+from reproboost._native.structs import Hooks, ShouldStop, Warn
+
+
+class Caller:
+    """Hooks that stop the library when the SIGINT handler raises, and pass its warnings on.
+
+    Enter it around each call. Python runs a signal handler inside the polled callback, where ctypes
+    would swallow the exception. So the handler is wrapped, and what it raised is raised on leaving.
+    """
+
+    def __init__(self) -> None:
+        raised: list[BaseException] = []
+        messages: list[bytes] = []
+        self._raised, self._messages = raised, messages
+        self._handler: Any = None
+        self._hooks = Hooks(
+            ShouldStop(lambda _: len(raised)), Warn(lambda _, text: messages.append(text))
+        )
+
+    def __enter__(self) -> Hooks:
+        self._handler = signal.getsignal(signal.SIGINT)
+        if callable(self._handler) and threading.current_thread() is threading.main_thread():
+            signal.signal(signal.SIGINT, self._defer)
+        return self._hooks
+
+    def __exit__(self, *_: object) -> None:
+        if signal.getsignal(signal.SIGINT) == self._defer:
+            signal.signal(signal.SIGINT, self._handler)
+        if self._raised:
+            raise self._raised.pop(0) from None
+        while self._messages:
+            warnings.warn(self._messages.pop(0).decode(), stacklevel=_level_of_user())
+
+    def _defer(self, number: int, frame: FrameType | None) -> None:
+        try:
+            self._handler(number, frame)
+        except BaseException as error:
+            self._raised.append(error)
+
+
+def _level_of_user() -> int:
+    """For a warning from our caller: past our outermost frame, as XGBoost's may lie between."""
+    frames = traceback.walk_stack(inspect.currentframe())
+    ours = [PACKAGE in Path(frame.f_code.co_filename).parents for frame, _ in frames]
+    return len(ours) - ours[::-1].index(True)

@@ -1,0 +1,149 @@
+"""The functions of the C API, whose failures become exceptions."""
+
+import ctypes
+import json
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from ctypes import POINTER, c_char_p, c_double, c_int32, c_size_t, c_void_p
+from pathlib import Path
+from typing import Any
+
+from xgboost.core import XGBoostError
+
+from reproboost._native.structs import (
+    Array,
+    Collective,
+    CutsView,
+    DatasetInfo,
+    DatasetView,
+    DeviceMatrix,
+    Floats,
+    Hooks,
+    NextBatch,
+    Param,
+    Reader,
+    TrainerOptions,
+    TrainerState,
+    VerifyOptions,
+)
+
+PACKAGE = Path(__file__).parents[1]
+
+
+class NoDeviceError(XGBoostError):
+    """There is no usable GPU, as opposed to one that failed."""
+
+
+class ModelError(XGBoostError):
+    """A model or its manifest is damaged."""
+
+
+class WorkerError(XGBoostError):
+    """Another worker has failed, or cannot be reached."""
+
+
+# By RbStatus. Otherwise XGBoostError, a ValueError, which scripts written for XGBoost expect.
+_EXCEPTIONS: dict[int, type[BaseException]] = {
+    3: NoDeviceError,
+    5: OverflowError,
+    6: KeyboardInterrupt,
+    7: MemoryError,
+    9: OSError,
+    10: WorkerError,
+    11: ModelError,
+}
+
+
+_kept = threading.local()
+
+
+def keep_for_caller(error: BaseException) -> None:
+    """From a callback, where ctypes would swallow it. The library's failing call raises it."""
+    _kept.error = error
+
+
+def _load() -> ctypes.CDLL:
+    loaded = ctypes.CDLL(str(PACKAGE / "libreproboost.so"))
+
+    def check(status: int, *_: object) -> None:
+        if status != 0:
+            if (kept := vars(_kept).pop("error", None)) is not None:
+                raise kept
+            message = loaded.RbLastError().decode(errors="replace")
+            raise _EXCEPTIONS.get(status, XGBoostError)(message)
+
+    array, handle, hooks = POINTER(Array), c_void_p, POINTER(Hooks)
+    new_dataset = (POINTER(DatasetInfo), hooks, POINTER(handle))
+    params = (handle, POINTER(Param), c_size_t)
+    model, text = (c_char_p, c_size_t), POINTER(c_char_p)
+    signatures: dict[str, tuple[type, ...]] = {
+        "RbBuildInfo": (text,),
+        "RbDatasetCreateDense": (array, c_size_t, c_size_t, *new_dataset),
+        "RbDatasetCreateCsr": (array, array, array, c_size_t, *new_dataset),
+        "RbDatasetCreateOnDevice": (POINTER(DeviceMatrix), *new_dataset),
+        "RbDatasetCreateFromBatches": (NextBatch, c_void_p, c_double, c_char_p, *new_dataset[1:]),
+        "RbDatasetGet": (handle, POINTER(DatasetView)),
+        "RbWorkersCreate": (POINTER(Collective), POINTER(handle)),
+        "RbWorkersJoin": (handle, handle, POINTER(handle)),
+        "RbWorkersRequireSame": params,
+        "RbWorkersFinish": (handle, c_char_p),
+        "RbDatasetGetField": (handle, c_int32, POINTER(Floats)),
+        "RbTrainerCreate": (*params, POINTER(TrainerOptions), hooks, POINTER(handle)),
+        "RbTrainerBoostRound": (handle,),
+        "RbTrainerBoostWithGradients": (handle, array, c_size_t, array, c_size_t),
+        "RbTrainerSetParams": params,
+        "RbTrainerGetState": (handle, POINTER(TrainerState)),
+        "RbTrainerSaveModel": (handle, POINTER(POINTER(ctypes.c_char)), POINTER(c_size_t)),
+        "RbTrainerCheckReader": (handle, POINTER(Reader)),
+        "RbModelCheckReader": (*model, POINTER(Reader)),
+        "RbEvaluatorCreate": (handle, handle, POINTER(handle)),
+        "RbEvaluatorScore": (handle, POINTER(c_double), c_size_t),
+        "RbEvaluatorPredict": (handle, c_int32, POINTER(Floats)),
+        "RbEvaluatorFingerprint": (handle, POINTER(ctypes.c_uint64)),
+        "RbCutsCreate": (*params, hooks, POINTER(handle)),
+        "RbCutsGet": (handle, POINTER(CutsView)),
+        "RbLoadUpdater": (),
+        "RbExactSum": (array, c_char_p, hooks, POINTER(c_double)),
+        "RbModelDigest": (*model, c_char_p),
+        "RbModelCheckJson": model,
+        "RbModelManifest": (*model, text),
+        "RbModelDiff": (*model, *model, text),
+        "RbModelVerify": (*model, POINTER(handle), c_size_t, POINTER(VerifyOptions), hooks, text),
+    }
+    for name, arguments in signatures.items():
+        function = getattr(loaded, name)
+        function.argtypes, function.errcheck = arguments, check
+    for kind in ("Dataset", "Trainer", "Evaluator", "Cuts", "Workers"):
+        function = getattr(loaded, f"Rb{kind}Free")
+        function.argtypes, function.restype = (handle,), None
+    loaded.RbLastError.restype = c_char_p
+    return loaded
+
+
+def reported(function: Callable[..., object], *arguments: object) -> dict[str, Any]:
+    """Calls a function whose last argument receives a JSON object."""
+    text = c_char_p()
+    function(*arguments, text)
+    report: dict[str, Any] = json.loads(text.value or b"")
+    return report
+
+
+library = _load()
+BUILD_INFO = reported(library.RbBuildInfo)
+
+
+@contextmanager
+def owned_handle(kind: str) -> Iterator[c_void_p]:
+    """A null handle for Rb<kind>Create to fill, which is freed on leaving."""
+    handle = c_void_p()
+    try:
+        yield handle
+    finally:
+        getattr(library, f"Rb{kind}Free")(handle)
+
+
+def c_text(text: str) -> bytes:
+    if "\0" in text:
+        raise ValueError(f"{text!r} holds a null character; remove it")
+    return text.encode()

@@ -1,0 +1,70 @@
+"""Rows as the library takes them. Every container is converted to these, and they only describe.
+
+Numbers stay where they lie, in their own type. A cast here would round under the caller's
+floating-point settings, so the library does them all.
+"""
+
+import itertools
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+
+@dataclass(frozen=True)
+class Numbers:
+    values: NDArray[Any]
+    mask: NDArray[np.bool_] | None = None  # True where a value is masked or null.
+
+
+@dataclass(frozen=True)
+class CategoryList:
+    """Integers, or else the bytes of texts and their offsets."""
+
+    values: Numbers
+    offsets: Numbers | None = None
+
+    def __len__(self) -> int:
+        return self.values.values.size if self.offsets is None else self.offsets.values.size - 1
+
+    def items(self) -> list[Any]:
+        """Each an int, or a text's bytes."""
+        if self.offsets is None:
+            return list(self.values.values.tolist())
+        joined, offsets = self.values.values.tobytes(), self.offsets.values.tolist()
+        return [joined[start:end] for start, end in itertools.pairwise(offsets)]
+
+
+@dataclass(frozen=True)
+class OnDevice:
+    """A matrix in a GPU's memory."""
+
+    owner: Any
+    address: int
+    dtype: np.dtype[Any]
+    strides: tuple[int, int]
+
+
+@dataclass(frozen=True)
+class Features:
+    shape: tuple[int, int]
+    # Each column, or CSR's offsets, indices and values, or nothing if they are on a GPU.
+    arrays: list[Numbers]
+    is_csr: bool = False
+    names: list[str] | None = None
+    former_names: list[str] | None = None  # If release 0.1.0 had others for these columns.
+    types: list[str] | None = None
+    categories: dict[int, CategoryList] = field(default_factory=dict)
+    on_device: OnDevice | None = None
+
+
+@dataclass(frozen=True)
+class Rows:
+    features: Features
+    # Each is a list of columns, which is empty if it was not given.
+    label: list[Numbers]
+    weight: list[Numbers]
+    base_margin: list[Numbers]
+    row_id: list[Numbers]
+    missing: float

@@ -1,0 +1,133 @@
+"""The library's trainer and evaluators, as objects."""
+
+import ctypes
+from contextlib import ExitStack
+from functools import partial
+
+import numpy as np
+import xgboost
+from numpy.typing import NDArray
+
+from reproboost._native.hooks import Caller
+from reproboost._native.library import library, owned_handle
+from reproboost._native.params import Params, encode_params
+from reproboost._native.reader_check import checked_booster
+from reproboost._native.rows import Numbers
+from reproboost._native.structs import Floats, TrainerOptions, TrainerState
+from reproboost._native.table import Table, views_of
+
+
+class Trainer:
+    """Its handle and those of its evaluators last until ``lifetime`` closes."""
+
+    def __init__(
+        self,
+        lifetime: ExitStack,
+        table: Table,
+        params: Params,
+        *,
+        fallback_params: Params,
+        model: bytes | None,
+        has_custom_objective: bool,
+    ) -> None:
+        self.table, self._lifetime, self._caller = table, lifetime, Caller()
+        self._own_evaluator: Evaluator | None = None
+        self._handle = lifetime.enter_context(owned_handle("Trainer"))
+        given, fallback = (encode_params(p, table.names) for p in (params, fallback_params))
+        options = TrainerOptions(
+            model, len(model or b""), fallback, len(fallback), has_custom_objective
+        )
+        with self._caller as hooks:
+            library.RbTrainerCreate(table.handle, given, len(given), options, hooks, self._handle)
+        state = self._state()
+        self.rounds: int = state.rounds
+        self.metric_names = [name.decode() for name in state.metric_names[: state.metric_count]]
+        self.metric_numbers: list[list[float]] = [
+            own.data[: own.size] for own in state.metric_numbers[: state.metric_count]
+        ]
+
+    def boost(self) -> None:
+        with self._caller:
+            library.RbTrainerBoostRound(self._handle)
+        self.rounds += 1
+
+    def boost_with(self, g: list[Numbers], h: list[Numbers]) -> None:
+        with self._caller:
+            library.RbTrainerBoostWithGradients(
+                self._handle, views_of(g), len(g), views_of(h), len(h)
+            )
+        self.rounds += 1
+
+    def margins(self) -> NDArray[np.float32]:
+        """Of the training rows."""
+        if self.table.row_count == 0:
+            return np.empty(0, np.float32)
+        return self.evaluator(self.table).predict(as_margins=True)
+
+    def evaluator(self, table: Table) -> "Evaluator":
+        """That of the training rows is made once."""
+        if table is not self.table:
+            return self._new_evaluator(table)
+        if self._own_evaluator is None:
+            self._own_evaluator = self._new_evaluator(table)
+        return self._own_evaluator
+
+    def set_params(self, params: Params) -> None:
+        encoded = encode_params(params)
+        library.RbTrainerSetParams(self._handle, encoded, len(encoded))
+
+    def model_params(self) -> dict[str, str]:
+        state = self._state()
+        return {p.name.decode(): p.value.decode() for p in state.params[: state.param_count]}
+
+    def save_model(self) -> bytearray:
+        model, size = ctypes.POINTER(ctypes.c_char)(), ctypes.c_size_t()
+        library.RbTrainerSaveModel(self._handle, model, size)
+        copy = bytearray(
+            (ctypes.c_char * size.value).from_address(ctypes.addressof(model.contents))
+        )
+        self._state()  # Lets the library free its own before XGBoost makes two more.
+        return copy
+
+    def booster(self) -> xgboost.Booster:
+        return checked_booster(
+            self.save_model(), partial(library.RbTrainerCheckReader, self._handle)
+        )
+
+    def _new_evaluator(self, table: Table) -> "Evaluator":
+        handle = self._lifetime.enter_context(owned_handle("Evaluator"))
+        with self._caller:
+            library.RbEvaluatorCreate(self._handle, table.handle, handle)
+        return Evaluator(handle, table, self._caller, self.metric_names)
+
+    def _state(self) -> TrainerState:
+        state = TrainerState()
+        library.RbTrainerGetState(self._handle, state)
+        return state
+
+
+class Evaluator:
+    def __init__(
+        self, handle: ctypes.c_void_p, table: Table, caller: Caller, metric_names: list[str]
+    ) -> None:
+        self._handle, self._table, self._caller = handle, table, caller
+        self._metric_names = metric_names
+
+    def scores(self) -> list[tuple[str, float]]:
+        names = self._metric_names
+        scores = (ctypes.c_double * len(names))()
+        with self._caller:
+            library.RbEvaluatorScore(self._handle, scores, len(scores))
+        return list(zip(names, scores, strict=True))
+
+    def predict(self, *, as_margins: bool) -> NDArray[np.float32]:
+        values = Floats()
+        with self._caller:
+            library.RbEvaluatorPredict(self._handle, as_margins, values)
+        return values.by_row(self._table.row_count)
+
+    def fingerprint(self) -> int:
+        value = ctypes.c_uint64()
+        with self._caller:
+            library.RbEvaluatorFingerprint(self._handle, value)
+        return value.value

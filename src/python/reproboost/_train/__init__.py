@@ -1,0 +1,1 @@
+"""``train``, the estimators, and XGBoost's conventions around the engine's rounds."""

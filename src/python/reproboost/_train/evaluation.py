@@ -1,0 +1,132 @@
+"""``evals`` and ``custom_metric``."""
+
+import json
+import re
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from typing import Any
+
+from reproboost._data.dataset import Data, share_of
+from reproboost._native.params import with_constraints_by_name
+from reproboost._native.table import Table
+from reproboost._native.trainer import Evaluator, Trainer
+from reproboost._native.workers import Workers
+
+
+@dataclass(frozen=True)
+class EvalSet:
+    name: str
+    given: Data  # What a custom metric sees.
+    table: Table
+
+
+def checked_evals(evals: Sequence[tuple[Data, str]] | None) -> list[tuple[Data, str]]:
+    pairs = list(evals or [])
+    for pair in pairs:
+        if not (isinstance(pair, tuple | list) and len(pair) == 2 and isinstance(pair[0], Data)):
+            raise TypeError("evals must be a list of (Dataset or DMatrix, name) pairs")
+        # XGBoost's callbacks take scores apart at these.
+        if not isinstance(pair[1], str) or re.search(r"[-:\s]", pair[1]):
+            raise ValueError(
+                f"an evaluation set's name must be text without '-', ':' or spaces, not {pair[1]!r}"
+            )
+    if len({name for _, name in pairs}) != len(pairs):
+        raise ValueError("two evaluation sets have the same name; rename one")
+    return pairs
+
+
+def refuse_custom_metric(custom_metric: object) -> None:
+    if custom_metric is not None:
+        raise ValueError("custom_metric cannot be merged exactly across workers; use eval_metric")
+
+
+def eval_sets_of(
+    evals: list[tuple[Data, str]], dtrain: Data, training: Table, workers: Workers
+) -> list[EvalSet]:
+    def convert(data: Data, name: str) -> Table:
+        with _naming_the_set(name):
+            columns = training.column_count
+            return share_of(data, workers, named_like=training, fewest_columns=columns)
+
+    return [
+        EvalSet(name, data, training if data is dtrain else convert(data, name))
+        for data, name in evals
+    ]
+
+
+class Evaluation:
+    """The scores of a growing model. ``takes_margins`` says what a custom metric is given."""
+
+    def __init__(
+        self,
+        trainer: Trainer,
+        sets: list[EvalSet],
+        custom_metric: Callable[..., Any] | None,
+        *,
+        takes_margins: bool,
+    ) -> None:
+        self._trainer, self._custom_metric = trainer, custom_metric
+        self._takes_margins = takes_margins
+        self._sets: list[tuple[EvalSet, Evaluator]] = []
+        for own in sets:
+            with _naming_the_set(own.name):
+                self._sets.append((own, trainer.evaluator(own.table)))
+        self._scored: tuple[int, list[tuple[str, str, float]]] | None = None
+
+    def text(self) -> str:
+        """As in Booster.eval_set."""
+        return "".join(f"\t{name}-{metric}:{score!r}" for name, metric, score in self.scores())
+
+    def last_score(self) -> tuple[str, float]:
+        return self.scores()[-1][1:]
+
+    def settings(self, manifest: str | None) -> list[str]:
+        """Each identifies the parameters, the training rows, and the last set's rows and metric.
+
+        A resume inherits the values that a schedule has reached, and those that it began with
+        identify that training too.
+        """
+        fingerprints = (
+            self._trainer.evaluator(self._trainer.table).fingerprint(),
+            self._sets[-1][1].fingerprint(),
+        )
+        params = with_constraints_by_name(self._trainer.model_params(), self._trainer.table.names)
+        params.pop("base_score", None)  # A resume keeps the model's, whether it is given or not.
+        if params["algorithm_version"] == "1":  # As in the states that release 0.1.0 stored.
+            del params["algorithm_version"]
+        if self._custom_metric is None and (numbers := self._trainer.metric_numbers[-1]):
+            params["metric_numbers"] = numbers
+        recorded = json.loads(manifest or '{"resumes": []}')
+        run = [recorded, *recorded["resumes"]][-1]
+        reached = {n: text for c in run.get("param_changes", ()) for n, text in c["params"].items()}
+        began = {name: run["params"][name] for name in reached if reached[name] == params[name]}
+        return [f"{own} {fingerprints}" for own in (params, params | began)]
+
+    def scores(self) -> list[tuple[str, str, float]]:
+        """Each with its set and its metric."""
+        if self._scored is None or self._scored[0] != self._trainer.rounds:
+            scores = [
+                (own.name, metric, score)
+                for own, evaluator in self._sets
+                for metric, score in self._scores_on(own, evaluator)
+            ]
+            self._scored = self._trainer.rounds, scores
+        return self._scored[1]
+
+    def _scores_on(self, own: EvalSet, evaluator: Evaluator) -> list[tuple[str, float]]:
+        with _naming_the_set(own.name):
+            built_in = evaluator.scores()
+        if self._custom_metric is None:
+            return built_in
+        found = self._custom_metric(evaluator.predict(as_margins=self._takes_margins), own.given)
+        pairs = found if isinstance(found, list) else [found]
+        return built_in + [(metric, float(score)) for metric, score in pairs]
+
+
+@contextmanager
+def _naming_the_set(name: str) -> Iterator[None]:
+    try:
+        yield
+    except ValueError as error:
+        raise type(error)(f"evaluation set {name!r}: {error}") from error

@@ -1,0 +1,93 @@
+"""Pickles that earlier releases wrote. If one of these fails, mend the code and not the file."""
+
+import dataclasses
+import io
+import json
+import pickle
+import subprocess
+import sys
+
+import numpy as np
+import pytest
+from pickle_cases import ESTIMATORS, HERE, errors, margin_bits, names, results
+
+import reproboost as rb
+
+FOLDER = HERE / "releases/0.1.0/pickles"
+PINS = {"algorithm_version": 1}
+
+
+def load(name):
+    return pickle.loads((FOLDER / f"{name}.pickle").read_bytes())
+
+
+def facts_of(name):
+    return json.loads((FOLDER / f"{name}.json").read_text())
+
+
+def modules_named_in(contents):
+    named = set()
+
+    class Noting(pickle.Unpickler):
+        def find_class(self, module, name):
+            named.add(module)
+            return super().find_class(module, name)
+
+    Noting(io.BytesIO(contents)).load()
+    return {module for module in named if module.startswith("reproboost")}
+
+
+@pytest.mark.parametrize("name", ESTIMATORS)
+def test_an_estimator_keeps_its_digest_its_predictions_and_its_history(name):
+    stored, facts = load(name), facts_of(name)
+    fresh, arguments = ESTIMATORS[name]
+    assert type(stored) is type(fresh)
+    assert rb.digest(stored.get_booster()) == facts["digest"]
+    assert margin_bits(stored, arguments["X"]) == facts["margin_bits"]
+    assert getattr(stored, "evals_result_", None) == facts["history"]
+
+
+def test_a_stopped_estimator_keeps_its_best_round():
+    stored = load("stopped")
+    scores = stored.evals_result()["validation_0"]["rmse"]
+    assert stored.best_iteration == np.argmin(scores) == len(scores) - 3
+    assert stored.best_score == min(scores)
+
+
+@pytest.mark.parametrize("name", ESTIMATORS)
+def test_an_estimator_is_fitted_again_to_the_same_model(name):
+    stored, facts = load(name), facts_of(name)
+    before = stored.get_booster()
+    stored.set_params(**PINS).fit(**ESTIMATORS[name][1])
+    assert stored.get_booster() is not before
+    assert rb.digest(stored.get_booster()) == facts["digest"]
+    assert getattr(stored, "evals_result_", None) == facts["history"]
+
+
+def test_results_are_those_of_today():
+    stored, fresh = load("results"), results(PINS)
+    assert list(map(type, stored.values())) == list(map(type, fresh.values()))
+    np.testing.assert_equal(*(dataclasses.asdict(own["cuts"]) for own in (stored, fresh)))
+    assert (stored["diff"], stored["verify"]) == (fresh["diff"], fresh["verify"])
+
+
+def test_errors_functions_and_classes_are_those_of_today():
+    assert list(map(type, load("errors"))) == list(map(type, errors()))
+    assert load("names").items() <= names().items()
+    assert len(load("names")) == 14
+
+
+@pytest.mark.parametrize("name", ["results", "errors"])
+def test_one_loads_in_a_process_that_has_not_imported_reproboost(name):
+    path = FOLDER / f"{name}.pickle"
+    assert any("._" in module for module in modules_named_in(path.read_bytes()))
+    script = "import pickle, sys; print(len(pickle.load(sys.stdin.buffer)))"
+    assert (
+        subprocess.check_output([sys.executable, "-c", script], input=path.read_bytes()) == b"3\n"
+    )
+
+
+def test_new_pickles_name_only_public_modules():
+    fitted = [estimator.fit(**arguments) for estimator, arguments in ESTIMATORS.values()]
+    contents = pickle.dumps([fitted, results({}), errors(), names()])
+    assert modules_named_in(contents) == {"reproboost", "reproboost.dask"}
