@@ -102,6 +102,7 @@ pytest_test(
     data = [
         "command.py",
         "conftest.py",
+        "piped_workers.py",
         "real_tables.py",
         "tables.py",
         "versions.py",

@@ -86,6 +86,7 @@ def test_only_the_written_form_of_the_trees_differs(params):
         booster.predict(matrix.slice(range(50)), pred_contribs=True) for booster in (first, second)
     ]
     np.testing.assert_allclose(*shap, atol=1e-4)
+    assert any(tree["categories_nodes"] for tree in trees_of(second))
     for tree in trees_of(second):
         for node in tree["categories_nodes"]:
             left, right = tree["left_children"][node], tree["right_children"][node]

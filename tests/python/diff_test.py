@@ -105,6 +105,7 @@ def test_predictions_are_compared_on_data(task):
         assert found.flipped == (classes and np.mean(classes(p) != classes(q)))
 
     series = Predictors.on([a.save_raw(), b.save_raw()], x).divergence()
+    assert series.rounds == [1, 2, 3, 4, 5]
     for count, largest in zip(series.rounds, series.largest, strict=True):
         p, q = (
             m[: min(count, n)].inplace_predict(x, predict_type="margin")

@@ -182,6 +182,7 @@ def test_a_callback_can_use_the_booster_but_not_change_what_is_settled():
 
     booster = rb.train({}, dtrain, 8, callbacks=[Looking()])
     assert booster.attr("note") == "2"
+    assert len(kept) == 3
     for epoch, (live, copy, score, note) in enumerate(kept):
         assert (score, note) == (booster[: epoch + 1].eval(dtrain), str(epoch))
         assert rb.digest(copy) == rb.digest(booster[: epoch + 1])

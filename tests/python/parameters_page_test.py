@@ -25,19 +25,26 @@ NEEDS = {
 }
 
 
+def found_in(text, pattern):
+    """A loop over nothing would check nothing."""
+    found = re.findall(pattern, text, re.MULTILINE)
+    assert found, pattern
+    return found
+
+
 def rows_of(section):
-    lines = re.findall(r"^\| `.*", SECTIONS[section], re.MULTILINE)
+    lines = found_in(SECTIONS[section], r"^\| `.*")
     return [[cell.strip(" `") for cell in line.split("|")[1:-1]] for line in lines]
 
 
 def refused_in(section):
-    return re.findall(r"`([^`]+)`", SECTIONS[section].split("Refused:")[1])
+    return found_in(SECTIONS[section].split("Refused:")[1], r"`([^`]+)`")
 
 
 def objectives_in_stock():
     with pytest.raises(ValueError, match="Unknown objective") as caught:
         xgboost.train({"objective": "?"}, xgboost.DMatrix(X, X[:, 0]))
-    return re.findall(r"Objective candidate: (\S+)", str(caught.value))
+    return found_in(str(caught.value), r"Objective candidate: (\S+)")
 
 
 def refusal(params):
@@ -81,7 +88,7 @@ def test_every_parameter_in_xgboosts_configurations_is_listed():
         }
         with xgboost.config_context():
             config = json.loads(xgboost.Booster(params).save_config())
-        assert set(names_in(config)) <= listed
+        assert {"eta", "seed"} <= set(names_in(config)) <= listed
 
 
 def test_the_objectives_are_the_engines_and_xgboosts():

@@ -65,17 +65,18 @@ def test_no_amount_of_free_memory_ends_the_process_as_threads_start(stack, befor
         x = np.random.default_rng(0).integers(0, 9, (20_000, 4)).astype(np.float32)
         data = rb.Dataset(x, x[:, 0], feature_types=["q", "q", "c", "c"])
         train = lambda threads: rb.train({{"nthread": threads}}, data, 1)
-        train(1)
+        expected = rb.digest(train(1))
         outcomes = set()
         for step in range(1, 120):
             if (child := os.fork()) == 0:
                 {before}
                 allow_more(step * {int(stack[:-1])} / 16)
                 try:
-                    train(5)
+                    model = train(5)
                 except MemoryError:
                     os._exit(100)
-                os._exit(0)
+                allow_more()
+                os._exit(0 if rb.digest(model) == expected else 101)
             outcomes.add(os.waitstatus_to_exitcode(os.waitpid(child, 0)[1]))
         print(sorted(outcomes))
     """
@@ -84,7 +85,8 @@ def test_no_amount_of_free_memory_ends_the_process_as_threads_start(stack, befor
 
 def test_a_thousand_trainings_leak_nothing():
     script = """
-        import contextlib, ctypes, gc, json, os, pandas as pd, tempfile, weakref, xgboost
+        import collections, ctypes, gc, json, os, tempfile, threading, weakref
+        import pandas as pd, xgboost
 
         class Heap(ctypes.Structure):
             _fields_ = [("counts", ctypes.c_size_t * 10)]
@@ -103,13 +105,18 @@ def test_a_thousand_trainings_leak_nothing():
             # pandas keeps up to 500 dead references to each block.
             return type(thing) is not weakref.ref or thing() is not None
 
+        outcomes = collections.Counter()
+
         def usage_after(trainings, folder):
             for run in range(trainings):
                 rows = [OnDisk(f"{folder}/c")] if run % 10 == 0 else [frame, frame["a"]]
                 data = rb.Dataset(*rows)
                 params = {"subsample": 0.9, "nthread": 1, "max_depth": -1 if run % 10 == 5 else 2}
-                with contextlib.suppress(ValueError):
-                    rb.train(params, data, 2, evals=[(data, "a")], verbose_eval=False)
+                options = dict(evals=[(data, "a")], early_stopping_rounds=5, verbose_eval=False)
+                try:
+                    outcomes[rb.train(params, data, 2, **options).num_boosted_rounds()] += 1
+                except ValueError as error:
+                    outcomes["refused" if "'max_depth'" in str(error) else str(error)] += 1
             gc.collect()
             counts = libc.mallinfo2().counts
             return {
@@ -122,10 +129,16 @@ def test_a_thousand_trainings_leak_nothing():
 
         with tempfile.TemporaryDirectory() as folder:
             before, after = usage_after(100, folder), usage_after(1000, folder)
-        print(json.dumps({name: after[name] - before[name] for name in before}))
+            kept = [rb.Dataset(OnDisk(f"{folder}/c")) for _ in range(20)]
+            threading.Thread(target=threading.Event().wait, daemon=True).start()
+            leaking = usage_after(0, folder)
+        growth = lambda start, end: {name: end[name] - start[name] for name in start}
+        print(json.dumps([outcomes, growth(before, after), growth(after, leaking)]))
     """
-    growth = json.loads(printed_by(script))
+    outcomes, growth, on_purpose = json.loads(printed_by(script))
+    assert outcomes == {"2": 990, "refused": 110}
     # The smallest block takes 32 bytes, so one lost in each training would show.
-    assert growth.pop("heap") < 16 * 1000
-    assert growth.pop("objects") < 50
-    assert growth == {"files": 0, "threads": 0, "cache mappings": 0}
+    allowed = {"heap": 16 * 1000 - 1, "objects": 49, "files": 0, "threads": 0, "cache mappings": 0}
+    assert {name: size for name, size in growth.items() if size > allowed[name]} == {}
+    # Each of the measures sees a leak that is made on purpose.
+    assert {name: size for name, size in on_purpose.items() if size <= allowed[name]} == {}

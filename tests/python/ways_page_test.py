@@ -48,20 +48,13 @@ def same(first, second):
     return rb.digest(first) == rb.digest(second)
 
 
-def works(call):
-    try:
-        call()
-    except ValueError:
-        return False
-    return True
-
-
 def in_either_order(train, params, x=FRAME, y=Y, **keywords):
     return same(train(params, x, y, **keywords), train(params, x[::-1], y[::-1], **keywords))
 
 
 def exact_cuts(train):
     splits = train({}, FRAME[["x"]], Y).trees_to_dataframe()["Split"].dropna().astype(np.float32)
+    assert splits.nunique() > 50
     return set(splits) <= {
         *rb.cuts(FRAME[["x"]]).values,
         FRAME["x"].max(),
@@ -97,13 +90,24 @@ def column_order(train):
 
 def ranking(train):
     x, y = generate("multiclass")
-    return works(lambda: train({"objective": "rank:ndcg"}, x, y, group=[100] * 20))
+    try:
+        booster = train({"objective": "rank:ndcg"}, x, y, group=[100] * 20)
+    except ValueError as error:
+        if "which reproboost does not support" not in str(error):
+            raise
+        return False
+    return '"rank:ndcg"' in booster.save_config() and len(set(booster.inplace_predict(x))) > 100
+
+
+def thread_count(train):
+    x, y = generate(rows=100_000)  # Enough for each thread to get some.
+    return same(*(train({"nthread": threads}, x, y, 2) for threads in (1, 3)))
 
 
 CHECKS = {
     "The cuts are exact": exact_cuts,
     "The gradient sums are exact": exact_sums,
-    "Any number of threads": lambda t: same(*(t({"nthread": n}, FRAME, Y) for n in (1, 2))),
+    "Any number of threads": thread_count,
     "Any row order": lambda t: in_either_order(t, {}),
     "Any row order, with `subsample`": lambda t: in_either_order(t, SAMPLED),
     "Any row order, for the fitted intercept": fitted_intercept,
@@ -131,7 +135,21 @@ def test_every_row_is_checked():
 @pytest.mark.parametrize("way", range(3), ids=[way.__name__ for way in WAYS])
 @pytest.mark.parametrize("row", CHECKS)
 def test_the_cell_is_true(row, way):
-    assert CHECKS[row](WAYS[way]) == TABLE[row][way].startswith("Yes")
+    claim = {"Yes": True, "No": False}[TABLE[row][way].partition(",")[0]]
+    assert CHECKS[row](WAYS[way]) == claim
+
+
+def by_careless_threads(params, x, y, rounds=8):
+    """Stock's own cuts, and rows dropped by their place and by the number of threads."""
+    weight = np.arange(len(y)) % (params.get("nthread", 2) + 1) > 0
+    return xgboost.train(params, dmatrix(x, y, weight=weight), rounds)
+
+
+@pytest.mark.parametrize(
+    "row", [row for row in CHECKS if all(cell.startswith("Yes") for cell in TABLE[row])]
+)
+def test_a_check_that_every_way_passes_can_fail(row):
+    assert not CHECKS[row](by_careless_threads)
 
 
 @pytest.mark.parametrize("way", range(2), ids=[way.__name__ for way in WAYS[:2]])

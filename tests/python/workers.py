@@ -1,7 +1,6 @@
 """Workers on 127.0.0.1, under XGBoost's tracker."""
 
 import contextlib
-import multiprocessing
 import queue
 import threading
 
@@ -20,26 +19,22 @@ def _work(function, arguments, rank, results):
     results.put((rank, outcome))
 
 
-def run_workers(count, function, *, killed=None, time_limit=120):
-    """What `function(rank)` returns or raises on each. They are threads, unless some get killed."""
+def run_workers(count, function, time_limit=120):
+    """What `function(rank)` returns or raises on each. Each runs in a thread of this process."""
     tracker = RabitTracker(count, "127.0.0.1", sortby="task")
     tracker.start()
-    processes = multiprocessing.get_context("forkserver")
-    processes.set_forkserver_preload(["reproboost", "pandas", "pytest"])
-    make, results = (
-        (processes.Process, processes.Queue()) if killed else (threading.Thread, queue.Queue())
-    )
-    workers = [
-        make(target=_work, args=(function, tracker.worker_args(), rank, results), daemon=True)
+    results = queue.Queue()
+    threads = [
+        threading.Thread(
+            target=_work, args=(function, tracker.worker_args(), rank, results), daemon=True
+        )
         for rank in range(count)
     ]
     try:
-        for worker in workers:
-            worker.start()
-        outcomes = dict(results.get(timeout=time_limit) for _ in range(count - (killed or 0)))
+        for thread in threads:
+            thread.start()
+        outcomes = dict(results.get(timeout=time_limit) for _ in range(count))
     finally:
-        for worker in workers if killed else ():
-            worker.kill()
         with contextlib.suppress(xgboost.core.XGBoostError):
             tracker.free()
     return [outcomes[rank] for rank in sorted(outcomes)]

@@ -1,17 +1,17 @@
-import contextlib
 import functools
 import os
-import queue
 import signal
 
 import numpy as np
 import pytest
 import real_tables
 import xgboost
+from piped_workers import CAUSE, run_piped_workers
 from tables import ALL_OBJECTIVES, InBatches, dmatrix, generate, labels_from, mixed_frame
 from workers import run_workers
 
 import reproboost as rb
+from reproboost._native.library import WorkerError
 
 PARAMS = {
     "objective": "multi:softprob",
@@ -140,29 +140,28 @@ def test_flights_gives_one_digest_in_memory_on_disk_and_on_workers(tmp_path):
 
 
 class Kill(xgboost.callback.TrainingCallback):
-    def after_iteration(self, model, epoch, evals_log):
-        if epoch == 4 and xgboost.collective.get_rank() == 2:
+    def __init__(self, victim):
+        super().__init__()
+        self.victim = victim
+
+    def before_iteration(self, model, epoch, evals_log):
+        if epoch == 5 and xgboost.collective.get_rank() == self.victim:
             os.kill(os.getpid(), signal.SIGKILL)
 
 
-def train_until_killed(folder, rank):
-    return train(
-        3, rank, callbacks=[xgboost.callback.TrainingCheckPoint(folder, interval=3), Kill()]
-    )
+def train_until_killed(folder, victim, rank):
+    checkpoints = xgboost.callback.TrainingCheckPoint(folder, interval=3)
+    return train(3, rank, callbacks=[checkpoints, Kill(victim)])
 
 
-def lose_a_worker(folder):
-    """A race in XGBoost sometimes leaves a survivor waiting. Those runs are repeated."""
-    work = functools.partial(train_until_killed, folder)
-    for _ in range(10):
-        with contextlib.suppress(queue.Empty):
-            return run_workers(3, work, killed=1, time_limit=15)
-    pytest.fail("the survivors never returned")
-
-
-def test_a_run_that_loses_a_worker_fails_and_resumes_on_fewer(tmp_path):
-    errors = lose_a_worker(tmp_path)
-    assert ["lost contact with another" in str(error) for error in errors] == [True, True]
+@pytest.mark.parametrize("victim", [0, 2])
+def test_a_run_that_loses_a_worker_fails_and_resumes_on_fewer(victim, tmp_path):
+    outcomes = run_piped_workers(3, functools.partial(train_until_killed, tmp_path, victim))
+    assert outcomes.pop(victim) == -signal.SIGKILL
+    assert [type(error) for error in outcomes] == [WorkerError] * 2
+    for error in outcomes:
+        assert "lost contact with another" in str(error)
+        assert CAUSE in str(error)
     [checkpoint] = tmp_path.iterdir()
     done = xgboost.Booster(model_file=checkpoint).num_boosted_rounds()
     assert 0 < done < 5
