@@ -6,6 +6,7 @@ package(default_visibility = later_layers())
 joinable_library(
     name = "boost",
     srcs = [
+        "early_stopping.cc",
         "evaluator.cc",
         "gradients.cc",
         "inherited_params.cc",
@@ -14,11 +15,14 @@ joinable_library(
         "manifest_builder.cc",
         "open_backend.cc",
         "params.cc",
+        "python_text.cc",
         "starting_model.cc",
+        "stopping_setting.cc",
         "trainer.cc",
         "tree_builder.cc",
     ],
     hdrs = [
+        "early_stopping.h",
         "evaluator.h",
         "gradients.h",
         "inherited_params.h",
@@ -27,7 +31,9 @@ joinable_library(
         "manifest_builder.h",
         "open_backend.h",
         "params.h",
+        "python_text.h",
         "starting_model.h",
+        "stopping_setting.h",
         "trainer.h",
         "tree_builder.h",
     ],
@@ -42,5 +48,6 @@ joinable_library(
         "//src/runtime",
         "//src/sketch",
         "//src/tree",
+        "@env//:boost_hash",
     ],
 )

@@ -46,7 +46,15 @@ std::vector<std::vector<Term>> Evaluator::CheckedTerms() const {
   return terms;
 }
 
-std::vector<double> Evaluator::Scores() {
+const std::vector<double>& Evaluator::Scores() {
+  if (scored_rounds_ != trainer_.model().rounds()) {
+    scores_ = ComputeScores();
+    scored_rounds_ = trainer_.model().rounds();
+  }
+  return scores_;
+}
+
+std::vector<double> Evaluator::ComputeScores() {
   if (terms_.empty()) terms_ = CheckedTerms();
   std::vector<double> scores;
   std::vector<float> predictions;

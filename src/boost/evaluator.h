@@ -14,8 +14,8 @@ class Evaluator {
   // Both must outlive it. The dataset may be the trainer's own.
   Evaluator(Trainer& trainer, const Dataset& dataset);
 
-  // One for each of the parameters' metrics.
-  std::vector<double> Scores();
+  // One for each of the parameters' metrics. A round's are computed once.
+  const std::vector<double>& Scores();
   // Both go output after output. Predictions are those of XGBoost, so classes under multi:softmax.
   std::vector<float> ReadMargins();
   std::vector<float> Predictions();
@@ -25,6 +25,7 @@ class Evaluator {
 
  private:
   std::vector<std::vector<Term>> CheckedTerms() const;
+  std::vector<double> ComputeScores();
   Margins& Current();
   std::vector<float> Linked(bool as_class_index);
   double Area(const Metric& metric, Curve curve, const std::vector<float>& predictions);
@@ -33,6 +34,8 @@ class Evaluator {
   const Dataset& dataset_;
   std::optional<ModelMargins> own_margins_;  // Unless the trainer's serve.
   std::vector<std::vector<Term>> terms_;     // By metric, from the first score on.
+  std::vector<double> scores_;
+  std::optional<size_t> scored_rounds_;
   bool warned_of_nan_ = false;
 };
 

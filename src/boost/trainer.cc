@@ -92,7 +92,7 @@ void Trainer::BoostRound(std::span<const ArrayView> g, std::span<const ArrayView
 const Model& Trainer::ModelWithManifest() {
   // A stock model to which nothing was added stays one.
   if (manifest_builder_.manifest().LastOfOurs() != nullptr) {
-    model_.attributes[std::string(kManifestAttribute)] = JsonOf(manifest_builder_.manifest());
+    SetAttribute(kManifestAttribute, JsonOf(manifest_builder_.manifest()));
   }
   return model_;
 }

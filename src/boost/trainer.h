@@ -2,6 +2,9 @@
 
 #include <optional>
 #include <span>
+#include <string>
+#include <string_view>
+#include <utility>
 
 #include "src/backend/backend.h"
 #include "src/boost/manifest_builder.h"
@@ -29,6 +32,9 @@ class Trainer {
   void BoostRound();
   void BoostRound(std::span<const ArrayView> g, std::span<const ArrayView> h);
   void ChangeParams(const ParamTexts& changes) { params_.tree = WithChanges(params_, changes); }
+  void SetAttribute(std::string_view name, std::string text) {
+    model_.attributes[std::string(name)] = std::move(text);
+  }
 
   const Params& params() const { return params_; }
   const Model& model() const { return model_; }

@@ -251,6 +251,9 @@ typedef struct {
 } RbTrainerState;
 
 RB_API RbStatus RbTrainerGetState(RbTrainer* trainer, RbTrainerState* out);
+/* An attribute of the model so far, such as "best_iteration", or null if it has no such one. Valid
+ * until the next call on the trainer. */
+RB_API RbStatus RbTrainerGetAttribute(RbTrainer* trainer, const char* name, const char** text);
 /* The model so far, for XGBoosterLoadModelFromBuffer. Valid until the next call on the trainer. */
 RB_API RbStatus RbTrainerSaveModel(RbTrainer* trainer, const char** bytes, size_t* size);
 RB_API void RbTrainerFree(RbTrainer* trainer);
@@ -284,6 +287,18 @@ RB_API RbStatus RbEvaluatorScore(RbEvaluator* evaluator, double* scores, size_t 
 RB_API RbStatus RbEvaluatorPredict(RbEvaluator* evaluator, int32_t as_margins, RbFloats* out);
 /* A hash of the dataset's rows, in any order. */
 RB_API RbStatus RbEvaluatorFingerprint(RbEvaluator* evaluator, uint64_t* out);
+
+/* By its name, a metric is better when larger if it starts with auc, pre, map or ndcg, but for
+ * mape. */
+typedef enum { RB_BY_METRIC = 0, RB_MINIMIZE = 1, RB_MAXIMIZE = 2 } RbGoal;
+
+/* Early stopping. Call it before the first round and after each one. `should_stop` is nonzero once
+ * `patience` rounds have followed the best. `goal` is an RbGoal. It watches the last metric, unless
+ * `custom_metric` names one of the caller's, which has `custom_score` in this round. The model's
+ * attributes keep the state, which a resume on the same rows and parameters carries on. */
+RB_API RbStatus RbEvaluatorStopEarly(RbEvaluator* evaluator, size_t patience, int32_t goal,
+                                     const char* custom_metric, double custom_score,
+                                     int32_t* should_stop);
 RB_API void RbEvaluatorFree(RbEvaluator* evaluator);
 
 /* ---- Cuts ---- */

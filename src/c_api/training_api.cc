@@ -1,16 +1,19 @@
 #include <algorithm>
+#include <array>
 #include <memory>
 #include <optional>
 #include <string>
 #include <utility>
 #include <vector>
 
+#include "src/boost/early_stopping.h"
 #include "src/boost/evaluator.h"
 #include "src/boost/inherited_params.h"
 #include "src/boost/open_backend.h"
 #include "src/boost/trainer.h"
 #include "src/c_api/boundary.h"
 #include "src/c_api/dataset_api.h"
+#include "src/model/manifest.h"
 #include "src/model/read_model.h"
 #include "src/model/write_model.h"
 #include "src/predict/reader_check.h"
@@ -37,6 +40,7 @@ struct Training {
   rb::Context context;
   std::unique_ptr<rb::Backend> backend;
   rb::Trainer trainer;
+  bool has_early_stopping = false;
 };
 
 }  // namespace reproboost::c_api
@@ -48,6 +52,7 @@ struct RbTrainer {
 
   // What the latest call has lent out.
   std::string saved_model = {};
+  std::string attribute = {};
   rb::ParamTexts texts = {};
   std::vector<RbParam> params = {};
   std::vector<const char*> metric_names = {};
@@ -59,6 +64,7 @@ struct RbEvaluator {
   std::shared_ptr<const rb::Dataset> dataset;
   rb::Evaluator evaluator;
   std::vector<float> predictions = {};
+  std::optional<rb::EarlyStopping> stopping = {};
 };
 
 namespace {
@@ -84,6 +90,35 @@ void CheckReader(const rb::Model& model, const RbReader* given) {
     rb::Fail(rb::ErrorKind::kUnsupported, name, " could not predict from the model");
   }
   check.Require(margins, name, "reproboost " RB_VERSION);
+}
+
+rb::StoppingGoal ToGoal(int32_t goal) {
+  switch (goal) {
+    case RB_BY_METRIC:
+      return rb::StoppingGoal::kByMetric;
+    case RB_MINIMIZE:
+      return rb::StoppingGoal::kMinimize;
+    case RB_MAXIMIZE:
+      return rb::StoppingGoal::kMaximize;
+    default:
+      rb::Reject("argument 'goal' is ", goal, ", which is no RbGoal");
+  }
+}
+
+rb::EarlyStopping& StoppingOf(RbEvaluator& handle, rb::StoppingGoal goal,
+                              const char* custom_metric) {
+  if (!handle.stopping) {
+    Training& training = *handle.training;
+    if (training.has_early_stopping)
+      rb::Reject("another evaluator does this trainer's early stopping");
+    handle.stopping.emplace(
+        training.trainer, handle.evaluator, goal,
+        custom_metric == nullptr ? std::nullopt : std::optional<std::string>(custom_metric));
+    training.has_early_stopping = true;
+  }
+  if (handle.stopping->goal() != goal)
+    rb::Reject("argument 'goal' cannot change during a training");
+  return *handle.stopping;
 }
 
 }  // namespace
@@ -145,6 +180,20 @@ RbStatus RbTrainerGetState(RbTrainer* trainer, RbTrainerState* out) {
   });
 }
 
+RbStatus RbTrainerGetAttribute(RbTrainer* trainer, const char* name, const char** text) {
+  return Guard([&] {
+    rb::Trainer& own = TrainerOf(trainer);
+    const std::string key = &Required(name, "name");
+    const char*& answer = Required(text, "text");
+    // Writing the manifest is slow, and callbacks ask for other attributes in every round.
+    auto found =
+        rb::StoredAttributes(key == rb::kManifestAttribute ? own.ModelWithManifest() : own.model())
+            .extract(key);
+    if (found) trainer->attribute = std::move(found.mapped());
+    answer = found ? trainer->attribute.c_str() : nullptr;
+  });
+}
+
 RbStatus RbTrainerSaveModel(RbTrainer* trainer, const char** bytes, size_t* size) {
   return Guard([&] {
     const rb::Model& model = TrainerOf(trainer).ModelWithManifest();
@@ -175,7 +224,7 @@ RbStatus RbEvaluatorCreate(RbTrainer* trainer, const RbDataset* dataset, RbEvalu
 
 RbStatus RbEvaluatorScore(RbEvaluator* evaluator, double* scores, size_t count) {
   return Guard([&] {
-    const std::vector<double> found = Required(evaluator, "evaluator").evaluator.Scores();
+    const std::vector<double>& found = Required(evaluator, "evaluator").evaluator.Scores();
     if (count != found.size())
       rb::Reject("argument 'count' is ", count, ", but there are ", found.size(), " metrics");
     std::ranges::copy(found, RequiredSpan(scores, count, "scores").begin());
@@ -193,6 +242,21 @@ RbStatus RbEvaluatorPredict(RbEvaluator* evaluator, int32_t as_margins, RbFloats
 RbStatus RbEvaluatorFingerprint(RbEvaluator* evaluator, uint64_t* out) {
   return Guard([&] {
     Required(out, "out") = Required(evaluator, "evaluator").evaluator.TableFingerprint();
+  });
+}
+
+RbStatus RbEvaluatorStopEarly(RbEvaluator* evaluator, size_t patience, int32_t goal,
+                              const char* custom_metric, double custom_score,
+                              int32_t* should_stop) {
+  return Guard([&] {
+    RbEvaluator& own = Required(evaluator, "evaluator");
+    int32_t& answer = Required(should_stop, "should_stop");
+    if (patience == 0) rb::Reject("argument 'patience' is 0, but must be 1 or more");
+    rb::EarlyStopping& stopping = StoppingOf(own, ToGoal(goal), custom_metric);
+    stopping.Record(custom_metric == nullptr
+                        ? std::nullopt
+                        : std::optional(rb::MetricScore{custom_metric, custom_score}));
+    answer = stopping.IsDue(patience) ? 1 : 0;
   });
 }
 

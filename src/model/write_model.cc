@@ -86,11 +86,7 @@ void WriteEnsemble(const Model& model, UbjsonWriter& out) {
 
 void WriteLearner(const Model& model, UbjsonWriter& out) {
   const auto text = [&](const std::string& item) { out.Text(item); };
-  std::map<std::string, std::string> attributes = model.attributes;
-  if (model.feature_order == FeatureOrder::kName) {
-    attributes.emplace(kFeatureOrderAttribute, NameOf(model.feature_order));
-  }
-  WriteTexts(attributes, out.Key("attributes"));
+  WriteTexts(StoredAttributes(model), out.Key("attributes"));
   out.Key("feature_names").Array(model.schema.names, text);
   out.Key("feature_types").Array(model.schema.types, text);
   // Without trees, XGBoost up to 3.4 takes a fitted intercept for a placeholder, and skips its
@@ -127,6 +123,14 @@ void RequireSavableNames(const Schema& schema) {
            std::string(name.begin(), found),
            "', which XGBoost cannot read back from a JSON file; rename it");
   }
+}
+
+std::map<std::string, std::string> StoredAttributes(const Model& model) {
+  std::map<std::string, std::string> attributes = model.attributes;
+  if (model.feature_order == FeatureOrder::kName) {
+    attributes.emplace(kFeatureOrderAttribute, NameOf(model.feature_order));
+  }
+  return attributes;
 }
 
 std::string WriteModel(const Model& model) {

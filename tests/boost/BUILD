@@ -6,6 +6,7 @@ joinable_test(
         "disk_test.cc",
         "known_answers_test.cc",
         "params_test.cc",
+        "python_text_test.cc",
     ],
     deps = [
         "//src/conformance/stages",

@@ -2,7 +2,10 @@ load("//tools/bazel:joined.bzl", "joinable_test")
 
 joinable_test(
     name = "c_api",
-    srcs = ["c_api_test.cc"],
+    srcs = [
+        "c_api_test.cc",
+        "early_stopping_test.cc",
+    ],
     deps = [
         "//src/conformance/implementations",
         "//src/conformance/stages",

@@ -13,6 +13,8 @@ from pickle_cases import ESTIMATORS, HERE, errors, margin_bits, names, results
 
 import reproboost as rb
 
+# XGBoost's advice, in any version but the one that wrote the pickle.
+pytestmark = pytest.mark.filterwarnings("ignore:(?s).*If you are loading a serialized model")
 FOLDER = HERE / "releases/0.1.0/pickles"
 PINS = {"algorithm_version": 1}
 

@@ -40,3 +40,11 @@ def test_a_resume_waits_only_for_the_rounds_that_were_left(path):
     assert resumed.best_iteration == stored.best_iteration
     assert resumed.num_boosted_rounds() == stored.best_iteration + PATIENCE + 1
     assert state_of(resumed) == state_of(train(path.stem, 100, pins_of(path)))
+
+
+def test_the_plain_case_is_the_model_that_the_c_api_is_held_to():
+    """As in tests/c_api/early_stopping_test.cc."""
+    booster = train("plain", 100, {"algorithm_version": 2})
+    assert rb.digest(booster) == "fcf050f9b8c44df8d671ceec3cfdf6569b546e7a4eec7171dd2ccf6c3fe70313"
+    state = "c5cbc13598d6813e48f218bcd7fe9391 0x1.0f33972076466p+3"
+    assert state_of(booster) == ["2", "8.475047648813597", state]

@@ -133,6 +133,36 @@ def test_early_stopping_rounds_stops_where_stocks_callback_does(metric, maximize
     assert (ours.best_iteration, ours.best_score) == (other.best_iteration, other.best_score)
 
 
+def test_early_stopping_calls_a_custom_metric_once_a_round_and_callbacks_see_its_best():
+    scores, seen = iter([3, 1, 2, 1]), []
+
+    class Looking(xgboost.callback.TrainingCallback):
+        def after_iteration(self, model, epoch, evals_log):
+            seen.append((model.best_iteration, model.best_score))
+            assert {name: model.attr(name) for name in model.attributes()} == model.attributes()
+            if epoch == 0:
+                model.set_attr(best_score=7)  # Until the next best.
+
+    data = rb.Dataset(*generate(), feature_names=list("abcdef"))
+    options = {"custom_metric": lambda *_: ("cost", next(scores)), "callbacks": [Looking()]}
+    booster, _ = history_of(
+        {"feature_order": "name"}, data, 9, [(data, "t")], early_stopping_rounds=2, **options
+    )
+    assert seen == [(0, 3), (1, 1), (1, 1), (1, 1)]
+    assert (booster.best_iteration, booster.best_score) == (1, 1)
+
+
+def test_any_patience_is_taken_and_a_lack_of_scores_is_named():
+    dtrain, evals = matrices()
+    booster, _ = history_of({"eta": 1}, dtrain, 30, evals, early_stopping_rounds=2**64 + 1)
+    assert booster.best_iteration + 2 < booster.num_boosted_rounds() == 30
+    unscored = {"disable_default_eval_metric": True}, dtrain, 3, evals
+    with pytest.raises(ValueError, match="needs an eval_metric or a custom_metric"):
+        history_of(*unscored, early_stopping_rounds=1)
+    with pytest.raises(ValueError, match="custom_metric gave none"):
+        history_of(*unscored, early_stopping_rounds=1, custom_metric=lambda *_: [])
+
+
 def test_stock_callbacks_load_the_model_a_fixed_number_of_times(monkeypatch):
     loads = []
     load_model = xgboost.Booster.load_model

@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 
 DIGEST_SIZE = 65
 LABEL, WEIGHT = 0, 1
+BY_METRIC, MINIMIZE, MAXIMIZE = 0, 1, 2
 
 
 class Array(ctypes.Structure):

@@ -1,6 +1,8 @@
 """The library's trainer and evaluators, as objects."""
 
 import ctypes
+import operator
+import sys
 from contextlib import ExitStack
 from functools import partial
 
@@ -9,11 +11,18 @@ import xgboost
 from numpy.typing import NDArray
 
 from reproboost._native.hooks import Caller
-from reproboost._native.library import library, owned_handle
+from reproboost._native.library import c_text, library, owned_handle
 from reproboost._native.params import Params, encode_params
 from reproboost._native.reader_check import checked_booster
 from reproboost._native.rows import Numbers
-from reproboost._native.structs import Floats, TrainerOptions, TrainerState
+from reproboost._native.structs import (
+    BY_METRIC,
+    MAXIMIZE,
+    MINIMIZE,
+    Floats,
+    TrainerOptions,
+    TrainerState,
+)
 from reproboost._native.table import Table, views_of
 
 
@@ -42,9 +51,6 @@ class Trainer:
         state = self._state()
         self.rounds: int = state.rounds
         self.metric_names = [name.decode() for name in state.metric_names[: state.metric_count]]
-        self.metric_numbers: list[list[float]] = [
-            own.data[: own.size] for own in state.metric_numbers[: state.metric_count]
-        ]
 
     def boost(self) -> None:
         with self._caller:
@@ -79,6 +85,11 @@ class Trainer:
     def model_params(self) -> dict[str, str]:
         state = self._state()
         return {p.name.decode(): p.value.decode() for p in state.params[: state.param_count]}
+
+    def attribute(self, name: str) -> str | None:
+        text = ctypes.c_char_p()
+        library.RbTrainerGetAttribute(self._handle, c_text(name), text)
+        return None if text.value is None else text.value.decode()
 
     def save_model(self) -> bytearray:
         model, size = ctypes.POINTER(ctypes.c_char)(), ctypes.c_size_t()
@@ -126,8 +137,14 @@ class Evaluator:
             library.RbEvaluatorPredict(self._handle, as_margins, values)
         return values.by_row(self._table.row_count)
 
-    def fingerprint(self) -> int:
-        value = ctypes.c_uint64()
+    def stop_early(
+        self, patience: int, maximize: bool | None, custom: tuple[str, float] | None
+    ) -> bool:
+        """Whether to. Call it before the first round and after each."""
+        goal = BY_METRIC if maximize is None else MAXIMIZE if maximize else MINIMIZE
+        name, score = (None, 0.0) if custom is None else (c_text(custom[0]), custom[1])
+        rounds = min(operator.index(patience), sys.maxsize)  # ctypes would wrap a larger one.
+        should_stop = ctypes.c_int32()
         with self._caller:
-            library.RbEvaluatorFingerprint(self._handle, value)
-        return value.value
+            library.RbEvaluatorStopEarly(self._handle, rounds, goal, name, score, should_stop)
+        return bool(should_stop)

@@ -1,6 +1,5 @@
-"""``evals`` and ``custom_metric``."""
+"""``evals`` and ``custom_metric``, and what the library's early stopping needs of them."""
 
-import json
 import re
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
@@ -8,7 +7,6 @@ from dataclasses import dataclass
 from typing import Any
 
 from reproboost._data.dataset import Data, share_of
-from reproboost._native.params import with_constraints_by_name
 from reproboost._native.table import Table
 from reproboost._native.trainer import Evaluator, Trainer
 from reproboost._native.workers import Workers
@@ -78,30 +76,10 @@ class Evaluation:
         """As in Booster.eval_set."""
         return "".join(f"\t{name}-{metric}:{score!r}" for name, metric, score in self.scores())
 
-    def last_score(self) -> tuple[str, float]:
-        return self.scores()[-1][1:]
-
-    def settings(self, manifest: str | None) -> list[str]:
-        """Each identifies the parameters, the training rows, and the last set's rows and metric.
-
-        A resume inherits the values that a schedule has reached, and those that it began with
-        identify that training too.
-        """
-        fingerprints = (
-            self._trainer.evaluator(self._trainer.table).fingerprint(),
-            self._sets[-1][1].fingerprint(),
-        )
-        params = with_constraints_by_name(self._trainer.model_params(), self._trainer.table.names)
-        params.pop("base_score", None)  # A resume keeps the model's, whether it is given or not.
-        if params["algorithm_version"] == "1":  # As in the states that release 0.1.0 stored.
-            del params["algorithm_version"]
-        if self._custom_metric is None and (numbers := self._trainer.metric_numbers[-1]):
-            params["metric_numbers"] = numbers
-        recorded = json.loads(manifest or '{"resumes": []}')
-        run = [recorded, *recorded["resumes"]][-1]
-        reached = {n: text for c in run.get("param_changes", ()) for n, text in c["params"].items()}
-        began = {name: run["params"][name] for name in reached if reached[name] == params[name]}
-        return [f"{own} {fingerprints}" for own in (params, params | began)]
+    def should_stop(self, patience: int, maximize: bool | None) -> bool:
+        """Asks the library, which watches the last set. Call it before the first round too."""
+        custom = None if self._custom_metric is None else self._last_score()
+        return self._sets[-1][1].stop_early(patience, maximize, custom)
 
     def scores(self) -> list[tuple[str, str, float]]:
         """Each with its set and its metric."""
@@ -113,6 +91,14 @@ class Evaluation:
             ]
             self._scored = self._trainer.rounds, scores
         return self._scored[1]
+
+    def _last_score(self) -> tuple[str, float]:
+        # Before the first round only its name counts, and only if there is a state to carry on.
+        if self._scored is None and not self._trainer.attribute("reproboost_early_stopping"):
+            return "", 0.0
+        if not (scores := self.scores()):
+            raise ValueError("early_stopping_rounds needs a score, but custom_metric gave none")
+        return str(scores[-1][1]), scores[-1][2]
 
     def _scores_on(self, own: EvalSet, evaluator: Evaluator) -> list[tuple[str, float]]:
         with _naming_the_set(own.name):

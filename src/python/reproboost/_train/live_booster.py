@@ -6,7 +6,6 @@ from typing import Any
 
 import xgboost
 
-from reproboost._data.model_file import MANIFEST_ATTRIBUTE
 from reproboost._native.libxgboost import XGBOOST_VERSION
 from reproboost._native.params import Params
 from reproboost._native.trainer import Trainer
@@ -27,8 +26,7 @@ class LiveBooster(xgboost.Booster):
         self._params, self._evals, self._evaluate = params, evals, evaluate
         self._loaded: xgboost.Booster | None = None
         self._attributes: dict[str, Any] = {}  # Those that callbacks set. None deletes one.
-        # The trainer keeps these, and may change or drop them.
-        self._trainers_attributes = {MANIFEST_ATTRIBUTE, *self.current().attributes()}
+        self.current()  # Refuses, before any round, an XGBoost that would misread the model.
 
     def current(self) -> xgboost.Booster:
         """As a plain Booster."""
@@ -48,6 +46,14 @@ class LiveBooster(xgboost.Booster):
     def note_new_round(self) -> None:
         self._loaded = None
 
+    def note_early_stopping(self) -> None:
+        """It has written to the model. A new best round replaces one that a callback has set."""
+        self._loaded = None
+        trainer = self._trainer
+        if trainer is not None and trainer.attribute("best_iteration") == str(trainer.rounds - 1):
+            for name in ("best_iteration", "best_score"):
+                self._attributes.pop(name, None)
+
     def finished(self, returned: xgboost.Booster) -> xgboost.Booster:
         """What ``train`` gives, from the model that the callbacks have returned."""
         whole = self.current()
@@ -65,9 +71,9 @@ class LiveBooster(xgboost.Booster):
         return super().num_boosted_rounds() if self._trainer is None else self._trainer.rounds
 
     def attr(self, key: str) -> str | None:
-        if self._trainer is None or key in self._trainers_attributes - self._attributes.keys():
+        if self._trainer is None:
             return super().attr(key)
-        value = self._attributes.get(key)
+        value = self._attributes[key] if key in self._attributes else self._trainer.attribute(key)
         return None if value is None else str(value)
 
     def set_attr(self, **kwargs: Any) -> None:

@@ -8,14 +8,13 @@ from xgboost.callback import TrainingCallback
 
 from reproboost._data.dataset import Data, share_of
 from reproboost._data.dmatrix import require_unchanged
-from reproboost._data.model_file import MANIFEST_ATTRIBUTE, ModelSource, naming_the_file, ubjson_of
+from reproboost._data.model_file import ModelSource, naming_the_file, ubjson_of
 from reproboost._native.params import Params, pairs_of
 from reproboost._native.table import Table
 from reproboost._native.trainer import Trainer
 from reproboost._native.workers import together
 from reproboost._train.booster_config import remembered_params, with_remembered_metrics
 from reproboost._train.callbacks import Callbacks, reporters
-from reproboost._train.early_stopping import EarlyStop
 from reproboost._train.evaluation import (
     Evaluation,
     checked_evals,
@@ -50,8 +49,8 @@ def train(
     Inside an ``xgboost.collective.CommunicatorContext``, it trains on the rows of all workers.
     """
     with together() as workers, ExitStack() as lifetime:
-        params, sets = pairs_of(params), checked_evals(evals)
-        _check_arguments(num_boost_round, early_stopping_rounds, bool(sets), obj, custom_metric)
+        params, sets, patience = pairs_of(params), checked_evals(evals), early_stopping_rounds or 0
+        _check_arguments(num_boost_round, patience, bool(sets), obj, custom_metric)
         if workers.handle is not None:
             refuse_custom_metric(custom_metric)
         workers.require_same(
@@ -74,24 +73,21 @@ def train(
         evaluation = Evaluation(trainer, eval_sets, custom_metric, takes_margins=obj is not None)
         booster = LiveBooster(trainer, params, sets, evaluation.text)
         lifetime.callback(booster.detach)
-        stops = []
-        if early_stopping_rounds:
-            if not trainer.metric_names and custom_metric is None:
-                raise ValueError("early_stopping_rounds needs an eval_metric or a custom_metric")
-            settings = evaluation.settings(booster.attr(MANIFEST_ATTRIBUTE))
-            stops.append(
-                EarlyStop(early_stopping_rounds, maximize, settings, evaluation.last_score)
-            )
+        is_due = patience > 0 and evaluation.should_stop(patience, maximize)
         reports = reporters(lifetime, num_boost_round, verbose_eval, progress=progress)
-        listeners = Callbacks([*stops, *(callbacks or []), *reports], booster)
+        listeners = Callbacks([*(callbacks or []), *reports], booster)
         for epoch in range(num_boost_round):
-            if any(stop.is_due(booster) for stop in stops) or listeners.before_round(epoch):
+            if is_due or listeners.before_round(epoch):
                 break
             if callbacks and isinstance(dtrain, xgboost.DMatrix):
                 require_unchanged(dtrain, table)
             _boost(trainer, obj, dtrain)
             booster.note_new_round()
-            if listeners.after_round(epoch, evaluation.scores()):
+            scores = evaluation.scores()
+            if patience > 0:  # Before the callbacks, so that a checkpoint holds this round's score.
+                is_due = evaluation.should_stop(patience, maximize)
+                booster.note_early_stopping()
+            if listeners.after_round(epoch, scores):
                 break
 
         # Wrap the model.
@@ -101,8 +97,8 @@ def train(
         return booster.finished(returned)
 
 
-def _check_arguments(rounds: int, patience: int | None, has_evals: bool, *functions: Any) -> None:
-    for name, count in (("num_boost_round", rounds), ("early_stopping_rounds", patience or 0)):
+def _check_arguments(rounds: int, patience: int, has_evals: bool, *functions: Any) -> None:
+    for name, count in (("num_boost_round", rounds), ("early_stopping_rounds", patience)):
         if operator.index(count) < 0:
             raise ValueError(f"{name} is {count}, but must be 0 or more")
     if patience and not has_evals:
