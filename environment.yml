@@ -1,4 +1,4 @@
-# The build and test environment, pinned in full. tools/run creates it; docs/architecture.md says
+# The build and test environment, pinned in full. tools/run creates it; docs/contributing.md says
 # how to change it. Solved from: python=3.12 bazel=7.7.1 buildifier libxgboost=3.4.2=cpu*
 # py-xgboost=3.4.2=cpu* dmlc gtest gmock libhwy=1.4 cli11 nlohmann_json libboost-headers pandas
 # scipy pytest ruff mypy shellcheck clang-tools=22 clang-22 llvm-openmp _openmp_mutex=*=*gnu

@@ -1,4 +1,4 @@
-// A short run of each target on seeded bytes. docs/architecture.md has the command for a long one.
+// A short run of each target on seeded bytes. docs/contributing.md has the command for a long one.
 #include <gtest/gtest.h>
 
 #include <vector>
