@@ -14,3 +14,9 @@ package_group(
         "//tools/...",
     ],
 )
+
+filegroup(
+    name = "ci",
+    srcs = glob([".ci/*"]),
+    visibility = [":tests_and_tools"],
+)

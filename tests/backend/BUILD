@@ -29,7 +29,6 @@ joinable_test(
         "invariance_test.cc",
         "split_sieve_test.cc",
     ],
-    # Under the sanitizers, it would otherwise run on alone for a minute after all the others.
     shard_count = 4,
     deps = [
         ":kernels",

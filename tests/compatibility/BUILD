@@ -1,12 +1,8 @@
 load("//tools/bazel:pytest.bzl", "pytest_test")
 
-pytest_test(
-    name = "stored_models_test",
-    srcs = [
-        "stored_models_test.py",
-        "stored_pickles_test.py",
-        "stored_stopping_test.py",
-    ],
+[pytest_test(
+    name = name,
+    srcs = [name + ".py"],
     data = [
         "cases.py",
         "pickle_cases.py",
@@ -15,7 +11,11 @@ pytest_test(
         "//src/python/reproboost",
     ] + glob(["releases/**"]),
     tags = ["python"],
-)
+) for name in [
+    "stored_models_test",
+    "stored_pickles_test",
+    "stored_stopping_test",
+]]
 
 pytest_test(
     name = "stock_models_test",

@@ -80,7 +80,7 @@ def test_stock_hist_gives_one_model_for_any_order_of_the_flights():
     def digests(matrix_of):
         orders = (np.random.default_rng(seed).permutation(len(y)) for seed in range(3))
         matrices = (matrix_of(x.iloc[rows], y[rows], enable_categorical=True) for rows in orders)
-        return {rb.digest(xgboost.train({}, matrix, 10)) for matrix in matrices}
+        return {rb.digest(xgboost.train({}, matrix, 30)) for matrix in matrices}
 
     assert len(digests(rb.QuantileDMatrix)) == 1
     if XGBOOST >= (3, 3):  # Earlier ones have a finer sketch, which this table does not upset.

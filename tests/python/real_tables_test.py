@@ -9,7 +9,7 @@ from tables import with_shuffled_categories
 
 import reproboost as rb
 
-ROUNDS = 50
+ROUNDS = 100
 PARAMS = {"subsample": 0.8, "colsample_bynode": 0.8}
 
 
@@ -32,7 +32,7 @@ def test_shuffling_leaves_the_digest_unchanged(table, booster, device):
 @pytest.mark.parametrize("name", ["model.json", "model.ubj"])
 def test_the_saved_model_predicts_without_reproboost(table, booster, name, tmp_path):
     booster.save_model(tmp_path / name)
-    x, y = (part[::10] for part in table)
+    x, y = table
     x.to_pickle(tmp_path / "x.pickle")
     script = (
         "import sys, numpy, pandas, xgboost\n"

@@ -4,6 +4,8 @@ pytest_test(
     name = "scripts_test",
     srcs = ["scripts_test.py"],
     data = [
+        "//:ci",
+        "//:docs",
         "//tools:environment",
         "//tools:run",
         "//tools/ci:count_cases.py",

@@ -1,9 +1,10 @@
-"""tools/run and the counting of .ci/run."""
+"""tools/run and the steps and the counting of .ci/run."""
 
 import json
 import shutil
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 
@@ -81,3 +82,42 @@ FAIL = "<testcase><failure/></testcase>"
 )
 def test_cases_are_counted_and_no_failure_is_lost(steps, expected, tmp_path):
     assert count(tmp_path, steps) == expected
+
+
+def ci(folder, script, *arguments):
+    """With a tools/run that only notes its arguments, and fails as a linter."""
+    shutil.copytree(".ci", folder / ".ci", dirs_exist_ok=True)
+    (folder / "tools").mkdir(exist_ok=True)
+    (folder / "tools/run").write_text(f"""#!/bin/bash
+        [[ $3 != */count_cases.py ]] || exec {sys.executable} '{Path.cwd()}'/"${{@:3}}"
+        echo "$*" >>calls
+        [[ $2 != tools/lint ]]
+    """)
+    (folder / "tools/run").chmod(0o755)
+    return subprocess.run([folder / ".ci" / script, *arguments], capture_output=True, text=True)
+
+
+def test_the_full_checks_start_with_the_quick_ones_and_the_manual_lists_them(tmp_path):
+    quick, full = (ci(tmp_path, script, "--list").stdout.split() for script in ("run", "full"))
+    assert quick[0] == "tests"
+    assert full[: len(quick)] == quick != full
+    page = Path("docs/contributing.md").read_text()
+    unlisted = [step for step in full if f"`{step}`" not in page]
+    assert unlisted == ["xgboost-3.2.0", "xgboost-3.3.0", "xgboost-3.4.1"]  # In a range there.
+
+
+def test_named_steps_run_alone_and_a_failure_neither_stops_the_rest_nor_is_lost(tmp_path):
+    result = ci(tmp_path, "full", "ruff", "install-git")
+    assert (result.returncode, result.stdout.splitlines()[-1]) == (
+        1,
+        "1 passed, 1 failed, 0 skipped",
+    )
+    calls = (tmp_path / "calls").read_text().splitlines()
+    assert calls == ["--no-build tools/lint ruff", "tools/dist/test_install git", "bazel shutdown"]
+
+
+def test_an_unknown_step_is_named_before_any_runs(tmp_path):
+    result = ci(tmp_path, "run", "ruff", "threads")
+    assert result.returncode == 2
+    assert "there is no step 'threads'" in result.stderr
+    assert not (tmp_path / "calls").exists()

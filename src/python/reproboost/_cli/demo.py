@@ -14,7 +14,7 @@ from reproboost._data.dataset import Dataset
 from reproboost._native.library import NoDeviceError
 from reproboost._train.training import train
 
-ROWS, COLUMNS, ROUNDS = 100_000, 20, 50
+ROWS, COLUMNS, ROUNDS = 200_000, 20, 100
 _Table = tuple[NDArray[np.float32], NDArray[np.float32]]
 _LINE = "{:<14}  {:<12} {:>7} {:>8}    {:<12} {:>7} {:>8}"
 
