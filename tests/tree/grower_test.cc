@@ -6,6 +6,7 @@
 #include "src/boost/trainer.h"
 #include "src/conformance/reference/reference.h"
 #include "src/conformance/stages/table_stages.h"
+#include "src/model/digest.h"
 #include "tests/support/backend_test.h"
 #include "tests/support/matchers.h"
 
@@ -19,11 +20,14 @@ class Growing : public BackendTest {
  protected:
   Model TrainOn(const Problem& problem) { return Train(Trial(problem, *backend_, context_)); }
 
-  // One split, with leaves that are the means of their labels.
+  // With leaves that are the means of their labels.
+  Tree FirstTree(const Table& table, ParamTexts params) {
+    params.insert(params.end(), {{"lambda", "0"}, {"eta", "1"}, {"base_score", "0"}});
+    return TrainOn(Problem(table, params)).trees.front();
+  }
+
   std::vector<TreeNode> Stump(const Table& table) {
-    const Problem problem(table,
-                          {{"max_depth", "1"}, {"lambda", "0"}, {"eta", "1"}, {"base_score", "0"}});
-    return TrainOn(problem).trees.front().nodes;
+    return FirstTree(table, {{"max_depth", "1"}}).nodes;
   }
 };
 RB_TEST_ON_ALL_BACKENDS(Growing);
@@ -35,6 +39,52 @@ TEST_P(Growing, StumpWorkedOutByHand) {
   ASSERT_THAT(nodes, ElementsAre(HasValue(3), HasValue(15), HasValue(75)));
   EXPECT_EQ(nodes[0].gain, 2 * 15 * 15 + 2 * 75 * 75 - 4 * 45 * 45);
   EXPECT_FALSE(nodes[0].missing_left);
+}
+
+TEST_P(Growing, AGainMustReachGammaAndExceedAMillionth) {
+  const Table gains_3600{{{1, 1, 2, 2}}, {10, 20, 70, 80}};
+  EXPECT_EQ(FirstTree(gains_3600, {{"gamma", "3600"}}).nodes.size(), 3);
+  EXPECT_EQ(FirstTree(gains_3600, {{"gamma", "3600.0003"}}).nodes.size(), 1);
+  // Two rows gain half the square of their difference.
+  EXPECT_EQ(Stump({{{1, 2}}, {0, 1.41e-3F}}).size(), 1);
+  EXPECT_EQ(Stump({{{1, 2}}, {0, 1.42e-3F}}).size(), 3);
+}
+
+TEST_P(Growing, OfLeavesWithEqualGainsTheLowerSplitsFirst) {
+  const Tree tree = FirstTree({{{1, 2, 3, 4}}, {0, 2, 100, 102}},
+                              {{"grow_policy", "lossguide"}, {"max_leaves", "3"}});
+  EXPECT_THAT(tree.nodes,
+              ElementsAre(HasValue(3), HasValue(2), HasValue(101), HasValue(0), HasValue(2)));
+}
+
+TEST_P(Growing, CategoriesAreOneHotOnlyBelowTheLimit) {
+  const Table four{{{0, 1, 2, 3}}, {0, 0, 9, 9}, {}, /*categorical_columns=*/1};
+  const auto leaves_under = [&](const char* limit) {
+    const Tree tree = FirstTree(four, {{"max_depth", "1"}, {"max_cat_to_onehot", limit}});
+    return std::vector{tree.nodes.at(1).hessian, tree.nodes.at(2).hessian};
+  };
+  EXPECT_THAT(leaves_under("4"), ElementsAre(2, 2));
+  EXPECT_THAT(leaves_under("5"), ElementsAre(3, 1));
+}
+
+TEST_P(Growing, ColumnsAreDrawnByRankAndNotByPosition) {
+  const Table table = ConfigurationNamed("f16").GenerateTable();
+  const auto digest_in = [&](const std::vector<size_t>& order) {
+    DenseBatch batch{table.rows(), {}};
+    DatasetInputs inputs;
+    for (const size_t column : order) {
+      batch.columns.push_back(ArrayView::Of(table.columns[column]));
+      inputs.schema.names.push_back(Concat("column", column));
+    }
+    inputs.features = std::make_shared<ResidentBatches>(std::vector<Batch>{batch});
+    inputs.rows.labels = {ArrayView::Of(table.labels)};
+    const Dataset dataset(std::move(inputs), context_);
+    Trainer trainer(ParseParams({{"feature_order", "name"}, {"colsample_bynode", "0.5"}}), dataset,
+                    *backend_, context_);
+    trainer.BoostRound();
+    return Digest(trainer.model());
+  };
+  EXPECT_EQ(digest_in({3, 0, 4, 2, 1}), digest_in({0, 1, 2, 3, 4}));
 }
 
 TEST_P(Growing, MissingValuesJoinTheSideTheyResemble) {
