@@ -59,8 +59,8 @@ cc_library(
 nvcc_objects(
     name = "objects",
     srcs = compile_units(
-        "objects",
-        CUDA_SOURCES,
+        name = "objects",
+        srcs = CUDA_SOURCES,
         apart = THRUST_SOURCES,
         extension = "cu",
     ),
