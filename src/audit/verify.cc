@@ -83,7 +83,7 @@ class Verifier {
         if (!manifest_.runs[run].is_ours) continue;
         const FeatureOrder order = RecordedParams(manifest_.runs[run]).feature_order;
         if (!fingerprints.contains(order)) {
-          fingerprints[order] = Fingerprint(*inputs_.datasets[index], order, backend_, context_);
+          fingerprints[order] = Fingerprint(*inputs_.datasets[index], order, backend_);
         }
         const std::string own =
             inputs_.datasets.size() == 1 ? "this data" : Concat("dataset ", index);

@@ -17,6 +17,7 @@ joinable_library(
         "margins.h",
         "probe.h",
         "tiles.h",
+        "tree_explorer.h",
         "value_entries.h",
         "value_table.h",
         "workspace.h",

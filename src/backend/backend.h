@@ -11,7 +11,7 @@
 #include "src/backend/workspace.h"
 #include "src/data/fingerprint.h"
 #include "src/numeric/exact_sum.h"
-#include "src/numeric/hash.h"
+#include "src/objective/label_passes.h"
 #include "src/sketch/sketch.h"
 
 namespace reproboost {
@@ -24,17 +24,19 @@ class Backend : public ColumnSorter {
 
   virtual std::vector<float> Evaluate(Probe probe, std::span<const float> inputs) = 0;
   virtual ExactSum Sum(const ArrayView& values) = 0;
-
-  // The same as the free functions of these names, wherever the features are.
-  virtual std::vector<SetHash> HashFeatures(const Dataset& dataset,
-                                            std::span<const uint32_t> ranks) = 0;
-  virtual FeatureFingerprints FingerprintFeatures(const Dataset& dataset,
-                                                  std::span<const uint32_t> ranks) = 0;
+  virtual Fingerprints Fingerprint(const Dataset& dataset, std::span<const uint32_t> ranks) = 0;
 
   // The dataset must outlive what these return. Margins start undefined.
+  virtual std::unique_ptr<LabelPasses> PassesOver(const RowData& data) = 0;
   virtual std::unique_ptr<ValueTable> LoadValues(const Dataset& dataset, size_t outputs) = 0;
   virtual std::unique_ptr<Workspace> Bin(const Dataset& dataset, const Cuts& cuts,
                                          size_t outputs) = 0;
+  // Finds the cuts too, so that a back end can do both from one copy of the table.
+  virtual std::unique_ptr<Workspace> CutAndBin(const Dataset& dataset, size_t max_bin,
+                                               size_t outputs, Cuts& cuts) {
+    cuts = ComputeCuts(dataset, max_bin, *this);
+    return Bin(dataset, cuts, outputs);
+  }
 };
 
 }  // namespace reproboost

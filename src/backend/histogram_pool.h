@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstddef>
+#include <functional>
 #include <span>
 #include <utility>
 #include <vector>
@@ -14,6 +15,10 @@ namespace reproboost {
 template <typename Buffer>
 class HistogramPool {
  public:
+  explicit HistogramPool(std::function<Buffer(size_t)> allocate =
+                             [](size_t size) { return Buffer(size); })
+      : allocate_(std::move(allocate)) {}
+
   // Sums in one histogram: slots times limbs.
   size_t length() const { return length_; }
 
@@ -46,10 +51,11 @@ class HistogramPool {
   void AddSlab() {
     constexpr size_t kLongestSlab = (size_t{32} << 20) / sizeof(LimbSum);
     const size_t count = std::max<size_t>(std::min(places_.size(), kLongestSlab / capacity_), 1);
-    LimbSum* first = slabs_.emplace_back(count * capacity_).data();
+    LimbSum* first = slabs_.emplace_back(allocate_(count * capacity_)).data();
     for (size_t i = 0; i < count; ++i) places_.push_back(first + i * capacity_);
   }
 
+  std::function<Buffer(size_t)> allocate_;
   size_t length_ = 0;
   size_t capacity_ = 0;
   std::vector<Buffer> slabs_;

@@ -35,6 +35,7 @@ struct ParentNode {
   // Its sums are in the histogram that its left child names. One child's then follow from the
   // other's by a subtraction.
   bool has_histogram = false;
+  size_t depth = 0;
 };
 
 struct Level {

@@ -9,24 +9,24 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <memory>
+#include <optional>
 #include <span>
 #include <vector>
 
 #include "src/backend/level.h"
 #include "src/backend/margins.h"
+#include "src/backend/tree_explorer.h"
 #include "src/data/dataset.h"
 #include "src/objective/loss.h"
+#include "src/rules/binned_tree.h"
 #include "src/rules/bins.h"
 #include "src/rules/grid_rule.h"
-#include "src/rules/row_sample.h"
+#include "src/rules/interactions.h"
 #include "src/rules/split.h"
+#include "src/rules/tree_sample.h"
 
 namespace reproboost {
-
-struct LeafRows {
-  Range positions;
-  float value;
-};
 
 struct RowGradients {
   std::vector<float> g;
@@ -39,7 +39,7 @@ class Workspace : public Margins {
 
   // Before the first search for splits, and before the first tree that samples rows.
   virtual void SetColumnPolicies(std::span<const ColumnPolicy> policies) = 0;
-  virtual void SetRowKeys(std::span<const uint64_t> keys) = 0;
+  virtual void MakeRowKeys(std::span<const uint32_t> ranks) = 0;
 
   // Once a round: gradients come from a loss and a column of labels, or from outside.
   virtual void ComputeGradients(const Loss& loss, size_t output, size_t target) = 0;
@@ -49,17 +49,23 @@ class Workspace : public Margins {
   // Rows outside the sample count as zero.
   virtual ExponentVotes CountExponents(size_t output) = 0;
   virtual GradientSum StartTree(size_t output, const Grid& grid, RowSample sample) = 0;
-  virtual void AddLeaves(size_t output, std::span<const LeafRows> leaves) = 0;
+  virtual void AddTree(size_t output, const BinnedTree& latest) = 0;
 
   // Once a tree, and then once a level. Their histograms are of all workers' rows.
   virtual NodeSplit SearchRoot(const SplitQuery& root, const SplitParams& params) = 0;
   virtual LevelResult SplitLevel(const Level& level, const SplitParams& params) = 0;
+  // In place of those two, CountExponents and StartTree. Null if this back end has none.
+  virtual std::unique_ptr<TreeExplorer> MakeExplorer(
+      const std::optional<Interactions>& /*groups*/) {
+    return nullptr;
+  }
 
   // Copies to the host, which growing a tree never needs.
   virtual std::vector<BinIndex> ReadCodes(size_t column) = 0;
   virtual RowGradients ReadGradients(size_t output) = 0;
   virtual std::vector<LimbSum> ReadHistogram(HistogramId histogram) = 0;  // Limb after limb.
-  virtual std::vector<RowIndex> ReadRowOrder() = 0;
+  virtual std::vector<RowIndex> ReadRowOrder(size_t depth) = 0;  // Good for the nodes there.
+  virtual std::vector<uint32_t> ReadLeaves(const BinnedTree& latest) = 0;  // By row.
 };
 
 }  // namespace reproboost

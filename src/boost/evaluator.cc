@@ -1,6 +1,5 @@
 #include "src/boost/evaluator.h"
 
-#include <algorithm>
 #include <cmath>
 #include <utility>
 
@@ -29,6 +28,7 @@ std::vector<std::vector<Term>> Evaluator::CheckedTerms() const {
   std::vector<std::vector<Term>> terms;
   const Objective& objective = trainer_.params().objective;
   const size_t outputs = trainer_.model().outputs();
+  const std::unique_ptr<LabelPasses> labels = trainer_.backend().PassesOver(dataset_);
   for (const Metric& metric : trainer_.params().metrics) {
     const size_t targets = objective.TargetOf(outputs - 1) + 1;
     if (dataset_.targets() != targets) {
@@ -36,13 +36,11 @@ std::vector<std::vector<Term>> Evaluator::CheckedTerms() const {
              dataset_.targets());
     }
     terms.push_back(metric.Terms(objective, outputs));
-    const auto is_share = [](float label) { return label >= 0 && label <= 1; };
-    if (metric.curve && objective.classes == 0 &&
-        !std::ranges::all_of(dataset_.labels(), is_share)) {
+    if (metric.curve && objective.classes == 0 && labels->FirstOutside(LabelRange::kZeroToOne, 0)) {
       Reject("the metric ", metric.name, " needs labels from 0 to 1");
     }
   }
-  if (objective.classes > 0 && !trainer_.params().metrics.empty()) objective.CheckLabels(dataset_);
+  if (objective.classes > 0 && !trainer_.params().metrics.empty()) objective.CheckLabels(*labels);
   return terms;
 }
 
@@ -60,7 +58,6 @@ std::vector<double> Evaluator::ComputeScores() {
   std::vector<float> predictions;
   for (const Metric& metric : trainer_.params().metrics) {
     if (metric.curve) {
-      if (predictions.empty()) predictions = Linked(/*as_class_index=*/false);
       scores.push_back(Area(metric, *metric.curve, predictions));
       continue;
     }
@@ -85,7 +82,7 @@ std::vector<float> Evaluator::Predictions() {
 uint64_t Evaluator::TableFingerprint() const {
   if (&dataset_ == &trainer_.dataset()) return trainer_.run().data.table;
   const FeatureOrder order = trainer_.params().feature_order;
-  return Fingerprint(dataset_, order, trainer_.backend(), trainer_.context()).table;
+  return Fingerprint(dataset_, order, trainer_.backend()).table;
 }
 
 Margins& Evaluator::Current() {
@@ -97,9 +94,15 @@ std::vector<float> Evaluator::Linked(bool as_class_index) {
                    as_class_index, trainer_.context());
 }
 
-double Evaluator::Area(const Metric& metric, Curve curve, const std::vector<float>& predictions) {
+double Evaluator::Area(const Metric& metric, Curve curve, std::vector<float>& predictions) {
   const Context& context = trainer_.context();
-  const double area = AreaUnder(curve, predictions, dataset_, trainer_.model().classes, context);
+  const size_t classes = trainer_.model().classes;
+  auto areas = Current().MeasureCurves(curve, trainer_.params().objective.link, classes);
+  if (areas.empty()) {
+    if (predictions.empty()) predictions = Linked(/*as_class_index=*/false);
+    areas = MeasureCurves(curve, predictions, dataset_, classes, context);
+  }
+  const double area = MeanArea(curve, areas, classes);
   if (std::isnan(area) && !std::exchange(warned_of_nan_, true)) {
     context.Warn(Concat("the metric ", metric.name, " is NaN, as an evaluation set lacks a class"));
   }

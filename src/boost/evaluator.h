@@ -28,7 +28,8 @@ class Evaluator {
   std::vector<double> ComputeScores();
   Margins& Current();
   std::vector<float> Linked(bool as_class_index);
-  double Area(const Metric& metric, Curve curve, const std::vector<float>& predictions);
+  // Fills `predictions` in if it needs them, for the next metric to find.
+  double Area(const Metric& metric, Curve curve, std::vector<float>& predictions);
 
   Trainer& trainer_;
   const Dataset& dataset_;

@@ -18,8 +18,9 @@ std::vector<float> ReadDerivatives(const ArrayView& given, const char* name, siz
   }
   std::vector<float> values(data.rows());
   given.CopyTo(0, std::span(values));
+  const RowView rows = data.view();
   for (size_t row = 0; row < values.size(); ++row) {
-    if (data.Weight(row) == 0) {
+    if (rows.Weight(row) == 0) {
       if (values[row] != 0 && !dropped) dropped = row;
       values[row] = 0;
     }

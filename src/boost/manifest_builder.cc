@@ -71,10 +71,8 @@ Manifest ManifestToContinue(const Model& model) {
   return ManifestOf(model).value_or(Manifest{model.rounds(), {{.is_ours = false}}});
 }
 
-Fingerprints Fingerprint(const Dataset& dataset, FeatureOrder order, Backend& backend,
-                         const Context& context) {
-  const std::vector<uint32_t> ranks = dataset.schema().Ranks(order);
-  return FingerprintsOf(dataset, backend.FingerprintFeatures(dataset, ranks), ranks, context);
+Fingerprints Fingerprint(const Dataset& dataset, FeatureOrder order, Backend& backend) {
+  return backend.Fingerprint(dataset, dataset.schema().Ranks(order));
 }
 
 Run RunOf(Params params, const Dataset& dataset, const Cuts& cuts, Fingerprints data) {

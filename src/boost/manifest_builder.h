@@ -33,8 +33,7 @@ class ManifestBuilder {
 // Of a model to continue, which may be one of stock XGBoost.
 Manifest ManifestToContinue(const Model& model);
 
-Fingerprints Fingerprint(const Dataset& dataset, FeatureOrder order, Backend& backend,
-                         const Context& context);
+Fingerprints Fingerprint(const Dataset& dataset, FeatureOrder order, Backend& backend);
 
 // Of a training that starts at round 0 without a custom objective.
 Run RunOf(Params params, const Dataset& dataset, const Cuts& cuts, Fingerprints data);

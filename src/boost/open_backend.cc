@@ -32,8 +32,10 @@ std::unique_ptr<Backend> OpenBackend(DeviceChoice device, const Context& context
   return MakeBackend(device, context);
 }
 
-std::shared_ptr<const BatchSource> BorrowFromDevice(const DeviceMatrix& matrix) {
-  return gpu::BorrowFeatures(matrix);
+void BorrowDeviceArrays(const DenseBatch& features, DatasetInputs& inputs) {
+  gpu::BorrowArrays(features, inputs);
 }
+
+void CopyFromDevice(const ArrayView& array, void* out) { gpu::CopyArray(array, out); }
 
 }  // namespace reproboost

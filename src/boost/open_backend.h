@@ -11,7 +11,8 @@ namespace reproboost {
 // process checks it against known answers.
 std::unique_ptr<Backend> OpenBackend(DeviceChoice device, const Context& context);
 
-// Features that stay on their GPU.
-std::shared_ptr<const BatchSource> BorrowFromDevice(const DeviceMatrix& matrix);
+// As in cuda_backend.h.
+void BorrowDeviceArrays(const DenseBatch& features, DatasetInputs& inputs);
+void CopyFromDevice(const ArrayView& array, void* out);
 
 }  // namespace reproboost

@@ -8,9 +8,9 @@
 #include "src/objective/metric.h"
 #include "src/objective/objective.h"
 #include "src/rules/algorithm.h"
+#include "src/rules/tree_params.h"
 #include "src/runtime/settings.h"
 #include "src/tree/constraints.h"
-#include "src/tree/tree_params.h"
 
 namespace reproboost {
 

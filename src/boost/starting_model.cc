@@ -18,7 +18,8 @@ namespace {
 constexpr float kMarginOfZero = -128;
 
 // Returns the number of outputs. A caller's own objective may read the labels as it likes.
-size_t CheckLabels(const Params& params, const Dataset& dataset, GradientSource source) {
+size_t CheckLabels(const Params& params, LabelPasses& labels, GradientSource source) {
+  const RowData& dataset = labels.data();
   dataset.RequireRows();
   const size_t targets = params.targets.value_or(dataset.targets());
   const size_t outputs = params.objective.Outputs(targets);
@@ -27,7 +28,7 @@ size_t CheckLabels(const Params& params, const Dataset& dataset, GradientSource 
   if (targets != dataset.targets()) {
     Reject("num_target is ", targets, ", but there are ", dataset.targets(), " label column(s)");
   }
-  params.objective.CheckLabels(dataset);
+  params.objective.CheckLabels(labels);
   return outputs;
 }
 
@@ -42,11 +43,11 @@ std::vector<float> GivenBaseScore(const Params& params, size_t outputs) {
   return scores;
 }
 
-std::vector<float> WantedBaseScore(const Params& params, const Dataset& dataset,
-                                   GradientSource source, size_t outputs) {
+std::vector<float> WantedBaseScore(const Params& params, LabelPasses& labels, GradientSource source,
+                                   size_t outputs) {
   if (!params.base_score.empty()) return GivenBaseScore(params, outputs);
   if (source == GradientSource::kCaller) return std::vector(outputs, 0.5F);  // As in XGBoost.
-  return FitBaseScore(params.objective, dataset);
+  return FitBaseScore(params.objective, labels);
 }
 
 std::vector<float> AsStored(const Params& params, std::vector<float> scores) {
@@ -89,8 +90,9 @@ void ReorderColumns(Model& model, const std::vector<std::string>& names) {
 
 }  // namespace
 
-Model NewModel(const Params& params, const Dataset& dataset, GradientSource source) {
-  const size_t outputs = CheckLabels(params, dataset, source);
+Model NewModel(const Params& params, const Dataset& dataset, LabelPasses& labels,
+               GradientSource source) {
+  const size_t outputs = CheckLabels(params, labels, source);
   Model model;
   model.objective = params.objective.name;
   model.objective_settings = params.objective.settings;
@@ -99,21 +101,22 @@ Model NewModel(const Params& params, const Dataset& dataset, GradientSource sour
   model.feature_order = params.feature_order;
   model.parallel_trees = params.parallel_trees;
   model.base_score_is_fitted = params.base_score.empty();
-  model.base_score = AsStored(params, WantedBaseScore(params, dataset, source, outputs));
+  model.base_score = AsStored(params, WantedBaseScore(params, labels, source, outputs));
   return model;
 }
 
-std::vector<float> CarriedMargins(const Model& model, const Params& params, const Dataset& dataset,
+std::vector<float> CarriedMargins(const Model& model, const Params& params, LabelPasses& labels,
                                   GradientSource source) {
   const Objective& objective = params.objective;
   // Base margins stand in for the whole intercept, and a caller's objective sees the stored one.
   if (!params.algorithm.bounds_stored_intercept || objective.link != Link::kExp ||
-      !model.trees.empty() || dataset.margin_columns() != 0 || source == GradientSource::kCaller ||
+      !model.trees.empty() || labels.data().margin_columns() != 0 ||
+      source == GradientSource::kCaller ||
       std::ranges::count(model.base_score, objective.StorableScore(0)) == 0) {
     return {};
   }
   if (params.base_score.empty() && !model.base_score_is_fitted) return {};
-  const std::vector<float> wanted = WantedBaseScore(params, dataset, source, model.outputs());
+  const std::vector<float> wanted = WantedBaseScore(params, labels, source, model.outputs());
   std::vector<float> carried(model.outputs());
   for (size_t output = 0; output < carried.size(); ++output) {
     const float stored = model.base_score[output];
@@ -126,14 +129,14 @@ std::vector<float> CarriedMargins(const Model& model, const Params& params, cons
   return carried;
 }
 
-Model ResumedModel(Model model, const Params& params, const Dataset& dataset,
+Model ResumedModel(Model model, const Params& params, const Dataset& dataset, LabelPasses& labels,
                    GradientSource source) {
   RequireWritable(model);
   const auto require_same = [](const char* what, const auto& own, const auto& given) {
     if (own != given) Reject("the model to continue has ", what, " ", own, ", not ", given);
   };
   require_same("the objective", model.objective, params.objective.name);
-  require_same("an output count of", model.outputs(), CheckLabels(params, dataset, source));
+  require_same("an output count of", model.outputs(), CheckLabels(params, labels, source));
   require_same("num_parallel_tree", model.parallel_trees, params.parallel_trees);
   if (!params.base_score.empty()) {
     const std::vector<float> given = GivenBaseScore(params, model.outputs());

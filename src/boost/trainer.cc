@@ -13,8 +13,8 @@
 namespace reproboost {
 namespace {
 
-Model StartingModel(const Params& params, const Dataset& dataset, GradientSource source,
-                    std::optional<Model> earlier) {
+Model StartingModel(const Params& params, const Dataset& dataset, LabelPasses& labels,
+                    GradientSource source, std::optional<Model> earlier) {
   if (!dataset.workers().is_alone()) {
     ParamTexts facts = params.ModelTexts();
     std::string metrics;
@@ -28,17 +28,18 @@ Model StartingModel(const Params& params, const Dataset& dataset, GradientSource
                                {"xgb_model", earlier ? Digest(*earlier) : "none"}});
     dataset.workers().RequireSame(facts);
   }
-  return earlier ? ResumedModel(*std::move(earlier), params, dataset, source)
-                 : NewModel(params, dataset, source);
+  return earlier ? ResumedModel(*std::move(earlier), params, dataset, labels, source)
+                 : NewModel(params, dataset, labels, source);
 }
 
 void Carry(float margin, GrownTree& grown) {
   if (margin == 0) return;
-  for (size_t leaf = 0; leaf < grown.leaves.size(); ++leaf) {
-    TreeNode& node = grown.tree.nodes[grown.leaf_ids[leaf]];
+  for (size_t id = 0; id < grown.binned.nodes.size(); ++id) {
+    if (!grown.binned.nodes[id].is_leaf()) continue;
+    TreeNode& node = grown.tree.nodes[grown.written_ids[id]];
     node.value += margin;
     node.base_weight += margin;
-    grown.leaves[leaf].value = node.value;
+    grown.binned.nodes[id].value = node.value;
   }
 }
 
@@ -52,9 +53,10 @@ Trainer::Trainer(Params params, const Dataset& dataset, Backend& backend, const 
       context_(context),
       source_(source),
       earlier_manifest_(earlier ? std::optional(ManifestToContinue(*earlier)) : std::nullopt),
-      model_(StartingModel(params_, dataset, source, std::move(earlier))),
+      labels_(backend.PassesOver(dataset)),
+      model_(StartingModel(params_, dataset, *labels_, source, std::move(earlier))),
       start_(model_, params_.objective, dataset),
-      carried_(CarriedMargins(model_, params_, dataset, source)),
+      carried_(CarriedMargins(model_, params_, *labels_, source)),
       translator_(dataset.schema(), model_.schema),
       builder_(params_, dataset, model_.outputs(), backend, context),
       manifest_builder_(StartRecording()) {
@@ -99,7 +101,7 @@ const Model& Trainer::ModelWithManifest() {
 
 ManifestBuilder Trainer::StartRecording() const {
   Run run = RunOf(params_, dataset_, builder_.cuts(),
-                  Fingerprint(dataset_, params_.feature_order, backend_, context_));
+                  Fingerprint(dataset_, params_.feature_order, backend_));
   run.first_round = model_.rounds();
   run.has_custom_objective = source_ == GradientSource::kCaller;
   return {earlier_manifest_, std::move(run), params_.objective, context_};
@@ -132,7 +134,7 @@ void Trainer::GrowRound() {
     const size_t output = index / params_.parallel_trees;
     GrownTree grown = builder_.Grow(output, tree_params, {model_.rounds(), index});
     if (!carried_.empty() && index % params_.parallel_trees == 0) Carry(carried_[output], grown);
-    builder_.workspace().AddLeaves(output, grown.leaves);
+    builder_.workspace().AddTree(output, grown.binned);
     trees.push_back(std::move(grown.tree));
     translator_.Translate(trees.back());
   }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <memory>
 #include <optional>
 #include <span>
 #include <string>
@@ -61,6 +62,7 @@ class Trainer {
   const Context& context_;
   GradientSource source_;
   std::optional<Manifest> earlier_manifest_;  // Before the cuts, so that a bad one fails at once.
+  std::unique_ptr<LabelPasses> labels_;
   Model model_;
   StartingMargins start_;       // Before the builder, so that a bad one fails at once.
   std::vector<float> carried_;  // Until the first round has added them.

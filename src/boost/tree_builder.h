@@ -28,10 +28,6 @@ class TreeBuilder {
   GrownTree Grow(size_t output, const TreeParams& params, TreeKey key);
 
  private:
-  const Dataset& dataset_;
-  Backend& backend_;
-  const Context& context_;
-  Constraints constraints_;
   std::vector<uint32_t> ranks_;
   std::vector<ColumnPolicy> policies_;  // Before the cuts, so that a bad constraint fails at once.
   Cuts cuts_;

@@ -75,6 +75,15 @@ void Create(std::shared_ptr<const BatchSource> features, size_t columns, const R
   handle = new RbDataset({std::move(inputs), ToContext({}, hooks)});
 }
 
+void CreateOnDevice(const DenseBatch& features, const RbDatasetInfo* info, const RbHooks* hooks,
+                    RbDataset** out) {
+  RbDataset*& handle = Required(out, "out");
+  DatasetInputs inputs =
+      info == nullptr ? DatasetInputs() : ToInputs(*info, features.columns.size());
+  BorrowDeviceArrays(features, inputs);
+  handle = new RbDataset({std::move(inputs), ToContext({}, hooks)});
+}
+
 Batch ToCsr(const RbArray* offsets, const RbArray* indices, const RbArray* values, size_t columns) {
   return CsrBatch{columns, ToArrayView(offsets, "offsets"), ToArrayView(indices, "indices"),
                   ToArrayView(values, "values")};
@@ -136,9 +145,30 @@ RbStatus RbDatasetCreateOnDevice(const RbDeviceMatrix* matrix, const RbDatasetIn
   return api::Guard([&] {
     const auto [data, type, rows, columns, row_stride, column_stride] =
         api::Required(matrix, "matrix");
-    api::Create(rb::BorrowFromDevice({data, api::ToElementType(type, "matrix"), rows, columns,
-                                      row_stride, column_stride}),
-                columns, info, hooks, out);
+    rb::WithinLimits({rows, columns});
+    rb::DenseBatch batch{rows, {}};
+    for (size_t column = 0; column < columns; ++column) {
+      const ptrdiff_t offset = rows == 0 ? 0 : static_cast<ptrdiff_t>(column) * column_stride;
+      batch.columns.push_back({static_cast<const char*>(data) + offset, rows, row_stride,
+                               api::ToElementType(type, "matrix")});
+    }
+    api::CreateOnDevice(batch, info, hooks, out);
+  });
+}
+
+RbStatus RbDatasetCreateFromDeviceArrays(const RbArray* columns, size_t column_count,
+                                         size_t row_count, const RbDatasetInfo* info,
+                                         const RbHooks* hooks, RbDataset** out) {
+  return api::Guard([&] {
+    api::CreateOnDevice({row_count, api::ToArrayViews(columns, column_count, "columns")}, info,
+                        hooks, out);
+  });
+}
+
+RbStatus RbArrayCopyToHost(const RbArray* array, void* out) {
+  return api::Guard([&] {
+    const rb::ArrayView view = api::ToArrayView(array, "array");
+    rb::CopyFromDevice(view, api::RequiredSpan(static_cast<char*>(out), view.size, "out").data());
   });
 }
 
@@ -160,6 +190,13 @@ RbStatus RbDatasetGet(const RbDataset* dataset, RbDatasetView* out) {
   return api::Guard([&] {
     const auto& [names, own] = api::Required(dataset, "dataset");
     api::Required(out, "out") = {own->rows(), own->columns(), names.data(), names.size()};
+  });
+}
+
+RbStatus RbDatasetGetDevice(const RbDataset* dataset, int32_t* ordinal) {
+  return api::Guard([&] {
+    const rb::DeviceMatrix* matrix = api::Required(dataset, "dataset").dataset->on_device();
+    api::Required(ordinal, "ordinal") = matrix == nullptr ? -1 : matrix->ordinal;
   });
 }
 

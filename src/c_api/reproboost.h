@@ -72,7 +72,7 @@ typedef enum {
   RB_LONG_DOUBLE = 10
 } RbElementType;
 
-/* Numbers in host memory, at any alignment. */
+/* Numbers in host memory, at any alignment, unless a function says that it takes others. */
 typedef struct {
   const void* data;
   size_t size;
@@ -143,6 +143,15 @@ RB_API RbStatus RbDatasetCreateCsr(const RbArray* offsets, const RbArray* indice
 RB_API RbStatus RbDatasetCreateOnDevice(const RbDeviceMatrix* matrix, const RbDatasetInfo* info,
                                         const RbHooks* hooks, RbDataset** out);
 
+/* As RbDatasetCreateDense, for columns that are all in one GPU's memory, or all in pinned memory.
+ * Any of the labels, weights, base margins and ids may be on that GPU too. A mask lies where its
+ * array does. Both functions for a GPU first wait for all work there, on any stream. */
+RB_API RbStatus RbDatasetCreateFromDeviceArrays(const RbArray* columns, size_t column_count,
+                                                size_t row_count, const RbDatasetInfo* info,
+                                                const RbHooks* hooks, RbDataset** out);
+/* Copies such an array to the host, where its elements follow one another. It ignores the mask. */
+RB_API RbStatus RbArrayCopyToHost(const RbArray* array, void* out);
+
 /* Some rows: an array for each column, or else CSR's offsets, indices and values. */
 typedef struct {
   const RbArray* arrays;
@@ -172,6 +181,8 @@ typedef struct {
 } RbDatasetView;
 
 RB_API RbStatus RbDatasetGet(const RbDataset* dataset, RbDatasetView* out);
+/* The ordinal of the GPU that holds its features, or -1 if the host does. */
+RB_API RbStatus RbDatasetGetDevice(const RbDataset* dataset, int32_t* ordinal);
 
 /* Floats that belong to a handle: all rows of one column, then all rows of the next. */
 typedef struct {

@@ -1,6 +1,6 @@
 """Generates the definitions for embedded.h."""
 
-load("@cuda//:paths.bzl", "NVCC")
+load("@cuda//:paths.bzl", "NVCC_VERSION")
 load("//tools/bazel:cuda.bzl", "nvcc_flags")
 
 _SCRIPT = """
@@ -11,7 +11,7 @@ define() { printf 'const std::string_view %s = R"text(%s)text";\\n' "$1" "$2"; }
   define kGoldenText "$(cat "$2")"
   define kStockText "$(cat "$3")"
   define kHostFlags "$4"
-  define kCudaCompiler "nvcc $("$5" --version | grep -o 'V[0-9][0-9.]*' | tr -d V)"
+  define kCudaCompiler "nvcc $5"
   define kCudaFlags "$6"
   echo '}'
 } >"$1"
@@ -26,7 +26,7 @@ def _embed(ctx):
             ctx.file.golden.path,
             ctx.file.stock.path,
             " ".join(ctx.fragments.cpp.copts + ctx.fragments.cpp.cxxopts),
-            NVCC,
+            NVCC_VERSION,
             " ".join(nvcc_flags(ctx)),
         ],
         inputs = [ctx.file.golden, ctx.file.stock],

@@ -29,17 +29,12 @@ struct CsrBatch {
 
 using Batch = std::variant<DenseBatch, CsrBatch>;
 
-// Dense features in a GPU's memory.
-struct DeviceMatrix {
-  const void* data = nullptr;
-  ElementType type = ElementType::kFloat32;
-  size_t rows = 0;
-  size_t columns = 0;
-  ptrdiff_t row_stride = 0;  // Both in bytes.
-  ptrdiff_t column_stride = 0;
+// Dense features whose columns, and their masks, are in the memory of this GPU.
+struct DeviceMatrix : DenseBatch {
   int ordinal = 0;
 };
 
+class RowData;
 struct ReadRules;
 struct ResidualSurvey;
 
@@ -50,11 +45,16 @@ class BatchSource {
   // Set if the features are on a GPU. ForEach then copies them to the host, for those who ask.
   virtual const DeviceMatrix* on_device() const { return nullptr; }
   // The longest row and each column's entries, if they can be counted without ForEach. Empty also
-  // if a value is bad, so that the host finds it and names it.
-  virtual std::optional<Census> CountInPlace(const ReadRules& /*rules*/) const { return {}; }
+  // if a value is bad, so that the host finds it and names it. Here and in the next, rows of weight
+  // zero are hidden whatever the rules say.
+  virtual std::optional<Census> CountInPlace(const ReadRules& /*rules*/,
+                                             const RowData& /*rows*/) const {
+    return {};
+  }
 
   // Fills it in without ForEach and returns true, if it can.
-  virtual bool SurveyInPlace(const ReadRules& /*rules*/, ResidualSurvey& /*survey*/) const {
+  virtual bool SurveyInPlace(const ReadRules& /*rules*/, const RowData& /*rows*/,
+                             ResidualSurvey& /*survey*/) const {
     return false;
   }
   // Whether a pass costs only as much as the columns that it reads.

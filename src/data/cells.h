@@ -20,37 +20,41 @@ RB_HOST_DEVICE uint64_t CategoryCell(uint32_t rank, uint64_t identity) {
   return Extend(Mix(rank), identity);
 }
 
-// Of a value that is not missing, in a column that has no list of categories.
-RB_HOST_DEVICE uint64_t PlainCell(bool is_categorical, uint32_t rank, float value) {
-  return is_categorical ? CategoryCell(rank, static_cast<CategoryCode>(value))
-                        : NumberCell(rank, value);
-}
+// A Cells, in host or device memory.
+struct CellsView {
+  const uint8_t* is_categorical;
+  const size_t* starts;  // Where each column's identities begin, and the last ends.
+  const uint64_t* identities;
 
-class Cells {
- public:
-  explicit Cells(const Schema& schema)
-      : is_categorical_(schema.columns), identities_(schema.columns) {
+  // Of a canonical value that is not missing. Without a list of categories, a code is its own.
+  RB_HOST_DEVICE uint64_t Of(size_t column, uint32_t rank, float value) const {
+    if (is_categorical[column] == 0) return NumberCell(rank, value);
+    const auto code = static_cast<CategoryCode>(value);
+    const bool is_listed = starts[column] != starts[column + 1];
+    return CategoryCell(rank, is_listed ? identities[starts[column] + code] : code);
+  }
+};
+
+struct Cells {
+  explicit Cells(const Schema& schema) {
     for (size_t column = 0; column < schema.columns; ++column) {
-      is_categorical_[column] = schema.IsCategorical(column) ? 1 : 0;
+      is_categorical.push_back(schema.IsCategorical(column) ? 1 : 0);
       for (const Category& category : schema.DictionaryOf(column).values) {
         const auto* text = std::get_if<std::string>(&category);
-        identities_[column].push_back(text != nullptr ? HashText(*text)
-                                                      : std::get<int64_t>(category));
+        identities.push_back(text != nullptr ? HashText(*text) : std::get<int64_t>(category));
       }
+      starts.push_back(identities.size());
     }
   }
 
-  // Of a canonical value that is not missing.
   uint64_t Of(size_t column, uint32_t rank, float value) const {
-    const bool is_categorical = is_categorical_[column] != 0;
-    if (!is_categorical || identities_[column].empty())
-      return PlainCell(is_categorical, rank, value);
-    return CategoryCell(rank, identities_[column][static_cast<CategoryCode>(value)]);
+    return CellsView{is_categorical.data(), starts.data(), identities.data()}.Of(column, rank,
+                                                                                 value);
   }
 
- private:
-  std::vector<uint8_t> is_categorical_;
-  std::vector<std::vector<uint64_t>> identities_;
+  std::vector<uint8_t> is_categorical;
+  std::vector<size_t> starts = {0};
+  std::vector<uint64_t> identities;
 };
 
 }  // namespace reproboost

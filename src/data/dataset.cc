@@ -14,7 +14,7 @@ namespace {
 
 BatchShape ShapeOfAll(const BatchSource& source) {
   if (const DeviceMatrix* matrix = source.on_device()) {
-    return WithinLimits({matrix->rows, matrix->columns});
+    return WithinLimits({matrix->rows, matrix->columns.size()});
   }
   BatchShape whole;
   bool first = true;
@@ -68,7 +68,7 @@ Dataset::Dataset(BatchShape shape, DatasetInputs& inputs, const Context& context
   RequireMissingIsNoCode();
   SortDictionaries();
   if (rows() == 0) features_ = std::make_shared<ResidentBatches>(std::vector<Batch>());
-  std::optional<Census> counted = features_->CountInPlace(Rules());
+  std::optional<Census> counted = features_->CountInPlace(Rules(WeightlessRows::kShow), *this);
   census_ = counted ? *std::move(counted) : CountOnHost(context);
   census_.entries = std::reduce(census_.column_entries.begin(), census_.column_entries.end());
 }
@@ -122,7 +122,7 @@ void Dataset::ForEachBatch(const std::function<void(const BatchReader&)>& visit,
 
 void Dataset::Survey(ResidualSurvey& survey, const Context& context) const {
   if (wide_sample_) return wide_sample_->AddTo(survey);
-  if (!features_->SurveyInPlace(Rules(), survey))
+  if (!features_->SurveyInPlace(Rules(WeightlessRows::kShow), *this, survey))
     SurveyBatches(*features_, Rules(), context, survey);
 }
 

@@ -1,5 +1,7 @@
 #include "src/data/fingerprint.h"
 
+#include <utility>
+
 namespace reproboost {
 namespace {
 
@@ -34,32 +36,14 @@ struct Fingerprinter {
   }
 };
 
-// The sums of the table, the weights, the ids, each label and each base margin, in that order.
-std::vector<uint64_t> SumRows(const RowData& data, std::span<const uint64_t> features, Range rows) {
-  std::vector<uint64_t> sums(3 + data.targets() + data.margin_columns());
-  for (size_t row = rows.begin; row < rows.end; ++row) {
-    if (data.Weight(row) == 0) continue;
-    uint64_t whole = Mix(features[row]);
-    const auto add = [&](size_t place, uint64_t cell) {
-      sums[place] += CellFingerprint(cell);
-      whole = Extend(whole, cell);
-    };
-    add(1, NumberCell(0, data.Weight(row)));
-    if (!data.ids().empty()) add(2, data.ids()[row]);
-    for (size_t i = 0; i < data.targets(); ++i) add(3 + i, NumberCell(0, data.Labels(i)[row]));
-    for (size_t i = 0; i < data.margin_columns(); ++i) {
-      add(3 + data.targets() + i, NumberCell(0, data.BaseMargins(i)[row]));
-    }
-    sums[0] += whole;
-  }
-  return sums;
-}
+struct FeatureFingerprints {
+  std::vector<uint64_t> by_row;
+  std::vector<uint64_t> by_column;
+};
 
 void AddTo(std::vector<uint64_t>& totals, std::span<const uint64_t> more) {
   for (size_t i = 0; i < more.size(); ++i) totals[i] += more[i];
 }
-
-}  // namespace
 
 FeatureFingerprints FingerprintFeatures(const Dataset& dataset, std::span<const uint32_t> ranks,
                                         const Context& context,
@@ -83,14 +67,28 @@ FeatureFingerprints FingerprintFeatures(const Dataset& dataset, std::span<const 
   return fingerprints;
 }
 
-Fingerprints FingerprintsOf(const Dataset& dataset, const FeatureFingerprints& features,
-                            std::span<const uint32_t> ranks, const Context& context) {
-  std::vector<uint64_t> sums = SumRows(dataset, {}, {});
+}  // namespace
+
+Fingerprints FingerprintOnHost(const Dataset& dataset, std::span<const uint32_t> ranks,
+                               const Context& context, NumberFingerprinter fingerprint_numbers) {
+  const auto features = FingerprintFeatures(dataset, ranks, context, fingerprint_numbers);
+  const RowView data = dataset.view();
+  std::vector<uint64_t> sums(RowSumCount(data.targets, data.margin_columns));
   std::vector<std::vector<uint64_t>> by_thread(context.threads(), sums);
-  context.ParallelForChunks({0, dataset.rows()}, 16 * kPassRows, [&](Range rows, size_t thread) {
-    AddTo(by_thread[thread], SumRows(dataset, features.by_row, rows));
+  context.ParallelForChunks({0, data.count}, 16 * kPassRows, [&](Range rows, size_t thread) {
+    std::vector<uint64_t> own(sums.size());
+    for (size_t row = rows.begin; row < rows.end; ++row) {
+      FingerprintRow(data, row, features.by_row[row],
+                     [&](size_t sum, uint64_t amount) { own[sum] += amount; });
+    }
+    AddTo(by_thread[thread], own);
   });
   for (const std::vector<uint64_t>& part : by_thread) AddTo(sums, part);
+  return FingerprintsOf(dataset, ranks, std::move(sums), features.by_column);
+}
+
+Fingerprints FingerprintsOf(const Dataset& dataset, std::span<const uint32_t> ranks,
+                            std::vector<uint64_t> sums, std::span<const uint64_t> by_column) {
   dataset.workers().SumEach(std::span(sums));
 
   const auto margins = sums.end() - static_cast<ptrdiff_t>(dataset.margin_columns());
@@ -98,7 +96,7 @@ Fingerprints FingerprintsOf(const Dataset& dataset, const FeatureFingerprints& f
       .rows = dataset.total_weighted_rows(),
       .table = sums[0],
       .names = ByRank<std::string>(dataset.schema().names, ranks),
-      .columns = ByRank<uint64_t>(features.by_column, ranks),
+      .columns = ByRank<uint64_t>(by_column, ranks),
       .labels = {sums.begin() + 3, margins},
       .weight = sums[1],
       .base_margins = {margins, sums.end()},

@@ -40,14 +40,28 @@ RB_HOST_DEVICE uint64_t AddNumberFingerprints(std::span<const float> values, uin
 }
 using NumberFingerprinter = uint64_t (*)(std::span<const float>, uint64_t, uint64_t*);
 
-struct FeatureFingerprints {
-  std::vector<uint64_t> by_row;
-  std::vector<uint64_t> by_column;
-};
+// The sums over rows are those of the table, the weights, the ids, each label and each base margin.
+RB_HOST_DEVICE size_t RowSumCount(size_t targets, size_t margin_columns) {
+  return 3 + targets + margin_columns;
+}
 
-FeatureFingerprints FingerprintFeatures(
-    const Dataset& dataset, std::span<const uint32_t> ranks, const Context& context,
-    NumberFingerprinter fingerprint_numbers = AddNumberFingerprints);
+// Calls add(sum, amount) on each. `features` is the row's sum over its features.
+template <typename Add>
+RB_HOST_DEVICE void FingerprintRow(const RowView& data, size_t row, uint64_t features, Add add) {
+  if (data.Weight(row) == 0) return;
+  uint64_t whole = Mix(features);
+  const auto take = [&](size_t sum, uint64_t cell) {
+    add(sum, CellFingerprint(cell));
+    whole = Extend(whole, cell);
+  };
+  take(1, NumberCell(0, data.Weight(row)));
+  if (data.ids != nullptr) take(2, data.ids[row]);
+  for (size_t i = 0; i < data.targets; ++i) take(3 + i, NumberCell(0, data.Label(i, row)));
+  for (size_t i = 0; i < data.margin_columns; ++i) {
+    take(3 + data.targets + i, NumberCell(0, data.BaseMargin(i, row)));
+  }
+  add(0, whole);
+}
 
 // Of the rows with weight, over all workers.
 struct Fingerprints {
@@ -61,7 +75,12 @@ struct Fingerprints {
   std::optional<uint64_t> row_id;
 };
 
-Fingerprints FingerprintsOf(const Dataset& dataset, const FeatureFingerprints& features,
-                            std::span<const uint32_t> ranks, const Context& context);
+// From this worker's sums over its rows, and over each column.
+Fingerprints FingerprintsOf(const Dataset& dataset, std::span<const uint32_t> ranks,
+                            std::vector<uint64_t> sums, std::span<const uint64_t> by_column);
+
+Fingerprints FingerprintOnHost(const Dataset& dataset, std::span<const uint32_t> ranks,
+                               const Context& context,
+                               NumberFingerprinter fingerprint_numbers = AddNumberFingerprints);
 
 }  // namespace reproboost

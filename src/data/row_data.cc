@@ -6,8 +6,6 @@
 #include <utility>
 
 #include "src/collective/joint_sums.h"
-#include "src/numeric/exact_sum.h"
-#include "src/numeric/fixed_point.h"
 #include "src/runtime/error.h"
 
 namespace reproboost {
@@ -21,7 +19,6 @@ void RequireOnePerRow(const ArrayView& array, std::string_view name, size_t rows
 
 std::vector<float> ReadFinite(std::span<const ArrayView> arrays, std::string_view name,
                               size_t rows) {
-  for (const ArrayView& array : arrays) RequireOnePerRow(array, name, rows);
   std::vector<float> values(arrays.size() * rows);
   for (size_t i = 0; i < arrays.size(); ++i) {
     arrays[i].CopyTo(0, std::span(values).subspan(i * rows, rows));
@@ -37,6 +34,26 @@ std::vector<float> ReadFinite(std::span<const ArrayView> arrays, std::string_vie
   return values;
 }
 
+RowInputs ViewsOf(const RowValues& values, const RowFields& fields, size_t rows) {
+  const auto columns_of = [&](std::span<const float> all, size_t count) {
+    std::vector<ArrayView> columns;
+    for (size_t i = 0; i < count; ++i)
+      columns.push_back(ArrayView::Of(all.subspan(i * rows, rows)));
+    return columns;
+  };
+  RowInputs inputs;
+  inputs.labels = columns_of(values.labels, fields.labels);
+  inputs.base_margins = columns_of(values.base_margins, fields.base_margins);
+  if (fields.weights != 0) inputs.weights = ArrayView::Of(values.weights);
+  if (fields.ids != 0) inputs.ids = ArrayView::Of(values.ids);
+  return inputs;
+}
+
+template <typename T>
+const T* NullIfEmpty(const std::vector<T>& values) {
+  return values.empty() ? nullptr : values.data();
+}
+
 }  // namespace
 
 size_t CheckedRowCount(size_t rows) {
@@ -49,6 +66,15 @@ ArrayView RequireIntegerIds(const ArrayView& ids) {
   return ids;
 }
 
+void CheckShapes(const RowInputs& inputs, size_t rows) {
+  for (const ArrayView& array : inputs.labels) RequireOnePerRow(array, "label", rows);
+  for (const ArrayView& array : inputs.base_margins) RequireOnePerRow(array, "base_margin", rows);
+  if (inputs.weights) RequireOnePerRow(*inputs.weights, "weight", rows);
+  if (!inputs.ids) return;
+  RequireOnePerRow(*inputs.ids, "row_id", rows);
+  RequireIntegerIds(*inputs.ids);
+}
+
 RowData::RowData(size_t rows, const RowInputs& inputs, std::shared_ptr<Workers> workers)
     : workers_(std::move(workers)),
       fields_(inputs.fields()),
@@ -56,11 +82,32 @@ RowData::RowData(size_t rows, const RowInputs& inputs, std::shared_ptr<Workers> 
       total_rows_(CheckedRowCount(workers_->Sum(rows))),
       weighted_rows_(rows),
       total_weighted_rows_(total_rows_),
-      total_weight_(static_cast<double>(total_rows_)),
-      labels_(ReadFinite(inputs.labels, "label", rows)),
-      base_margins_(ReadFinite(inputs.base_margins, "base_margin", rows)) {
-  if (inputs.weights) ReadWeights(*inputs.weights);
-  if (inputs.ids) ReadIds(*inputs.ids);
+      total_weight_(static_cast<double>(total_rows_)) {
+  if (inputs.on_device == nullptr) {
+    Read(inputs);
+  } else if (const std::optional<WeightSummary> summary = inputs.on_device->summary()) {
+    on_device_ = inputs.on_device;
+    if (inputs.weights) Adopt(*summary);
+  } else {
+    Read(ViewsOf(inputs.on_device->CopyToHost(), fields_, rows));
+  }
+}
+
+const RowValues& RowData::values() const {
+  if (on_device_) std::call_once(host_->is_made, [&] { host_->values = on_device_->CopyToHost(); });
+  return host_->values;
+}
+
+RowView RowData::view() const {
+  const RowValues& own = values();
+  return {rows_,
+          targets(),
+          margin_columns(),
+          own.labels.data(),
+          own.base_margins.data(),
+          NullIfEmpty(own.weights),
+          NullIfEmpty(own.weight_units),
+          NullIfEmpty(own.ids)};
 }
 
 void RowData::RequireRows() const {
@@ -71,46 +118,52 @@ void RowData::RequireRows() const {
 }
 
 RowInputs RowData::AsInputs(const RowFields& fields) const {
-  RowInputs inputs;
-  for (size_t i = 0; i < fields.labels; ++i) inputs.labels.push_back(ArrayView::Of(Labels(i)));
-  for (size_t i = 0; i < fields.base_margins; ++i) {
-    inputs.base_margins.push_back(ArrayView::Of(BaseMargins(i)));
-  }
-  if (fields.weights != 0) inputs.weights = ArrayView::Of(weights_);
-  if (fields.ids != 0) inputs.ids = ArrayView::Of(ids_);
-  return inputs;
+  return ViewsOf(values(), fields, rows_);
 }
 
-void RowData::ReadWeights(const ArrayView& weights) {
-  weights_ = ReadFinite(std::span(&weights, 1), "weight", rows_);
-  const auto negative = std::ranges::find_if(weights_, [](float weight) { return weight < 0; });
-  if (negative != weights_.end()) {
-    Reject("row ", negative - weights_.begin(), ": weight ", *negative,
+void RowData::Read(const RowInputs& inputs) {
+  CheckShapes(inputs, rows_);
+  host_->values.labels = ReadFinite(inputs.labels, "label", rows_);
+  host_->values.base_margins = ReadFinite(inputs.base_margins, "base_margin", rows_);
+  if (inputs.weights) Adopt(ReadWeights(*inputs.weights));
+  if (inputs.ids) ReadIds(*inputs.ids);
+}
+
+WeightSummary RowData::ReadWeights(const ArrayView& given) {
+  const auto& weights = host_->values.weights = ReadFinite(std::span(&given, 1), "weight", rows_);
+  const auto negative = std::ranges::find_if(weights, [](float weight) { return weight < 0; });
+  if (negative != weights.end()) {
+    Reject("row ", negative - weights.begin(), ": weight ", *negative,
            " is negative; weights must be zero or more");
   }
-  weighted_rows_ = rows_ - std::ranges::count(weights_, 0.0F);
-  total_weighted_rows_ = workers_->Sum(weighted_rows_);
-
-  const float heaviest = weights_.empty() ? 0 : std::ranges::max(weights_);
-  const int unit_exponent = static_cast<int>(workers_->Max(FrexpExponent(heaviest))) - kLimbBits;
-  ExactSum total;
-  weight_units_.reserve(rows_);
-  for (const float weight : weights_) {
-    total.Add(weight);
-    weight_units_.push_back(static_cast<uint32_t>(RoundKeepingPositive(weight, unit_exponent)));
+  const float heaviest = weights.empty() ? 0 : std::ranges::max(weights);
+  const auto exponent = static_cast<int>(workers_->Max(FrexpExponent(heaviest)));
+  WeightSummary summary{
+      rows_ - std::ranges::count(weights, 0.0F), WeightUnits(heaviest, exponent), {}};
+  host_->values.weight_units.reserve(rows_);
+  for (const float weight : weights) {
+    summary.total.Add(weight);
+    host_->values.weight_units.push_back(WeightUnits(weight, exponent));
   }
-  total_weight_ = JointSum(*workers_, total).Round();
+  return summary;
+}
+
+void RowData::Adopt(const WeightSummary& summary) {
+  weighted_rows_ = summary.weighted_rows;
+  largest_units_ = summary.largest_units;
+  total_weighted_rows_ = workers_->Sum(weighted_rows_);
+  total_weight_ = JointSum(*workers_, summary.total).Round();
 }
 
 void RowData::ReadIds(const ArrayView& ids) {
-  RequireOnePerRow(ids, "row_id", rows_);
-  ids_.resize(rows_);
-  RequireIntegerIds(ids).CopyTo(0, std::span(ids_));
+  host_->values.ids.resize(rows_);
+  ids.CopyTo(0, std::span(host_->values.ids));
 
+  const RowView rows = view();
   std::vector<std::pair<uint64_t, size_t>> sorted;
   sorted.reserve(weighted_rows_);
   for (size_t row = 0; row < rows_; ++row) {
-    if (Weight(row) > 0) sorted.emplace_back(ids_[row], row);
+    if (rows.Weight(row) > 0) sorted.emplace_back(rows.ids[row], row);
   }
   std::ranges::sort(sorted);
   const auto twin = std::ranges::adjacent_find(sorted, {}, &std::pair<uint64_t, size_t>::first);

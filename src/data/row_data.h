@@ -4,12 +4,14 @@
 #include <cstdint>
 #include <limits>
 #include <memory>
+#include <mutex>
 #include <optional>
 #include <span>
 #include <vector>
 
 #include "src/collective/workers.h"
 #include "src/data/array_view.h"
+#include "src/data/device_rows.h"
 #include "src/runtime/limits.h"
 
 namespace reproboost {
@@ -30,6 +32,8 @@ struct RowInputs {
   std::optional<ArrayView> weights;
   std::vector<ArrayView> base_margins;  // One for each output.
   std::optional<ArrayView> ids;
+  // If set, it has read all of those, of which only the number counts.
+  std::shared_ptr<const DeviceRows> on_device = {};
 
   RowFields fields() const {
     return {labels.size(), weights ? 1U : 0U, base_margins.size(), ids ? 1U : 0U};
@@ -37,6 +41,8 @@ struct RowInputs {
 };
 
 size_t CheckedRowCount(size_t rows);
+// Throws unless each array has one value for each row, and the ids are integers.
+void CheckShapes(const RowInputs& inputs, size_t rows);
 ArrayView RequireIntegerIds(const ArrayView& ids);
 
 // All that a table says about its rows but the features, checked and copied. Whatever was not
@@ -56,30 +62,39 @@ class RowData {
   size_t targets() const { return fields_.labels; }
   size_t margin_columns() const { return fields_.base_margins; }
 
+  double total_weight() const { return total_weight_; }
+  uint32_t largest_weight_units() const { return largest_units_; }
+
+  // Null unless the values were given on a GPU. The rest then copy them to the host on first use.
+  const std::shared_ptr<const DeviceRows>& rows_on_device() const { return on_device_; }
+  RowView view() const;
   // All rows of target 0, then all rows of target 1, and so on. Likewise the base margins.
-  std::span<const float> labels() const { return labels_; }
-  std::span<const float> base_margins() const { return base_margins_; }
+  std::span<const float> labels() const { return values().labels; }
+  std::span<const float> base_margins() const { return values().base_margins; }
   std::span<const float> Labels(size_t target) const {
     return labels().subspan(target * rows_, rows_);
   }
   std::span<const float> BaseMargins(size_t output) const {
     return base_margins().subspan(output * rows_, rows_);
   }
-
-  std::span<const float> weights() const { return weights_; }
-  float Weight(size_t row) const { return weights_.empty() ? 1 : weights_[row]; }
-  double total_weight() const { return total_weight_; }
-  // The weights in one limb, as the cuts count them.
-  std::span<const uint32_t> weight_units() const { return weight_units_; }
-
-  std::span<const uint64_t> ids() const { return ids_; }
+  std::span<const float> weights() const { return values().weights; }
+  std::span<const uint32_t> weight_units() const { return values().weight_units; }
+  std::span<const uint64_t> ids() const { return values().ids; }
 
  protected:
   // Views of these rows. Without rows, they can have any fields.
   RowInputs AsInputs(const RowFields& fields) const;
 
  private:
-  void ReadWeights(const ArrayView& weights);
+  struct HostCopy {
+    std::once_flag is_made;
+    RowValues values;
+  };
+
+  const RowValues& values() const;
+  void Read(const RowInputs& inputs);
+  WeightSummary ReadWeights(const ArrayView& weights);
+  void Adopt(const WeightSummary& summary);
   void ReadIds(const ArrayView& ids);
 
   std::shared_ptr<Workers> workers_;
@@ -89,11 +104,9 @@ class RowData {
   size_t weighted_rows_;
   size_t total_weighted_rows_;
   double total_weight_;
-  std::vector<float> labels_;
-  std::vector<float> base_margins_;
-  std::vector<float> weights_;
-  std::vector<uint32_t> weight_units_;
-  std::vector<uint64_t> ids_;
+  uint32_t largest_units_ = 1;
+  std::shared_ptr<const DeviceRows> on_device_;
+  std::shared_ptr<HostCopy> host_ = std::make_shared<HostCopy>();
 };
 
 }  // namespace reproboost

@@ -5,11 +5,6 @@
 namespace reproboost {
 namespace {
 
-// Ranks beyond any column's.
-constexpr uint32_t kFirstLabelRank = 0x80000000U;
-constexpr uint32_t kFirstMarginRank = 0xC0000000U;
-constexpr uint32_t kWeightRank = 0xFFFFFFFFU;
-
 struct CellMaker {
   Cells cells;
   std::span<const uint32_t> ranks;
@@ -48,24 +43,6 @@ std::vector<SetHash> HashFeatures(const Dataset& dataset, std::span<const uint32
     context.ParallelForChunks(reader.rows(), kPassRows, [&](Range rows, size_t /*thread*/) {
       (reader.is_dense() ? HashDense : HashSparse)(reader, rows, cell_of, &hashes[rows.begin]);
     });
-  });
-  return hashes;
-}
-
-std::vector<SetHash> WithRowData(std::vector<SetHash> hashes, const RowData& data,
-                                 const Context& context) {
-  const size_t targets = data.targets();
-  const size_t outputs = data.margin_columns();
-  context.ParallelForChunks({0, data.rows()}, 16 * kPassRows, [&](Range rows, size_t /*thread*/) {
-    for (size_t row = rows.begin; row < rows.end; ++row) {
-      hashes[row].Add(NumberCell(kWeightRank, data.Weight(row)));
-      for (uint32_t target = 0; target < targets; ++target) {
-        hashes[row].Add(NumberCell(kFirstLabelRank + target, data.Labels(target)[row]));
-      }
-      for (uint32_t output = 0; output < outputs; ++output) {
-        hashes[row].Add(NumberCell(kFirstMarginRank + output, data.BaseMargins(output)[row]));
-      }
-    }
   });
   return hashes;
 }

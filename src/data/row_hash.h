@@ -16,8 +16,20 @@ namespace reproboost {
 std::vector<SetHash> HashFeatures(const Dataset& dataset, std::span<const uint32_t> ranks,
                                   const Context& context);
 
-// Adds each row's labels, weight and base margins to the hash of its features.
-std::vector<SetHash> WithRowData(std::vector<SetHash> hashes, const RowData& data,
-                                 const Context& context);
+// A row's content: its labels, weight and base margins, added to the hash of its features.
+RB_HOST_DEVICE SetHash WithRowData(SetHash hash, const RowView& data, size_t row) {
+  // Ranks beyond any column's.
+  constexpr uint32_t kFirstLabelRank = 0x80000000U;
+  constexpr uint32_t kFirstMarginRank = 0xC0000000U;
+  constexpr uint32_t kWeightRank = 0xFFFFFFFFU;
+  hash.Add(NumberCell(kWeightRank, data.Weight(row)));
+  for (uint32_t target = 0; target < data.targets; ++target) {
+    hash.Add(NumberCell(kFirstLabelRank + target, data.Label(target, row)));
+  }
+  for (uint32_t output = 0; output < data.margin_columns; ++output) {
+    hash.Add(NumberCell(kFirstMarginRank + output, data.BaseMargin(output, row)));
+  }
+  return hash;
+}
 
 }  // namespace reproboost

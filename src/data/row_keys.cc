@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <bit>
 
-#include "src/data/dataset.h"
+#include "src/data/row_hash.h"
 
 namespace reproboost {
 namespace {
@@ -82,8 +82,6 @@ void AddCopiesElsewhere(std::span<const SetHash> contents, std::span<const Tally
   }
 }
 
-}  // namespace
-
 std::vector<uint64_t> KeysFromContent(std::span<const SetHash> contents, Workers& workers,
                                       const Context& context) {
   std::vector<std::vector<RowIndex>> shards(std::bit_ceil(CeilDiv(contents.size(), 1 << 16)));
@@ -99,15 +97,28 @@ std::vector<uint64_t> KeysFromContent(std::span<const SetHash> contents, Workers
   });
   if (!workers.is_alone()) AddCopiesElsewhere(contents, tallies, workers, keys);
   for (size_t row = 0; row < keys.size(); ++row) {
-    keys[row] = Extend(contents[row].Folded(), keys[row]);
+    keys[row] = KeyOfContent(contents[row], keys[row]);
   }
   return keys;
 }
 
-std::vector<uint64_t> KeysFromIds(std::span<const uint64_t> ids) {
-  std::vector<uint64_t> keys(ids.size());
-  std::ranges::transform(ids, keys.begin(), [](uint64_t id) { return Mix(id); });
-  return keys;
+}  // namespace
+
+std::vector<uint64_t> RowKeysOf(const Dataset& dataset, std::span<const uint32_t> ranks,
+                                const Context& context) {
+  if (dataset.fields().ids != 0) {
+    std::vector<uint64_t> keys(dataset.rows());
+    std::ranges::transform(dataset.ids(), keys.begin(), [](uint64_t id) { return KeyOfId(id); });
+    return keys;
+  }
+  std::vector<SetHash> contents = HashFeatures(dataset, ranks, context);
+  const RowView data = dataset.view();
+  context.ParallelForChunks({0, data.count}, 16 * kPassRows, [&](Range rows, size_t /*thread*/) {
+    for (size_t row = rows.begin; row < rows.end; ++row) {
+      contents[row] = WithRowData(contents[row], data, row);
+    }
+  });
+  return KeysFromContent(contents, dataset.workers(), context);
 }
 
 }  // namespace reproboost

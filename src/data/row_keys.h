@@ -5,16 +5,21 @@
 #include <span>
 #include <vector>
 
-#include "src/collective/workers.h"
+#include "src/data/dataset.h"
 #include "src/numeric/hash.h"
-#include "src/runtime/context.h"
 
 namespace reproboost {
 
-// From the content and the index among identical rows, over all workers. Those rows are alike to
-// every tree, so it does not matter which of them gets which key.
-std::vector<uint64_t> KeysFromContent(std::span<const SetHash> contents, Workers& workers,
-                                      const Context& context);
-std::vector<uint64_t> KeysFromIds(std::span<const uint64_t> ids);
+// `copy` numbers identical rows, over all workers. Those are alike to every tree, so it does not
+// matter which of them gets which key.
+RB_HOST_DEVICE uint64_t KeyOfContent(SetHash content, uint64_t copy) {
+  return Extend(content.Folded(), copy);
+}
+
+RB_HOST_DEVICE uint64_t KeyOfId(uint64_t id) { return Mix(id); }
+
+// From the ids if there are any, and else from the content.
+std::vector<uint64_t> RowKeysOf(const Dataset& dataset, std::span<const uint32_t> ranks,
+                                const Context& context);
 
 }  // namespace reproboost

@@ -56,6 +56,10 @@ class ExactSum {
   }
   void Merge(const Words& words);
   const Words& words() const { return words_; }
+  // Whether every term was.
+  bool IsFinite() const {
+    return (words_[kPositiveInfinityWord] | words_[kNegativeInfinityWord] | words_[kNanWord]) == 0;
+  }
 
   // Rounded to nearest-even. As with Python's math.fsum, a NaN or an infinity among the terms is
   // the result, and infinities of both signs or a sum beyond the range of a double are errors.

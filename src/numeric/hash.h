@@ -37,7 +37,9 @@ struct alignas(16) SetHash {
     high += Mix(~element);
   }
   RB_HOST_DEVICE uint64_t Folded() const { return Extend(Mix(low), high); }
-  bool operator==(const SetHash&) const = default;
+  RB_HOST_DEVICE bool operator==(const SetHash& other) const {
+    return low == other.low && high == other.high;
+  }
 };
 
 }  // namespace reproboost

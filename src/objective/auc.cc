@@ -3,67 +3,39 @@
 #include <algorithm>
 #include <limits>
 #include <utility>
-#include <vector>
 
-#include "src/numeric/elementary.h"
-#include "src/numeric/exact_sum.h"
 #include "src/objective/curve_points.h"
 
 namespace reproboost {
-namespace {
 
-using Point = CurvePoint;
-
-double RocStrip(Point from, Point to, Point all) {
-  return (to.negative - from.negative) / all.negative * (from.positive + to.positive) /
-         (2 * all.positive);
-}
-
-// The integral of precision over recall, where negatives arrive in proportion to positives.
-double PrecisionRecallStrip(Point from, Point to, Point all) {
-  const double gained = to.positive - from.positive;
-  if (gained == 0) return 0;
-  const double ratio = (to.negative - from.negative) / gained;
-  const double excess = from.negative - ratio * from.positive;
-  const double growth =
-      excess == 0 ? 1 : (to.positive + to.negative) / (from.positive + from.negative);
-  return (gained - excess / (1 + ratio) * WideLog(growth)) / ((1 + ratio) * all.positive);
-}
-
-double Area(Curve curve, const CurvePoints& points) {
-  const Point all = points.last();
-  if (all.positive == 0 || all.negative == 0) return std::numeric_limits<double>::quiet_NaN();
-  const auto strip = curve == Curve::kRoc ? RocStrip : PrecisionRecallStrip;
-  ExactSum area;
-  Point from;
-  points.ForEach([&](Point to) { area.Add(strip(std::exchange(from, to), to, all)); });
-  return std::min(area.Round(), 1.0);
-}
-
-}  // namespace
-
-double AreaUnder(Curve curve, std::span<const float> predictions, const RowData& data,
-                 size_t classes, const Context& context) {
-  const size_t outputs = classes > 0 ? classes : data.targets();
-  std::vector<double> areas(outputs);
-  std::vector<double> shares(outputs, 1);
+std::vector<CurveArea> MeasureCurves(Curve curve, std::span<const float> predictions,
+                                     const RowData& data, size_t classes, const Context& context) {
+  std::vector<CurveArea> areas(classes > 0 ? classes : data.targets());
+  const RowView rows = data.view();
   const auto measure = [&](size_t output, size_t /*thread*/) {
-    const std::span<const float> given = data.Labels(classes > 0 ? 0 : output);
-    std::vector<float> labels(given.begin(), given.end());
-    for (size_t row = 0; classes > 0 && row < labels.size(); ++row) {
-      labels[row] = labels[row] == static_cast<float>(output) ? 1 : 0;
-    }
-    const CurvePoints points(predictions.subspan(output * data.rows(), data.rows()), labels, data);
-    areas[output] = Area(curve, points);
-    if (classes > 0 && curve == Curve::kRoc) shares[output] = points.last().positive;
+    const CurvePoints points(predictions.subspan(output * rows.count, rows.count),
+                             {rows, output, classes}, data.workers());
+    CurveArea& area = areas[output];
+    area.all = points.last();
+    if (!HasBothSides(area.all)) return;
+    CurvePoint from;
+    points.ForEach([&](CurvePoint to) {
+      area.strips.Add(StripArea(curve, std::exchange(from, to), to, area.all));
+    });
   };
   // Only the calling thread can reach other workers.
-  (data.workers().is_alone() ? context : Context(1)).ParallelFor(outputs, measure);
+  (data.workers().is_alone() ? context : Context(1)).ParallelFor(areas.size(), measure);
+  return areas;
+}
+
+double MeanArea(Curve curve, std::span<const CurveArea> areas, size_t classes) {
   ExactSum weighted;
   ExactSum total;
-  for (size_t output = 0; output < outputs; ++output) {
-    weighted.Add(areas[output] * shares[output]);
-    total.Add(shares[output]);
+  for (const auto& [all, strips] : areas) {
+    if (!HasBothSides(all)) return std::numeric_limits<double>::quiet_NaN();
+    const double share = classes > 0 && curve == Curve::kRoc ? all.positive : 1;
+    weighted.Add(std::min(strips.Round(), 1.0) * share);
+    total.Add(share);
   }
   return weighted.Round() / total.Round();
 }

@@ -2,18 +2,20 @@
 
 #include <cstddef>
 #include <span>
+#include <vector>
 
 #include "src/data/row_data.h"
+#include "src/objective/curve.h"
 #include "src/runtime/context.h"
 
 namespace reproboost {
 
-enum class Curve { kRoc, kPrecisionRecall };
+// On the host, over all workers. `predictions` holds one output after another.
+std::vector<CurveArea> MeasureCurves(Curve curve, std::span<const float> predictions,
+                                     const RowData& data, size_t classes, const Context& context);
 
 // As XGBoost defines it: over classes, one against the rest, and over targets, their mean. NaN if
-// some curve lacks positives or negatives. `predictions` holds one output after another; `classes`
-// is 0 unless the labels are class numbers.
-double AreaUnder(Curve curve, std::span<const float> predictions, const RowData& data,
-                 size_t classes, const Context& context);
+// some curve lacks positives or negatives.
+double MeanArea(Curve curve, std::span<const CurveArea> areas, size_t classes);
 
 }  // namespace reproboost

@@ -1,43 +1,42 @@
 #include "src/objective/curve_points.h"
 
 #include <algorithm>
-#include <cfloat>
 #include <limits>
-
-#include "src/numeric/fixed_point.h"
 
 namespace reproboost {
 namespace {
 
 constexpr int64_t kPastAll = std::numeric_limits<int64_t>::max();
 
+using Units = CurveSides<Int128>;
+
+template <typename Integer>
+void AddTo(Units& total, CurveSides<Integer> more) {
+  total = {total.positive + more.positive, total.negative + more.negative};
+}
+
 }  // namespace
 
-CurvePoints::CurvePoints(std::span<const float> scores, std::span<const float> labels,
-                         const RowData& data)
-    : workers_(data.workers()) {
-  const auto positive = [&](size_t row) { return labels[row] * data.Weight(row); };
-  const auto negative = [&](size_t row) { return (1 - labels[row]) * data.Weight(row); };
-  const auto unit_exponent = [&](auto amount_of) {
-    float largest = FLT_MIN;
-    for (size_t row = 0; row < data.rows(); ++row) largest = std::max(largest, amount_of(row));
-    return static_cast<int>(workers_.Max(FrexpExponent(largest))) - 62;
-  };
-  positive_exponent_ = unit_exponent(positive);
-  negative_exponent_ = unit_exponent(negative);
+CurvePoints::CurvePoints(std::span<const float> scores, const CurveRows& rows, Workers& workers)
+    : workers_(workers) {
+  CurveSides<float> largest;
+  for (size_t row = 0; row < scores.size(); ++row) {
+    const auto [positive, negative] = rows.Amounts(row);
+    largest = {std::max(largest.positive, positive), std::max(largest.negative, negative)};
+  }
+  grid_.exponents = {static_cast<int>(workers.Max(CurveGrid::ExponentFor(largest.positive))),
+                     static_cast<int>(workers.Max(CurveGrid::ExponentFor(largest.negative)))};
 
   Units own;
-  entries_.reserve(data.weighted_rows());
-  for (size_t row = 0; row < data.rows(); ++row) {
-    if (data.Weight(row) == 0) continue;
-    entries_.push_back({~OrderedKey(scores[row] + 0.0F),
-                        static_cast<int64_t>(RoundToUnits(positive(row), positive_exponent_)),
-                        static_cast<int64_t>(RoundToUnits(negative(row), negative_exponent_))});
-    own = {own.positive + entries_.back().positive, own.negative + entries_.back().negative};
+  entries_.reserve(scores.size());
+  for (size_t row = 0; row < scores.size(); ++row) {
+    if (rows.data.Weight(row) == 0) continue;
+    entries_.push_back({CurvePlace(scores[row]), grid_.UnitsOf(rows.Amounts(row))});
+    AddTo(own, entries_.back().units);
   }
   std::ranges::sort(entries_, {}, &Entry::place);
-  for (const std::vector<Units>& part : workers_.Gather(std::span<const Units>(&own, 1))) {
-    total_ = {total_.positive + part[0].positive, total_.negative + part[0].negative};
+  for (const std::vector<Units>& part : workers.Gather(std::span<const Units>(&own, 1))) {
+    AddTo(total_, part[0]);
   }
 }
 
@@ -47,17 +46,12 @@ void CurvePoints::ForEach(const std::function<void(CurvePoint)>& visit) const {
   std::span<const Entry> rest = entries_;
   for (auto stretch = NextStretch(rest); !stretch.empty(); stretch = NextStretch(rest)) {
     for (const Entry& entry : stretch) {
-      if (entry.place != place && place != kPastAll) visit(ToPoint(passed));
+      if (entry.place != place && place != kPastAll) visit(grid_.PointOf(passed));
       place = entry.place;
-      passed = {passed.positive + entry.positive, passed.negative + entry.negative};
+      AddTo(passed, entry.units);
     }
   }
-  visit(ToPoint(passed));
-}
-
-CurvePoint CurvePoints::ToPoint(Units units) const {
-  return {ToDouble(units.positive) * PowerOfTwo(positive_exponent_),
-          ToDouble(units.negative) * PowerOfTwo(negative_exponent_)};
+  visit(grid_.PointOf(passed));
 }
 
 // No entry that any worker keeps back comes before those that are sent.

@@ -2,12 +2,12 @@
 
 #include <vector>
 
-#include "src/data/row_data.h"
+#include "src/objective/label_passes.h"
 #include "src/objective/objective.h"
 
 namespace reproboost {
 
 // One for each output, as the model file stores them: XGBoost 3.4's estimates, from exact sums.
-std::vector<float> FitBaseScore(const Objective& objective, const RowData& data);
+std::vector<float> FitBaseScore(const Objective& objective, LabelPasses& labels);
 
 }  // namespace reproboost

@@ -3,11 +3,11 @@
 #include <span>
 #include <vector>
 
-#include "src/data/row_data.h"
+#include "src/objective/label_passes.h"
 
 namespace reproboost {
 
 // Of the labels of all workers, by their integer weights, as XGBoost defines them.
-std::vector<float> LabelQuantiles(const RowData& data, std::span<const float> alphas);
+std::vector<float> LabelQuantiles(LabelPasses& passes, std::span<const float> alphas);
 
 }  // namespace reproboost

@@ -1,26 +1,8 @@
 #include "src/objective/label_range.h"
 
-#include <cmath>
-
 #include "src/runtime/error.h"
 
 namespace reproboost {
-
-bool IsInRange(float label, LabelRange range, size_t classes) {
-  using enum LabelRange;
-  switch (range) {
-      // clang-format off
-    case kAny: return true;
-    case kZeroToOne: return label >= 0 && label <= 1;
-    case kZeroOrOne: return label == 0 || label == 1;
-    case kNotNegative: return label >= 0;
-    case kPositive: return label > 0;
-    case kAboveMinusOne: return label > -1;
-    case kClass: return label >= 0 && label < static_cast<float>(classes) && label == std::trunc(label);
-      // clang-format on
-  }
-  return false;
-}
 
 std::string Requirement(LabelRange range, size_t classes) {
   using enum LabelRange;

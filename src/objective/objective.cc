@@ -151,14 +151,14 @@ Loss Objective::LossFor(size_t output, double mean_root_residual) const {
   return quantiles.empty() ? Loss(AbsoluteError{scale}) : QuantileError{quantiles[output], scale};
 }
 
-void Objective::CheckLabels(const RowData& data) const {
-  const std::span<const float> all = data.labels();
-  for (size_t i = 0; labels != kAny && i < all.size(); ++i) {
-    if (IsInRange(all[i], labels, classes)) continue;
-    // All the digits that matter, or 1.0000001 would be refused as "1".
-    Reject("row ", i % data.rows(), ": label ", FloatText(all[i]), " is out of range; ", name, " ",
-           Requirement(labels, classes));
-  }
+void Objective::CheckLabels(LabelPasses& passes) const {
+  const std::optional<size_t> place =
+      labels == kAny ? std::nullopt : passes.FirstOutside(labels, classes);
+  if (!place) return;
+  // All the digits that matter, or 1.0000001 would be refused as "1".
+  Reject("row ", *place % passes.data().rows(), ": label ",
+         FloatText(passes.data().labels()[*place]), " is out of range; ", name, " ",
+         Requirement(labels, classes));
 }
 
 float Objective::MarginOf(float base_score) const {

@@ -6,7 +6,7 @@
 #include <string_view>
 #include <vector>
 
-#include "src/data/row_data.h"
+#include "src/objective/label_passes.h"
 #include "src/objective/label_range.h"
 #include "src/objective/link.h"
 #include "src/objective/loss.h"
@@ -44,7 +44,7 @@ struct Objective {
   bool IsSmoothed() const;
   Loss LossFor(size_t output, double mean_root_residual) const;
 
-  void CheckLabels(const RowData& data) const;
+  void CheckLabels(LabelPasses& passes) const;
   // The link function: from an intercept as the model file stores it.
   float MarginOf(float base_score) const;
   // The nearest intercept that every supported XGBoost reads alike. One that is out of range stays

@@ -17,11 +17,11 @@ StartingMargins::StartingMargins(const Model& model, const Objective& objective,
 void StartingMargins::WriteTo(Margins& margins, std::span<const float> shifts) const {
   for (size_t output = 0; output < intercepts_.size(); ++output) {
     if (data_.margin_columns() != 0) {
-      margins.SetMargins(output, data_.BaseMargins(output));
+      margins.UseBaseMargins(output);
     } else {
       const float start =
           shifts.empty() ? intercepts_[output] : intercepts_[output] + shifts[output];
-      margins.SetMargins(output, std::vector(data_.rows(), start));
+      margins.FillMargins(output, start);
     }
   }
 }

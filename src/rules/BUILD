@@ -7,18 +7,21 @@ joinable_library(
     name = "rules",
     srcs = [
         "bins.cc",
-        "grid_rule.cc",
+        "tree_params.cc",
     ],
     hdrs = [
         "algorithm.h",
+        "binned_tree.h",
         "bins.h",
         "category_form.h",
         "category_scan.h",
         "flat_tree.h",
         "grid_rule.h",
-        "row_sample.h",
+        "interactions.h",
         "split.h",
         "split_scan.h",
+        "tree_params.h",
+        "tree_sample.h",
     ],
     deps = [
         "//src/numeric",

@@ -42,7 +42,13 @@ struct ColumnBins {
   }
 };
 
+// Its slots start at 0.
+ColumnBins BinsOfColumn(const Cuts& cuts, size_t column);
+
 enum class BinStorage { kDense8, kDense16, kDense32, kSparse };
+
+// The narrowest for codes below this.
+BinStorage DenseStorageFor(size_t codes);
 
 struct BinLayout {
   BinLayout(const Cuts& cuts, bool is_sparse);

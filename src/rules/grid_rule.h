@@ -33,7 +33,29 @@ RB_HOST_DEVICE int32_t Vote(float hessian) {
 // For each slot, the votes for it as the exponent of g and as that of h.
 using ExponentVotes = std::array<LimbSum, kExponentSlots>;
 
-inline bool AllFinite(const ExponentVotes& votes) { return votes.back().IsZero(); }
+RB_HOST_DEVICE bool AllFinite(const ExponentVotes& votes) { return votes.back().IsZero(); }
+
+// How far the gradients, or the hessians, reach.
+struct ExponentSpread {
+  int largest_exponent = 0;
+  int limbs = 1;
+};
+
+RB_HOST_DEVICE ExponentSpread SpreadOf(const ExponentVotes& votes, int64_t LimbSum::* side) {
+  constexpr int kBitsBelowMedian = 12;
+  int64_t total = 0;
+  int largest = 0;
+  for (int slot = 1; slot < kExponentSlots; ++slot) {
+    total += votes[slot].*side;
+    if (votes[slot].*side != 0) largest = slot;
+  }
+  if (total == 0) return {};
+
+  int median = 0;
+  for (int64_t seen = 0; seen < total - seen;) seen += votes[++median].*side;
+  const int bits = largest - median + kBitsBelowMedian;
+  return {largest + kSlotZeroExponent, (bits + kLimbBits - 1) / kLimbBits};
+}
 
 struct GridChoice {
   Grid grid;
@@ -41,6 +63,13 @@ struct GridChoice {
 };
 
 // Requires AllFinite(votes).
-GridChoice ChooseGrid(const ExponentVotes& votes);
+RB_HOST_DEVICE GridChoice ChooseGrid(const ExponentVotes& votes) {
+  const ExponentSpread g = SpreadOf(votes, &LimbSum::g);
+  const ExponentSpread h = SpreadOf(votes, &LimbSum::h);
+  const int wanted = g.limbs > h.limbs ? g.limbs : h.limbs;
+  const int limbs = wanted < kMaxLimbs ? wanted : kMaxLimbs;
+  const int bits = kLimbBits * limbs;
+  return {{limbs, g.largest_exponent - bits, h.largest_exponent - bits}, wanted > limbs};
+}
 
 }  // namespace reproboost

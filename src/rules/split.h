@@ -4,6 +4,7 @@
 // grows the same tree from the same sums. It has no branches, so that the host can vectorise it.
 #pragma once
 
+#include <array>
 #include <cfloat>
 #include <cmath>
 #include <cstdint>
@@ -48,6 +49,16 @@ struct WeightBounds {
   RB_HOST_DEVICE float Clip(float weight) const {
     const float not_high = weight > upper ? upper : weight;
     return weight < lower ? lower : not_high;
+  }
+
+  // The children's, after a split into these weights.
+  RB_HOST_DEVICE std::array<WeightBounds, 2> Divided(float direction, float left,
+                                                     float right) const {
+    const float middle = (Clip(left) + Clip(right)) / 2;
+    const WeightBounds low{lower, middle};
+    const WeightBounds high{middle, upper};
+    if (direction == 0) return {*this, *this};
+    return {direction > 0 ? low : high, direction > 0 ? high : low};
   }
 };
 

@@ -58,6 +58,7 @@ Cuts ComputeCuts(const Dataset& dataset, size_t max_bin, ColumnSorter& sorter,
     }
     const auto all = OverWorkers(std::move(own), dataset.workers());
     AppendCuts(*all, all->Totals(), dataset.total_weighted_rows(), max_bin, cuts);
+    sorter.NoteCuts(group, cuts);
   }
   return cuts;
 }

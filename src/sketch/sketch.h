@@ -22,6 +22,8 @@ class ColumnSorter {
   virtual GroupLimits Limits() const = 0;
   // Takes one pass over the batches.
   virtual std::unique_ptr<LocalDistributions> Sort(const Dataset& dataset, Range columns) = 0;
+  // After each Sort, while its result still lives. The cuts reach as far as those columns.
+  virtual void NoteCuts(Range /*columns*/, const Cuts& /*cuts*/) {}
 };
 
 inline constexpr size_t kDefaultGroupValues = size_t{1} << 24;

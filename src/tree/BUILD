@@ -7,21 +7,21 @@ joinable_library(
     name = "tree",
     srcs = [
         "constraints.cc",
+        "explored_splits.cc",
         "frontier.cc",
         "grower.cc",
         "node_splitter.cc",
         "sampler.cc",
-        "tree_params.cc",
         "tree_writer.cc",
     ],
     hdrs = [
         "constraints.h",
+        "explored_splits.h",
         "frontier.h",
         "grower.h",
         "node_splitter.h",
         "open_node.h",
         "sampler.h",
-        "tree_params.h",
         "tree_writer.h",
     ],
     deps = [

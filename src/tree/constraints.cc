@@ -121,27 +121,4 @@ Constraints Constraints::Moved(std::span<const uint32_t> places) const {
   return moved;
 }
 
-BitSet Constraints::AllowedAfter(std::span<const uint32_t> path, size_t columns) const {
-  if (!interaction_groups || path.empty()) return {};
-  BitSet allowed(WordsFor(columns));
-  for (const uint32_t column : path) SetBit(allowed, column);
-  for (const std::vector<uint32_t>& group : *interaction_groups) {
-    const auto is_member = [&](uint32_t column) {
-      return std::ranges::binary_search(group, column);
-    };
-    if (!std::ranges::all_of(path, is_member)) continue;
-    for (const uint32_t column : group) SetBit(allowed, column);
-  }
-  return allowed;
-}
-
-std::array<WeightBounds, 2> SplitBounds(WeightBounds parent, float direction, float left,
-                                        float right) {
-  const float middle = (left + right) / 2;
-  const WeightBounds low{parent.lower, middle};
-  const WeightBounds high{middle, parent.upper};
-  if (direction == 0) return {parent, parent};
-  return direction > 0 ? std::array{low, high} : std::array{high, low};
-}
-
 }  // namespace reproboost

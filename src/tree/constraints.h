@@ -1,6 +1,5 @@
 #pragma once
 
-#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <optional>
@@ -8,7 +7,6 @@
 #include <vector>
 
 #include "src/rules/split.h"
-#include "src/runtime/bit_set.h"
 #include "src/runtime/settings.h"
 
 namespace reproboost {
@@ -26,13 +24,6 @@ struct Constraints {
 
   // Throws if a constraint names a column beyond these.
   std::vector<ColumnPolicy> Policies(std::span<const uint32_t> ranks) const;
-
-  // The columns that may follow these on a path from the root. Empty if all may.
-  BitSet AllowedAfter(std::span<const uint32_t> path, size_t columns) const;
 };
-
-// The children's bounds after a split into these weights.
-std::array<WeightBounds, 2> SplitBounds(WeightBounds parent, float direction, float left,
-                                        float right);
 
 }  // namespace reproboost

@@ -8,9 +8,7 @@ namespace reproboost {
 namespace {
 
 bool ComesLater(const OpenNode& a, const OpenNode& b) {
-  const float a_gain = a.split.candidate.gain;
-  const float b_gain = b.split.candidate.gain;
-  return a_gain != b_gain ? a_gain < b_gain : a.id > b.id;
+  return LeafPriority(a.split.candidate.gain, a.id) < LeafPriority(b.split.candidate.gain, b.id);
 }
 
 }  // namespace

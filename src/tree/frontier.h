@@ -3,8 +3,8 @@
 #include <cstddef>
 #include <vector>
 
+#include "src/rules/tree_params.h"
 #include "src/tree/open_node.h"
-#include "src/tree/tree_params.h"
 
 namespace reproboost {
 

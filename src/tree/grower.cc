@@ -1,13 +1,15 @@
 #include "src/tree/grower.h"
 
+#include <algorithm>
 #include <cmath>
 #include <utility>
 
 #include "src/collective/joint_sums.h"
 #include "src/runtime/error.h"
+#include "src/tree/explored_splits.h"
 #include "src/tree/frontier.h"
 #include "src/tree/node_splitter.h"
-#include "src/tree/tree_writer.h"
+#include "src/tree/sampler.h"
 
 namespace reproboost {
 namespace {
@@ -27,35 +29,52 @@ Grower::Grower(Workspace& workspace, Workers& workers, const Cuts& cuts,
     : workspace_(workspace),
       workers_(workers),
       cuts_(cuts),
-      constraints_(constraints),
+      interactions_(constraints.interaction_groups),
       policies_(policies),
       algorithm_(algorithm),
       context_(context) {
   workspace.SetColumnPolicies(policies_);
+  explorer_ = workspace.MakeExplorer(interactions_);
 }
 
 GrownTree Grower::Grow(size_t output, const TreeParams& params, TreeKey key) {
-  const Grid grid = ChooseTreeGrid(output);
-  Sampler sampler(params, policies_, key);
+  const TreeSample sample(params, key);
+  auto explored = explorer_ ? explorer_->Explore(output, params, sample) : std::nullopt;
+  GrownTree grown =
+      explored ? WriteExplored(*std::move(explored), params) : GrowByLevels(output, params, sample);
+  grown.tree.output = static_cast<uint32_t>(output);
+  return grown;
+}
+
+GrownTree Grower::GrowByLevels(size_t output, const TreeParams& params, const TreeSample& sample) {
+  const ExponentVotes votes = workspace_.CountExponents(output);
+  if (!AllFinite(votes)) RejectGradients(output);
+  const Grid grid = Accepted(ChooseGrid(workers_.Sum(votes)));
+  Sampler sampler(sample, policies_);
   TreeWriter writer(cuts_, policies_, params.split, grid, algorithm_);
   NodeSplitter splitter(workspace_, params, grid, [&](const OpenNode& node) {
-    return Intersection(sampler.ColumnsFor(node.id, node.depth),
-                        constraints_.AllowedAfter(writer.PathTo(node.id), policies_.size()));
+    return Intersection(sampler.ColumnsFor(node.id, node.depth), InteractingColumns(node, writer));
   });
-  Frontier frontier(params);
-  GrownTree grown;
-  const auto close = [&](const OpenNode& node) {
-    grown.leaves.push_back(writer.MakeLeaf(node, params.eta));
-    grown.leaf_ids.push_back(node.id);
-  };
+  const GradientSum total = JointSum(workers_, workspace_.StartTree(output, grid, sample.Rows()));
+  return GrowFrom(writer.AddRoot(workspace_.rows(), total), splitter, writer, params);
+}
 
-  const GradientSum own_total = workspace_.StartTree(output, grid, sampler.Rows());
-  std::vector fresh = {writer.AddRoot(workspace_.rows(), JointSum(workers_, own_total))};
-  splitter.SearchRoot(fresh.front());
+GrownTree Grower::WriteExplored(ExploredTree explored, const TreeParams& params) {
+  TreeWriter writer(cuts_, policies_, params.split, Accepted(explored.grid), algorithm_);
+  ExploredSplits splits(std::move(explored.nodes), params);
+  return GrowFrom(writer.AddRoot(workspace_.rows(), explored.total), splits, writer, params);
+}
+
+template <typename Splitter>
+GrownTree Grower::GrowFrom(OpenNode root, Splitter& splitter, TreeWriter& writer,
+                           const TreeParams& params) {
+  Frontier frontier(params);
+  splitter.SearchRoot(root);
+  std::vector fresh = {std::move(root)};
   while (true) {
     context_.Poll();
     for (OpenNode& node : fresh) {
-      node.WillSplit() ? frontier.Add(std::move(node)) : close(node);
+      node.WillSplit() ? frontier.Add(std::move(node)) : writer.MakeLeaf(node, params.eta);
     }
     const std::vector<OpenNode> parents = frontier.TakeNext(writer.leaves());
     if (parents.empty()) break;
@@ -64,22 +83,27 @@ GrownTree Grower::Grow(size_t output, const TreeParams& params, TreeKey key) {
     for (const OpenNode& parent : parents) {
       for (OpenNode& child : writer.MakeSplit(parent)) fresh.push_back(std::move(child));
     }
-    if (params.MaySplitAt(fresh.front().depth) && params.MayAddLeafTo(writer.leaves())) {
+    if (params.MaySplitAgain(fresh.front().depth, writer.leaves())) {
       splitter.SplitAndSearch(parents, fresh);
     } else {
       splitter.SplitIntoLeaves(parents, fresh);
     }
   }
-  for (const OpenNode& node : frontier.waiting()) close(node);
-  grown.tree = writer.TakeTree(grown.leaf_ids);
-  grown.tree.output = static_cast<uint32_t>(output);
-  return grown;
+  for (const OpenNode& node : frontier.waiting()) writer.MakeLeaf(node, params.eta);
+  return writer.TakeTree();
 }
 
-Grid Grower::ChooseTreeGrid(size_t output) {
-  const ExponentVotes votes = workspace_.CountExponents(output);
-  if (!AllFinite(votes)) RejectGradients(output);
-  const GridChoice choice = ChooseGrid(workers_.Sum(votes));
+// Empty if all may.
+BitSet Grower::InteractingColumns(const OpenNode& node, const TreeWriter& writer) const {
+  if (!interactions_ || node.depth == 0) return {};
+  const std::vector<uint32_t> path = writer.PathTo(node.id);
+  BitSet allowed(WordsFor(policies_.size()));
+  interactions_->view().ForEachAllowed([&](auto visit) { std::ranges::for_each(path, visit); },
+                                       [&](uint32_t column) { SetBit(allowed, column); });
+  return allowed;
+}
+
+Grid Grower::Accepted(const GridChoice& choice) {
   if (choice.capped && !std::exchange(warned_of_cap_, true)) {
     context_.Warn(Concat("the gradients span more than ", kMaxLimbs * kLimbBits,
                          " bits, so the small ones lose precision; the model is still ",

@@ -1,26 +1,20 @@
 #pragma once
 
 #include <cstddef>
-#include <cstdint>
+#include <memory>
+#include <optional>
 #include <span>
-#include <vector>
 
 #include "src/backend/workspace.h"
-#include "src/model/model.h"
 #include "src/rules/algorithm.h"
+#include "src/rules/tree_params.h"
+#include "src/rules/tree_sample.h"
 #include "src/runtime/context.h"
 #include "src/sketch/cuts.h"
 #include "src/tree/constraints.h"
-#include "src/tree/sampler.h"
-#include "src/tree/tree_params.h"
+#include "src/tree/tree_writer.h"
 
 namespace reproboost {
-
-struct GrownTree {
-  Tree tree;                     // Its categories are in the codes of the cuts.
-  std::vector<LeafRows> leaves;  // Where they lie in the workspace, until the next tree.
-  std::vector<int32_t> leaf_ids;
-};
 
 // Grows trees from the gradients in a workspace, on any back end. All workers grow the same tree.
 class Grower {
@@ -34,16 +28,24 @@ class Grower {
   GrownTree Grow(size_t output, const TreeParams& params, TreeKey key = {});
 
  private:
-  Grid ChooseTreeGrid(size_t output);
+  GrownTree GrowByLevels(size_t output, const TreeParams& params, const TreeSample& sample);
+  GrownTree WriteExplored(ExploredTree explored, const TreeParams& params);
+  // The grow policy's loop. Splitter is a NodeSplitter or ExploredSplits.
+  template <typename Splitter>
+  GrownTree GrowFrom(OpenNode root, Splitter& splitter, TreeWriter& writer,
+                     const TreeParams& params);
+  BitSet InteractingColumns(const OpenNode& node, const TreeWriter& writer) const;
+  Grid Accepted(const GridChoice& choice);
   [[noreturn]] void RejectGradients(size_t output) const;
 
   Workspace& workspace_;
   Workers& workers_;
   const Cuts& cuts_;
-  const Constraints& constraints_;
+  std::optional<Interactions> interactions_;
   std::span<const ColumnPolicy> policies_;
   Algorithm algorithm_;
   const Context& context_;
+  std::unique_ptr<TreeExplorer> explorer_;
   bool warned_of_cap_ = false;
 };
 

@@ -15,7 +15,7 @@ size_t HistogramCapacity(const BinLayout& layout, const TreeParams& params, cons
 
 ParentNode AsParent(const OpenNode& node) {
   return {node.positions, node.split.candidate.rule, node.split.right_codes,
-          node.histogram.has_value()};
+          node.histogram.has_value(), node.depth};
 }
 
 }  // namespace

@@ -6,8 +6,8 @@
 #include <vector>
 
 #include "src/backend/workspace.h"
+#include "src/rules/tree_params.h"
 #include "src/tree/open_node.h"
-#include "src/tree/tree_params.h"
 
 namespace reproboost {
 

@@ -1,4 +1,3 @@
-// One tree's draws. Each is a hash of what it is for and of a key, never a place in a stream.
 #pragma once
 
 #include <cstddef>
@@ -7,36 +6,27 @@
 #include <span>
 #include <vector>
 
-#include "src/rules/row_sample.h"
+#include "src/rules/tree_sample.h"
 #include "src/runtime/bit_set.h"
-#include "src/tree/tree_params.h"
 
 namespace reproboost {
 
-struct TreeKey {
-  uint64_t round = 0;  // Counted from the model's first, also on a resume.
-  uint64_t index = 0;  // Within the round.
-};
-
+// Draws one tree's columns on the host.
 class Sampler {
  public:
-  // The references must outlive the sampler.
-  Sampler(const TreeParams& params, std::span<const ColumnPolicy> policies, TreeKey key);
+  // The policies must outlive the sampler.
+  Sampler(const TreeSample& sample, std::span<const ColumnPolicy> policies);
 
-  RowSample Rows() const;
   // Empty if all are drawn.
   BitSet ColumnsFor(int32_t node, size_t depth);
 
  private:
-  enum Purpose : uint64_t { kRows, kTreeColumns, kLevelColumns, kNodeColumns };
   using Columns = std::vector<uint32_t>;
 
-  uint64_t Stream(Purpose purpose, uint64_t instance = 0) const;
-  Columns Draw(const Columns& from, float share, uint64_t stream) const;
+  Columns Draw(const Columns& from, ColumnDraw draw) const;
 
-  const TreeParams& params_;
+  TreeSample sample_;
   std::span<const ColumnPolicy> policies_;
-  uint64_t hash_;
   Columns tree_columns_;  // Empty if no columns are sampled.
   std::map<size_t, Columns> level_columns_;
 };

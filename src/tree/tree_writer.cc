@@ -7,7 +7,6 @@
 
 #include "src/rules/category_form.h"
 #include "src/runtime/error.h"
-#include "src/tree/constraints.h"
 
 namespace reproboost {
 
@@ -27,10 +26,15 @@ std::array<OpenNode, 2> TreeWriter::MakeSplit(const OpenNode& open) {
   std::array children = {AddNode(open.id, open.depth + 1, left_sum, open.bounds),
                          AddNode(open.id, open.depth + 1, open.sum - left_sum, open.bounds)};
   const auto bounds =
-      SplitBounds(open.bounds, policies_[rule.column].direction,
-                  tree_.nodes[children[0].id].base_weight, tree_.nodes[children[1].id].base_weight);
+      open.bounds.Divided(policies_[rule.column].direction, tree_.nodes[children[0].id].base_weight,
+                          tree_.nodes[children[1].id].base_weight);
   children[0].bounds = bounds[0];
   children[1].bounds = bounds[1];
+
+  binned_.nodes[open.id] = {rule, static_cast<uint32_t>(children[0].id),
+                            static_cast<uint32_t>(binned_.right_codes.size())};
+  binned_.right_codes.insert(binned_.right_codes.end(), open.split.right_codes.begin(),
+                             open.split.right_codes.end());
 
   TreeNode& node = tree_.nodes[open.id];
   node.left = children[0].id;
@@ -65,7 +69,7 @@ void TreeWriter::WriteCategories(const OpenNode& open) {
 }
 
 // XGBoost takes the right child to be the one after the left, so the two swap ids, not links.
-Tree TreeWriter::TakeTree(std::span<int32_t> ids) {
+GrownTree TreeWriter::TakeTree() {
   std::vector<int32_t> new_ids(tree_.nodes.size());
   std::iota(new_ids.begin(), new_ids.end(), 0);
   for (const int32_t id : mirrored_) {
@@ -80,11 +84,10 @@ Tree TreeWriter::TakeTree(std::span<int32_t> ids) {
   for (auto& [id, codes] : tree_.right_categories) {
     written.right_categories[new_ids[id]] = std::move(codes);
   }
-  for (int32_t& id : ids) id = new_ids[id];
-  return written;
+  return {std::move(written), std::move(binned_), std::move(new_ids)};
 }
 
-LeafRows TreeWriter::MakeLeaf(const OpenNode& open, float eta) {
+void TreeWriter::MakeLeaf(const OpenNode& open, float eta) {
   TreeNode& node = tree_.nodes[open.id];
   node.value = node.base_weight * eta;
   if (!std::isfinite(node.value)) {
@@ -93,7 +96,8 @@ LeafRows TreeWriter::MakeLeaf(const OpenNode& open, float eta) {
   }
   // XGBoost scales this on every leaf but a lone root.
   if (node.parent != kNoNode) node.base_weight = node.value;
-  return {open.positions, node.value};
+  binned_.nodes[open.id].value = node.value;
+  binned_.positions[open.id] = open.positions;
 }
 
 std::vector<uint32_t> TreeWriter::PathTo(int32_t id) const {
@@ -110,6 +114,8 @@ OpenNode TreeWriter::AddNode(int32_t parent, size_t depth, GradientSum sum, Weig
            "set max_depth or max_leaves below that");
   }
   const RealSum real = grid_.ToReal(sum);
+  binned_.nodes.emplace_back();
+  binned_.positions.emplace_back();
   TreeNode& node = tree_.nodes.emplace_back();
   node.parent = parent;
   node.hessian = static_cast<float>(real.h);

@@ -8,10 +8,17 @@
 
 #include "src/model/model.h"
 #include "src/rules/algorithm.h"
+#include "src/rules/binned_tree.h"
 #include "src/sketch/cuts.h"
 #include "src/tree/open_node.h"
 
 namespace reproboost {
+
+struct GrownTree {
+  Tree tree;  // Its categories are in the codes of the cuts.
+  BinnedTree binned;
+  std::vector<int32_t> written_ids;  // Of the binned nodes in `tree`, where mirroring moves some.
+};
 
 // Turns integer sums and bins into the floats and category codes of a model's tree.
 class TreeWriter {
@@ -23,13 +30,12 @@ class TreeWriter {
   OpenNode AddRoot(size_t rows, GradientSum sum);
   // The children have no positions yet.
   std::array<OpenNode, 2> MakeSplit(const OpenNode& open);
-  LeafRows MakeLeaf(const OpenNode& open, float eta);
+  void MakeLeaf(const OpenNode& open, float eta);
 
   // The columns that the node's ancestors split on.
   std::vector<uint32_t> PathTo(int32_t id) const;
   size_t leaves() const { return (tree_.nodes.size() + 1) / 2; }
-  // Ends the tree. Mirroring changes the ids of some nodes, and those in `ids` follow.
-  Tree TakeTree(std::span<int32_t> ids);
+  GrownTree TakeTree();
 
  private:
   OpenNode AddNode(int32_t parent, size_t depth, GradientSum sum, WeightBounds bounds);
@@ -41,6 +47,7 @@ class TreeWriter {
   Grid grid_;
   const Algorithm& algorithm_;
   Tree tree_;
+  BinnedTree binned_;
   // Splits whose children change places at the end, since ties and samples go by their ids.
   std::vector<int32_t> mirrored_;
 };

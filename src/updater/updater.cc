@@ -61,9 +61,10 @@ class Prepared {
   void SetGradients(const std::vector<xgboost::GradientPair>& pairs) {
     if (pairs.size() != dataset_.rows())
       Reject("there are ", pairs.size(), " gradients for ", dataset_.rows(), " rows");
+    const RowView data = dataset_.view();
     context_.ParallelForChunks({0, pairs.size()}, kChunkRows, [&](Range rows, size_t /*thread*/) {
       for (size_t row = rows.begin; row < rows.end; ++row) {
-        const bool counts = dataset_.Weight(row) != 0;
+        const bool counts = data.Weight(row) != 0;
         g_[row] = counts ? pairs[row].GetGrad() : 0;
         h_[row] = counts ? pairs[row].GetHess() : 0;
       }
@@ -76,13 +77,10 @@ class Prepared {
     CopyTree(grown.tree, tree);
     // Rows of weight zero are in arbitrary leaves. Given no positions, XGBoost runs the new tree.
     if (dataset_.weighted_rows() < dataset_.rows()) return;
-    const std::vector<RowIndex> order = builder_.workspace().ReadRowOrder();
-    positions.Resize(order.size());
-    std::vector<xgboost::bst_node_t>& leaf_of = positions.HostVector();
-    for (size_t leaf = 0; leaf < grown.leaves.size(); ++leaf) {
-      const Range own = grown.leaves[leaf].positions;
-      for (size_t i = own.begin; i < own.end; ++i) leaf_of[order[i]] = grown.leaf_ids[leaf];
-    }
+    const std::vector<uint32_t> leaves = builder_.workspace().ReadLeaves(grown.binned);
+    positions.Resize(leaves.size());
+    std::ranges::transform(leaves, positions.HostVector().begin(),
+                           [&](uint32_t leaf) { return grown.written_ids[leaf]; });
   }
 
  private:

@@ -26,6 +26,7 @@ joinable_test(
         "device_features_test.cc",
         "device_memory_test.cc",
         "emulator_test.cc",
+        "explorer_test.cc",
         "invariance_test.cc",
         "split_sieve_test.cc",
     ],
@@ -38,9 +39,12 @@ joinable_test(
 )
 
 pytest_test(
-    name = "spills_test",
-    srcs = ["spills_test.py"],
-    data = ["//src/backend/cuda:logs"],
+    name = "machine_code_test",
+    srcs = ["machine_code_test.py"],
+    data = [
+        "//src/backend/cuda:logs",
+        "//src/backend/cuda:objects",
+    ],
     tags = ["python"],
 )
 

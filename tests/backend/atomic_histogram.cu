@@ -20,12 +20,13 @@ template <typename Sum>
 void AtomicHistogram(const Context& context, std::span<const uint32_t> bins,
                      std::span<const Sum> values, std::span<Sum> sums) {
   const Device device(context, 0, {});
-  DeviceBuffer<uint32_t> device_bins;
-  DeviceBuffer<Sum> device_values;
-  DeviceBuffer<Sum> device_sums;
-  device.Launch(AtomicKernel<Sum>, device.ThreadEach(bins.size()), device_bins.Upload(bins),
-                device_values.Upload(values), bins.size(), device_sums.Zeros(sums.size()));
-  std::ranges::copy(Download(device_sums.data(), sums.size()), sums.begin());
+  DeviceBuffer<uint32_t> device_bins(device);
+  DeviceBuffer<Sum> device_values(device);
+  DeviceBuffer<Sum> device_sums(device);
+  device.Launch("sum with atomics", AtomicKernel<Sum>, device.ThreadEach(bins.size()),
+                device_bins.Upload(bins), device_values.Upload(values), bins.size(),
+                device_sums.Zeros(sums.size()));
+  std::ranges::copy(device_sums.Download(sums.size()), sums.begin());
 }
 
 template void AtomicHistogram(const Context&, std::span<const uint32_t>, std::span<const float>,

@@ -1,24 +1,20 @@
-// Puts a table in a GPU's memory, row by row, as CuPy would hand it over.
+// Puts a table in a GPU's memory, as CuPy would hand it over.
 #pragma once
 
 #include <memory>
-#include <span>
 
-#include "src/data/batch.h"
+#include "src/data/dataset.h"
 
 namespace reproboost {
 
-struct DeviceCopy {
-  std::shared_ptr<void> memory;
-  std::shared_ptr<const BatchSource> features;
-};
-
+// Each takes arrays without gaps. It moves the features and the per-row arrays of `inputs` to the
+// device, has the back end borrow them from there, and returns their memory.
 namespace gpu {
-DeviceCopy CopyToDevice(std::span<const double> cells, size_t columns);
+std::shared_ptr<void> MoveToDevice(DenseBatch features, DatasetInputs& inputs);
 }
 
 namespace emulated_gpu {
-DeviceCopy CopyToDevice(std::span<const double> cells, size_t columns);
+std::shared_ptr<void> MoveToDevice(DenseBatch features, DatasetInputs& inputs);
 }
 
 }  // namespace reproboost

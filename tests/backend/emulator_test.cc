@@ -8,6 +8,8 @@
 #include <vector>
 
 #include "src/backend/cuda/warp.h"
+#include "src/conformance/emulator/cards.h"
+#include "src/conformance/emulator/usage.h"
 #include "tests/support/matchers.h"
 
 namespace reproboost::emulated_gpu {
@@ -23,9 +25,9 @@ class Emulator : public testing::Test {
     std::set<std::vector<T>> results;
     for (uint64_t seed = 0; seed < 5; ++seed) {
       emulator::Seed(seed);
-      DeviceBuffer<T> out;
-      device_.Launch(kernel, {blocks, kThreads, kThreads * sizeof(int)}, out.Zeros(size));
-      results.insert(Download(out.data(), size));
+      DeviceBuffer<T> out(device_);
+      device_.Launch("test", kernel, {blocks, kThreads, kThreads * sizeof(int)}, out.Zeros(size));
+      results.insert(out.Download(size));
     }
     return results;
   }
@@ -113,18 +115,72 @@ __global__ void ReadSharedKernel(int* out) { *out = *static_cast<int*>(SharedMem
 
 TEST_F(Emulator, FreshMemoryHoldsGarbage) {
   EXPECT_EQ(Results(ReadSharedKernel, 1, 1).size(), 5);
-  const DeviceBuffer<uint64_t> fresh(4);
-  EXPECT_THAT(Download(fresh.data(), 4), testing::Each(testing::Ne(0)));
+  const DeviceBuffer<uint64_t> fresh(device_, 4);
+  EXPECT_THAT(fresh.Download(4), testing::Each(testing::Ne(0)));
 }
 
 TEST_F(Emulator, MisuseOfTheRuntimeIsAnError) {
-  const DeviceBuffer<int> buffer(4);
-  EXPECT_THAT([&] { Download(buffer.data(), 5); }, FailsWith("invalid argument"));
-  EXPECT_THAT([&] { device_.Launch(ReadSharedKernel, {1, 2048}, buffer.data()); },
+  const DeviceBuffer<int> buffer(device_, 4);
+  EXPECT_THAT([&] { buffer.Download(5); }, FailsWith("invalid argument"));
+  EXPECT_THAT([&] { device_.Launch("test", ReadSharedKernel, {1, 2048}, buffer.data()); },
               FailsWith("invalid configuration"));
-  EXPECT_THAT([] { DeviceBuffer<int>(size_t{1} << 40); }, FailsWith("out of memory"));
+  EXPECT_THAT([&] { DeviceBuffer<int>(device_, size_t{1} << 40); }, FailsWith("out of memory"));
   // An error that was reported does not come back.
   EXPECT_EQ(Results(ReverseKernel<true>, 1, kThreads).size(), 1);
+}
+
+TEST_F(Emulator, ACopyReadsItsSourceOnlyWhenTheHostWaits) {
+  DeviceBuffer<int> buffer(device_, 1);
+  int value = 1;
+  ASSERT_EQ(cudaMemcpyAsync(buffer.data(), &value, sizeof(value), cudaMemcpyHostToDevice),
+            cudaSuccess);
+  value = 2;
+  EXPECT_THAT(buffer.Download(1), testing::ElementsAre(2));
+  buffer.Upload({&value, 1});
+  value = 3;
+  EXPECT_THAT(buffer.Download(1), testing::ElementsAre(2));
+}
+
+TEST_F(Emulator, StagedCopiesOfAnySizeSurviveTheReuseOfTheirSource) {
+  std::vector<DeviceBuffer<int>> buffers;
+  std::vector<int> source;
+  // Within a slab, to its end, beyond it, and beyond one copy.
+  for (const size_t size : {1, 100'000, 200'000, 7, 300'000, 300'000, 9'000'000, 5}) {
+    source.assign(size, static_cast<int>(buffers.size()));
+    buffers.emplace_back(device_).Upload(source);
+  }
+  for (int index = 0; const DeviceBuffer<int>& buffer : buffers) {
+    EXPECT_EQ(std::ranges::count(buffer.Download(buffer.size()), index++), buffer.size());
+  }
+}
+
+TEST_F(Emulator, AFailureToFreeIsReportedOnceByTheNextCall) {
+  DeviceBuffer<int> buffer(device_, 1);
+  emulator::fails_to_free = true;
+  {
+    const DeviceBuffer<int> doomed(device_, 1);
+  }
+  emulator::fails_to_free = false;
+  EXPECT_EQ(cudaGetLastError(), cudaSuccess);
+  EXPECT_THAT([&] { buffer.Download(1); }, FailsWith("free memory"));
+  buffer.Zeros(1);
+  EXPECT_THAT(buffer.Download(1), testing::ElementsAre(0));
+}
+
+TEST_F(Emulator, EachCardHasItsOwnLimitsAndTheCallersStaysCurrent) {
+  const auto launch_with_200_kb = [&](int card) {
+    const Device device(context_, card, {});
+    const Device::Scope scope(device);
+    const DeviceBuffer<int> out(device, 1);
+    device.Launch("test", ReadSharedKernel, {1, kWarpSize, 200 << 10}, out.data());
+    return device.multiprocessors();
+  };
+  EXPECT_EQ(launch_with_200_kb(emulator::kH100), 132);
+  int current = -1;
+  ASSERT_EQ(cudaGetDevice(&current), cudaSuccess);
+  EXPECT_EQ(current, emulator::kSmallCard);
+  EXPECT_THAT([&] { launch_with_200_kb(emulator::kSmallCard); },
+              FailsWith("invalid configuration"));
 }
 
 }  // namespace

@@ -52,7 +52,7 @@ def require_ratio(most, name, params, errors):
 
 
 @functools.lru_cache(maxsize=1)
-def folds_of(table):
+def folds_of(table, seed):
     """Each fold's two matrices and held-out labels. Stock bins a matrix once for all objectives."""
     x, y = load(table)
     y = y / UNITS.get(table, 1)
@@ -61,7 +61,7 @@ def folds_of(table):
     def matrix(rows):
         return dmatrix(x[rows], y[rows], base_margin=None if margin is None else margin[rows])
 
-    folds = np.random.default_rng(0).permutation(len(y)) % FOLDS
+    folds = np.random.default_rng(seed).permutation(len(y)) % FOLDS
     return [(matrix(folds != k), matrix(folds == k), y[folds == k]) for k in range(FOLDS)]
 
 
@@ -78,7 +78,9 @@ def test_held_out_error_is_at_most_two_percent_worse_than_stocks(table, objectiv
     if table == "carriers":
         params |= {"num_class": int(load(table)[1].max()) + 1, "max_depth": 3}
     errors = {rb.train: [], xgboost.train: []}
-    for training, held_out, labels in folds_of(table):
+    # A count of mistakes on so few rows moves by 2% between XGBoost's own versions.
+    seeds = range(3 if objective == "multi:softmax" else 1)
+    for training, held_out, labels in (fold for seed in seeds for fold in folds_of(table, seed)):
         for train, found in errors.items():
             predicted = train(params, training, ROUNDS).predict(held_out).astype(float)
             found.append(ERRORS[objective](labels, predicted))

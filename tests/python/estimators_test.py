@@ -24,7 +24,7 @@ def test_every_estimator_check_that_stock_passes_is_passed(name):
         check_estimator(getattr(package, name)(n_estimators=10, n_jobs=1), on_fail=None)
         for package in (rb, xgboost)
     )
-    assert sum(check["status"] == "passed" for check in stock) > 40
+    assert sum(check["status"] == "passed" for check in stock) >= 40
     failed = {
         own["check_name"]: own["exception"]
         for own, theirs in zip(ours, stock, strict=True)

@@ -142,6 +142,20 @@ def test_cupy_is_evaluated_resumed_and_checked(cupy):
         rb.Dataset(cupy.asarray(x))
 
 
+@pytest.mark.parametrize("package", ["torch", "jax.numpy", "cudf"])
+def test_other_libraries_give_the_hosts_model(why_no_gpu, package):
+    if why_no_gpu:
+        pytest.skip(why_no_gpu)
+    library = pytest.importorskip(package)
+    move = {
+        "torch": lambda own: library.tensor(own, device="cuda", requires_grad=True),
+        "jax.numpy": lambda own: library.asarray(own),
+        "cudf": lambda own: (library.Series if own.ndim == 1 else library.DataFrame)(own),
+    }[package]
+    x, y = (np.float32(own) for own in generate())
+    assert digest(move(x), move(y), params={**SAMPLED, "device": "cuda"}) == digest(x, y)
+
+
 def test_host_memory_posing_as_a_gpus_is_refused(why_no_gpu):
     class Posing:
         values = np.ones((2, 2))

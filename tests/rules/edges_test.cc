@@ -4,7 +4,7 @@
 #include <utility>
 
 #include "src/rules/category_form.h"
-#include "src/rules/row_sample.h"
+#include "src/rules/tree_sample.h"
 
 namespace reproboost {
 namespace {

@@ -71,9 +71,9 @@ class FaultyWorkspace final : public Workspace {
     inner_->ComputeGradients(loss, output, target);
   }
 
-  void AddLeaves(size_t output, std::span<const LeafRows> leaves) override {
+  void AddTree(size_t output, const BinnedTree& latest) override {
     has_leaves_ = true;
-    inner_->AddLeaves(output, leaves);
+    inner_->AddTree(output, latest);
   }
 
   const BinLayout& layout() const override { return inner_->layout(); }
@@ -82,7 +82,7 @@ class FaultyWorkspace final : public Workspace {
   void SetColumnPolicies(std::span<const ColumnPolicy> policies) override {
     inner_->SetColumnPolicies(policies);
   }
-  void SetRowKeys(std::span<const uint64_t> keys) override { inner_->SetRowKeys(keys); }
+  void MakeRowKeys(std::span<const uint32_t> ranks) override { inner_->MakeRowKeys(ranks); }
   void SetMargins(size_t output, std::span<const float> margins) override {
     inner_->SetMargins(output, margins);
   }
@@ -96,8 +96,13 @@ class FaultyWorkspace final : public Workspace {
   NodeSplit SearchRoot(const SplitQuery& root, const SplitParams& params) override {
     return inner_->SearchRoot(root, params);
   }
+  void FillMargins(size_t output, float margin) override { inner_->FillMargins(output, margin); }
+  void UseBaseMargins(size_t output) override { inner_->UseBaseMargins(output); }
   std::vector<float> ReadMargins(size_t output) override { return inner_->ReadMargins(output); }
-  std::vector<RowIndex> ReadRowOrder() override { return inner_->ReadRowOrder(); }
+  std::vector<RowIndex> ReadRowOrder(size_t depth) override { return inner_->ReadRowOrder(depth); }
+  std::vector<uint32_t> ReadLeaves(const BinnedTree& latest) override {
+    return inner_->ReadLeaves(latest);
+  }
 
  private:
   std::unique_ptr<Workspace> inner_;
@@ -121,6 +126,8 @@ class FaultyValueTable final : public ValueTable {
   void SetMargins(size_t output, std::span<const float> margins) override {
     inner_->SetMargins(output, margins);
   }
+  void FillMargins(size_t output, float margin) override { inner_->FillMargins(output, margin); }
+  void UseBaseMargins(size_t output) override { inner_->UseBaseMargins(output); }
   std::vector<float> ReadMargins(size_t output) override { return inner_->ReadMargins(output); }
   ExactSum SumTerms(const Term& term) override { return inner_->SumTerms(term); }
 
@@ -157,14 +164,12 @@ class FaultyBackend final : public Backend {
     return std::make_unique<FaultyDistributions>(std::move(sorted));
   }
 
-  std::vector<SetHash> HashFeatures(const Dataset& dataset,
-                                    std::span<const uint32_t> ranks) override {
-    return inner_->HashFeatures(dataset, ranks);
+  Fingerprints Fingerprint(const Dataset& dataset, std::span<const uint32_t> ranks) override {
+    return inner_->Fingerprint(dataset, ranks);
   }
 
-  FeatureFingerprints FingerprintFeatures(const Dataset& dataset,
-                                          std::span<const uint32_t> ranks) override {
-    return inner_->FingerprintFeatures(dataset, ranks);
+  std::unique_ptr<LabelPasses> PassesOver(const RowData& data) override {
+    return inner_->PassesOver(data);
   }
 
   std::unique_ptr<ValueTable> LoadValues(const Dataset& dataset, size_t outputs) override {

@@ -55,7 +55,7 @@ class StockParity : public BackendTest {
       for (size_t output = 0; output < outputs; ++output) {
         gradients.push_back(OnTheGrid(GradientsIn(workspace, output)));
         const GrownTree grown = builder.Grow(output, params.tree, {});
-        workspace.AddLeaves(output, grown.leaves);
+        workspace.AddTree(output, grown.binned);
         ours.trees.push_back(grown.tree);
       }
       booster.Boost(round, gradients);

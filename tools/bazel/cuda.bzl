@@ -1,6 +1,6 @@
 """Compiles CUDA sources with nvcc."""
 
-load("@cuda//:paths.bzl", "HOST_COMPILER", "NVCC")
+load("@cuda//:paths.bzl", "HOST_COMPILER", "NVCC", "NVCC_VERSION")
 
 # Machine code runs on later GPUs of the same major version; the PTX covers the rest. For a quicker
 # build, name fewer: --define=cuda_architectures=90.
@@ -63,6 +63,7 @@ def _nvcc_objects(ctx):
             arguments = [arguments],
             inputs = depset([source] + ctx.files.hdrs, transitive = [context.headers]),
             outputs = [output, log],
+            env = {"NVCC_VERSION": NVCC_VERSION},  # So that an upgrade in place compiles anew.
             mnemonic = "CudaCompile",
             progress_message = "Compiling %s with nvcc" % source.short_path,
             use_default_shell_env = True,

@@ -73,7 +73,7 @@ constexpr auto kSteps = std::to_array<std::pair<const char*, Step>>({
      }},
     {"fingerprints", [](benchmark::State& state, Bench& on) {
        Time(state, kRows * kColumns,
-            [&] { Fingerprint(on.dataset, FeatureOrder::kPosition, *on.backend, on.context); });
+            [&] { Fingerprint(on.dataset, FeatureOrder::kPosition, *on.backend); });
      }},
     {"gradients_and_votes", [](benchmark::State& state, Bench& on) {
        Time(state, kRows, [&] {

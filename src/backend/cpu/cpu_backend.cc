@@ -8,7 +8,6 @@
 #include "src/backend/cpu/gradient_kernels.h"
 #include "src/backend/cpu/sorted_columns.h"
 #include "src/backend/cpu/sum_kernel.h"
-#include "src/data/row_hash.h"
 #include "src/runtime/error.h"
 
 namespace reproboost::cpu {
@@ -75,15 +74,12 @@ class CpuBackend final : public Backend {
     return SortColumns(dataset, columns, target_, context_);
   }
 
-  std::vector<SetHash> HashFeatures(const Dataset& dataset,
-                                    std::span<const uint32_t> ranks) override {
-    return reproboost::HashFeatures(dataset, ranks, context_);
+  Fingerprints Fingerprint(const Dataset& dataset, std::span<const uint32_t> ranks) override {
+    return FingerprintOnHost(dataset, ranks, context_, NumberFingerprinterFor(target_));
   }
 
-  FeatureFingerprints FingerprintFeatures(const Dataset& dataset,
-                                          std::span<const uint32_t> ranks) override {
-    return reproboost::FingerprintFeatures(dataset, ranks, context_,
-                                           NumberFingerprinterFor(target_));
+  std::unique_ptr<LabelPasses> PassesOver(const RowData& data) override {
+    return std::make_unique<LabelPasses>(data);
   }
 
   std::unique_ptr<ValueTable> LoadValues(const Dataset& dataset, size_t outputs) override {

@@ -9,6 +9,7 @@
 #include "src/backend/cpu/histograms.h"
 #include "src/backend/cpu/host_margins.h"
 #include "src/backend/cpu/row_order.h"
+#include "src/data/row_keys.h"
 
 namespace reproboost::cpu {
 namespace {
@@ -18,6 +19,7 @@ class CpuWorkspace final : public HostMargins<Workspace> {
   CpuWorkspace(const Dataset& dataset, const Cuts& cuts, size_t outputs, SimdTarget target,
                const Context& context)
       : HostMargins(dataset, outputs, context),
+        dataset_(dataset),
         workers_(dataset.workers()),
         target_(target),
         rows_{0, dataset.rows()},
@@ -33,8 +35,8 @@ class CpuWorkspace final : public HostMargins<Workspace> {
     histograms_.SetPolicies(policies);
   }
 
-  void SetRowKeys(std::span<const uint64_t> keys) override {
-    keys_.assign(keys.begin(), keys.end());
+  void MakeRowKeys(std::span<const uint32_t> ranks) override {
+    keys_ = RowKeysOf(dataset_, ranks, context());
   }
 
   void ComputeGradients(const Loss& loss, size_t output, size_t target) override {
@@ -84,8 +86,8 @@ class CpuWorkspace final : public HostMargins<Workspace> {
     return total;
   }
 
-  void AddLeaves(size_t output, std::span<const LeafRows> leaves) override {
-    order_.AddLeaves(leaves, margins(output));
+  void AddTree(size_t output, const BinnedTree& latest) override {
+    order_.AddLeaves(latest, margins(output));
   }
 
   NodeSplit SearchRoot(const SplitQuery& root, const SplitParams& params) override {
@@ -123,8 +125,12 @@ class CpuWorkspace final : public HostMargins<Workspace> {
     return histograms_.Read(histogram);
   }
 
-  std::vector<RowIndex> ReadRowOrder() override {
+  std::vector<RowIndex> ReadRowOrder(size_t /*depth*/) override {
     return {order_.rows().begin(), order_.rows().end()};
+  }
+
+  std::vector<uint32_t> ReadLeaves(const BinnedTree& latest) override {
+    return order_.LeafOfEachRow(latest);
   }
 
  private:
@@ -133,6 +139,7 @@ class CpuWorkspace final : public HostMargins<Workspace> {
     return {plane * rows_.size() + rows.begin, plane * rows_.size() + rows.end};
   }
 
+  const Dataset& dataset_;
   Workers& workers_;
   SimdTarget target_;
   Range rows_;

@@ -7,7 +7,7 @@
 #include "src/backend/probe.h"
 #include "src/objective/loss.h"
 #include "src/rules/grid_rule.h"
-#include "src/rules/row_sample.h"
+#include "src/rules/tree_sample.h"
 
 namespace reproboost::cpu {
 

@@ -25,6 +25,12 @@ class HostMargins : public Interface {
     std::ranges::copy(values, margins(output));
   }
 
+  void FillMargins(size_t output, float margin) final {
+    std::fill_n(margins(output), rows(), margin);
+  }
+
+  void UseBaseMargins(size_t output) final { SetMargins(output, data_.BaseMargins(output)); }
+
   std::vector<float> ReadMargins(size_t output) final {
     return {margins(output), margins(output) + rows()};
   }
@@ -48,9 +54,7 @@ class HostMargins : public Interface {
   const Context& context() const { return context_; }
   float* margins(size_t output) { return margins_.data() + output * rows(); }
   const float* labels(size_t target) const { return data_.Labels(target).data(); }
-  const float* weights() const {
-    return data_.weights().empty() ? nullptr : data_.weights().data();
-  }
+  const float* weights() const { return data_.view().weights; }
 
  private:
   const RowData& data_;

@@ -80,17 +80,27 @@ std::vector<RowIndex> RowOrder::Partition(std::span<const ParentNode> nodes,
 }
 
 // Each thread takes a stretch of the margins, so that no two write to one cache line.
-void RowOrder::AddLeaves(std::span<const LeafRows> leaves, float* margins) const {
+void RowOrder::AddLeaves(const BinnedTree& tree, float* margins) const {
   const size_t stretch = std::max(kFewestTaskRows, CeilDiv(rows_.size(), context_.threads()));
   context_.ParallelForChunks({0, rows_.size()}, stretch, [&](Range own, size_t /*thread*/) {
-    for (const LeafRows& leaf : leaves) {
-      const std::span<const RowIndex> rows = rows_.span(leaf.positions);
+    for (size_t id = 0; id < tree.nodes.size(); ++id) {
+      if (!tree.nodes[id].is_leaf()) continue;
+      const std::span<const RowIndex> rows = rows_.span(tree.positions[id]);
       const auto first = std::ranges::lower_bound(rows, own.begin);
       const auto last = std::ranges::lower_bound(rows, own.end);
-      const float value = leaf.value;
+      const float value = tree.nodes[id].value;
       for (const RowIndex row : std::span(first, last)) margins[row] += value;
     }
   });
+}
+
+std::vector<uint32_t> RowOrder::LeafOfEachRow(const BinnedTree& tree) const {
+  std::vector<uint32_t> leaves(rows_.size());
+  for (uint32_t id = 0; id < tree.nodes.size(); ++id) {
+    if (!tree.nodes[id].is_leaf()) continue;
+    for (const RowIndex row : rows_.span(tree.positions[id])) leaves[row] = id;
+  }
+  return leaves;
 }
 
 }  // namespace reproboost::cpu

@@ -19,7 +19,8 @@ class RowOrder {
   // Puts these rows back at their own positions.
   void Reset(Range rows);
   std::vector<RowIndex> Partition(std::span<const ParentNode> nodes, const BinnedTable& table);
-  void AddLeaves(std::span<const LeafRows> leaves, float* margins) const;
+  void AddLeaves(const BinnedTree& tree, float* margins) const;
+  std::vector<uint32_t> LeafOfEachRow(const BinnedTree& tree) const;
 
  private:
   SimdTarget target_;

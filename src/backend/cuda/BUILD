@@ -1,32 +1,55 @@
 load("//tools/bazel:cuda.bzl", "nvcc_objects")
 load("//tools/bazel:joined.bzl", "compile_units")
-load(":sources.bzl", "CUDA_SOURCES", "THRUST_SOURCES")
+load(":sources.bzl", "CUDA_SOURCES", "SORT_SOURCES")
 
 package(default_visibility = [
     "//:tests_and_tools",
     "//src/conformance:__subpackages__",
 ])
 
-exports_files([label.split(":")[1] for label in CUDA_SOURCES + THRUST_SOURCES])
+exports_files([label.split(":")[1] for label in CUDA_SOURCES + SORT_SOURCES])
 
 filegroup(
     name = "headers",
     srcs = [
+        "allowed_columns.h",
+        "best_first.h",
         "binned_table.h",
+        "column_codes.h",
+        "copies.h",
+        "cuda_explorer.h",
         "cuda_value_table.h",
         "cuda_workspace.h",
+        "curves.h",
         "device.h",
+        "device_buffer.h",
         "device_features.h",
+        "device_labels.h",
         "device_margins.h",
+        "elements.h",
         "exact_terms.h",
+        "given_rows.h",
         "gradients.h",
+        "histogram_cells.h",
         "histograms.h",
+        "leaves.h",
+        "levels.h",
         "matrix_reader.h",
         "paged_array.h",
+        "resident_rows.h",
+        "row_hashes.h",
         "row_order.h",
+        "shared_sums.h",
         "sorted_columns.h",
+        "sorter.h",
         "split_search.h",
+        "staging.h",
+        "status.h",
+        "tasks.h",
         "threads.h",
+        "tree_kernels.h",
+        "tree_state.h",
+        "tree_steps.h",
         "upload.h",
         "warp.h",
     ],
@@ -46,11 +69,12 @@ cc_library(
     ],
 )
 
-# The kernels include <cuda_platform.h> and <cub_platform.h>. The emulator has its own of both.
+# The kernels reach CUDA and CUB only through these. The emulator has its own.
 cc_library(
     name = "platform",
     hdrs = [
         "platform/cub_platform.h",
+        "platform/cub_sort_platform.h",
         "platform/cuda_platform.h",
     ],
     includes = ["platform"],
@@ -61,7 +85,7 @@ nvcc_objects(
     srcs = compile_units(
         name = "objects",
         srcs = CUDA_SOURCES,
-        apart = THRUST_SOURCES,
+        apart = SORT_SOURCES,
         extension = "cu",
     ),
     hdrs = [":headers"] + select({

@@ -4,7 +4,7 @@
 #include <variant>
 #include <vector>
 
-#include "src/backend/cuda/device.h"
+#include "src/backend/cuda/column_codes.h"
 #include "src/backend/cuda/paged_array.h"
 #include "src/rules/bins.h"
 
@@ -19,7 +19,9 @@ inline constexpr unsigned kCodesPerWord = sizeof(CodeWord) / sizeof(Code);
 // The table's codes on the device. Dense ones lie row by row, in whole words.
 class BinnedTable {
  public:
-  BinnedTable(const Device& device, const Dataset& dataset, const Cuts& cuts);
+  // `by_column` may have some columns already, or all.
+  BinnedTable(const Device& device, const Dataset& dataset, const Cuts& cuts,
+              ColumnCodes by_column);
 
   const BinLayout& layout() const { return layout_; }
   // Its shape only. The codes come with each page.
@@ -32,6 +34,12 @@ class BinnedTable {
     words_.ForEachPage([&](Range rows, const CodeWord* words) {
       std::visit([&](auto view) { visit(rows, Over(view, words)); }, view_);
     });
+  }
+
+  // The same, for a kernel that reads few of a row's columns.
+  template <typename Visit>
+  void ForEachPageByColumn(Visit visit) const {
+    by_column_.is_kept() ? visit(Range{0, rows_}, by_column_.view()) : ForEachPage(visit);
   }
 
   std::vector<BinIndex> ReadCodes(size_t column) const;
@@ -52,9 +60,10 @@ class BinnedTable {
   const Device& device_;
   size_t rows_;
   BinLayout layout_;
-  DeviceBuffer<ColumnBins> columns_;
-  PagedArray<CodeWord> words_;  // Dense codes, or slots.
-  DeviceBuffer<size_t> offsets_;
+  DeviceBuffer<ColumnBins> columns_{device_};
+  ColumnCodes by_column_;
+  PagedArray<CodeWord> words_{device_};  // Dense codes, or slots.
+  DeviceBuffer<size_t> offsets_{device_};
   BinsView view_;
 };
 

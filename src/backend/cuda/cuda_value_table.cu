@@ -1,5 +1,7 @@
 #include "src/backend/cuda/cuda_value_table.h"
 
+#include <utility>
+
 #include "src/backend/cuda/device_margins.h"
 #include "src/backend/cuda/paged_array.h"
 #include "src/backend/cuda/threads.h"
@@ -27,8 +29,8 @@ __global__ void AddTreeKernel(const FlatNode* nodes, const float* codes, View vi
 
 class CudaValueTable final : public DeviceMargins<ValueTable> {
  public:
-  CudaValueTable(const Device& device, const Dataset& dataset, size_t outputs)
-      : DeviceMargins(device, dataset, outputs), columns_(dataset.columns()) {
+  CudaValueTable(const Device& device, const Dataset& dataset, ResidentRows rows, size_t outputs)
+      : DeviceMargins(device, dataset, std::move(rows), outputs), columns_(dataset.columns()) {
     dataset.is_sparse() ? StoreSparse(dataset) : StoreDense(dataset);
   }
 
@@ -36,9 +38,9 @@ class CudaValueTable final : public DeviceMargins<ValueTable> {
     const Device::Scope scope(device());
     const auto add = [&]<typename View>(Range page, View view) {
       for (const FlatTree& tree : trees) {
-        device().Launch(AddTreeKernel<View>, device().ThreadEach(page.size()),
-                        nodes_.Upload(tree.nodes), codes_.Upload(tree.codes), view, page,
-                        margins(tree.output));
+        device().Launch("run a tree on values", AddTreeKernel<View>,
+                        device().ThreadEach(page.size()), nodes_.Upload(tree.nodes),
+                        codes_.Upload(tree.codes), view, page, margins(tree.output));
       }
     };
     dense_.ForEachPage(
@@ -50,10 +52,11 @@ class CudaValueTable final : public DeviceMargins<ValueTable> {
 
  private:
   void StoreDense(const Dataset& dataset) {
-    dense_ = {device(), dataset.storage(), rows() * columns_};
+    dense_.Reserve(dataset.storage(), rows() * columns_);
     const auto append = [&](const DeviceDenseTile& tile) {
       dense_.Append(tile.rows, tile.size, [&](float* values) {
-        device().Launch(StoreTileKernel, device().ThreadEach(tile.size), tile, columns_, values);
+        device().Launch("store values", StoreTileKernel, device().ThreadEach(tile.size), tile,
+                        columns_, values);
       });
     };
     ForEachDenseTile(device(), dataset, {0, columns_}, append, WeightlessRows::kShow);
@@ -62,30 +65,30 @@ class CudaValueTable final : public DeviceMargins<ValueTable> {
   void StoreSparse(const Dataset& dataset) {
     const ValueEntries all(dataset, device().context());
     offsets_.Upload(all.offsets);
-    sparse_ = {device(), dataset.storage(), all.offsets.back()};
+    sparse_.Reserve(dataset.storage(), all.offsets.back());
     const size_t tile_rows = TileRows(device(), dataset.census().longest_row);
     for (size_t index = 0; index < CeilDiv(rows(), tile_rows); ++index) {
       const Range tile = Range{0, rows()}.Chunk(tile_rows, index);
       const Range own{all.offsets[tile.begin], all.offsets[tile.end]};
       sparse_.Append(tile, own.size(), [&](ValueEntry* entries) {
-        DeviceBuffer<ValueEntry>::CopyToDevice(all.entries.span(own), entries + own.begin);
+        device().CopyIn(all.entries.span(own), entries + own.begin);
       });
     }
   }
 
   size_t columns_;
-  PagedArray<float> dense_;  // One of these two has no pages.
-  PagedArray<ValueEntry> sparse_;
-  DeviceBuffer<size_t> offsets_;
-  DeviceBuffer<FlatNode> nodes_;
-  DeviceBuffer<float> codes_;
+  PagedArray<float> dense_{device()};  // One of these two has no pages.
+  PagedArray<ValueEntry> sparse_{device()};
+  DeviceBuffer<size_t> offsets_{device()};
+  DeviceBuffer<FlatNode> nodes_{device()};
+  DeviceBuffer<float> codes_{device()};
 };
 
 }  // namespace
 
 std::unique_ptr<ValueTable> MakeValueTable(const Device& device, const Dataset& dataset,
-                                           size_t outputs) {
-  return std::make_unique<CudaValueTable>(device, dataset, outputs);
+                                           ResidentRows rows, size_t outputs) {
+  return std::make_unique<CudaValueTable>(device, dataset, std::move(rows), outputs);
 }
 
 }  // namespace reproboost::RB_CUDA_NAMESPACE

@@ -1,123 +1,123 @@
 #include "src/backend/cuda/cuda_workspace.h"
 
-#include <array>
+#include <utility>
 #include <vector>
-
-#include "src/backend/cuda/binned_table.h"
+#include "src/backend/cuda/cuda_explorer.h"
 #include "src/backend/cuda/device_margins.h"
-#include "src/backend/cuda/gradients.h"
-#include "src/backend/cuda/histograms.h"
-#include "src/backend/cuda/row_order.h"
-#include "src/backend/cuda/split_search.h"
+#include "src/backend/cuda/leaves.h"
+#include "src/backend/cuda/levels.h"
+#include "src/backend/cuda/row_hashes.h"
 
 namespace reproboost::RB_CUDA_NAMESPACE {
 namespace {
 
 class CudaWorkspace final : public DeviceMargins<Workspace> {
  public:
-  CudaWorkspace(const Device& device, const Dataset& dataset, const Cuts& cuts, size_t outputs)
-      : DeviceMargins(device, dataset, outputs),
-        workers_(dataset.workers()),
-        table_(device, dataset, cuts),
-        gradients_(device, dataset.rows(), outputs),
-        order_(device, dataset.rows()),
-        histograms_(device, table_, workers_),
-        search_(device, table_) {}
+  CudaWorkspace(const Device& device, const Dataset& dataset, ResidentRows rows, const Cuts& cuts,
+                ColumnCodes by_column, size_t outputs)
+      : DeviceMargins(device, dataset, std::move(rows), outputs),
+        dataset_(dataset),
+        kernels_(device, dataset, cuts, std::move(by_column), outputs),
+        levels_(kernels_, dataset.workers()),
+        leaves_(device, kernels_.table, dataset.rows()) {}
 
-  const BinLayout& layout() const override { return table_.layout(); }
+  const BinLayout& layout() const override { return kernels_.table.layout(); }
 
   void SetColumnPolicies(std::span<const ColumnPolicy> policies) override {
     const Device::Scope scope(device());
-    search_.SetPolicies(policies);
+    kernels_.search.SetPolicies(policies);
   }
 
-  void SetRowKeys(std::span<const uint64_t> keys) override {
+  void MakeRowKeys(std::span<const uint32_t> ranks) override {
     const Device::Scope scope(device());
-    gradients_.SetRowKeys(keys);
+    MakeRowKeysOn(device(), dataset_, data(), ranks, gradients().row_keys());
   }
 
   void ComputeGradients(const Loss& loss, size_t output, size_t target) override {
     const Device::Scope scope(device());
-    gradients_.Compute(loss, {rows(), margins(output), labels(target), weights(),
-                              gradients_.g(output), gradients_.h(output)});
+    gradients().Compute(loss, {rows(), margins(output), data().labels + target * rows(),
+                               data().weights, gradients().g(output), gradients().h(output)});
   }
 
   void SetGradients(size_t output, std::span<const float> g, std::span<const float> h) override {
     const Device::Scope scope(device());
-    DeviceBuffer<float>::CopyToDevice(g, gradients_.g(output));
-    DeviceBuffer<float>::CopyToDevice(h, gradients_.h(output));
+    device().CopyIn(g, gradients().g(output));
+    device().CopyIn(h, gradients().h(output));
   }
 
   ExponentVotes CountExponents(size_t output) override {
     const Device::Scope scope(device());
-    return gradients_.CountExponents(output);
+    return device().Download(gradients().CountExponents(output), 1).front();
   }
 
   GradientSum StartTree(size_t output, const Grid& grid, RowSample sample) override {
     const Device::Scope scope(device());
-    grid_ = grid;
-    order_.Reset();
-    histograms_.StartTree(grid);
-    return gradients_.Round(output, grid, sample);
+    return levels_.StartTree(output, grid, sample);
   }
 
-  void AddLeaves(size_t output, std::span<const LeafRows> leaves) override {
+  void AddTree(size_t output, const BinnedTree& latest) override {
     const Device::Scope scope(device());
-    order_.AddLeaves(leaves, margins(output));
+    leaves_.AddTo(margins(output), latest);
   }
 
   NodeSplit SearchRoot(const SplitQuery& root, const SplitParams& params) override {
     const Device::Scope scope(device());
-    const std::array tasks = {HistogramTask{{0, rows()}, 0}};
-    histograms_.Build(tasks, {&root, 1}, order_, gradients_.limbs());
-    return search_.Run({&root, 1}, histograms_, grid_, params).front();
+    return levels_.SearchRoot(root, params);
   }
 
   LevelResult SplitLevel(const Level& level, const SplitParams& params) override {
     const Device::Scope scope(device());
-    LevelResult result{order_.Partition(level.parents, table_)};
-    if (level.children.empty()) return result;
-    histograms_.Build(TasksFor(level, result.left_rows, workers_), level.children, order_,
-                      gradients_.limbs());
-    result.splits = search_.Run(level.children, histograms_, grid_, params);
-    return result;
+    return levels_.SplitLevel(level, params);
+  }
+
+  std::unique_ptr<TreeExplorer> MakeExplorer(const std::optional<Interactions>& groups) override {
+    if (!dataset_.workers().is_alone() || !device().geometry().explores_trees) return nullptr;
+    const Device::Scope scope(device());
+    return MakeDeviceExplorer(kernels_, groups);
   }
 
   std::vector<BinIndex> ReadCodes(size_t column) override {
     const Device::Scope scope(device());
-    return table_.ReadCodes(column);
+    return kernels_.table.ReadCodes(column);
   }
 
   RowGradients ReadGradients(size_t output) override {
     const Device::Scope scope(device());
-    return {Download(gradients_.g(output), rows()), Download(gradients_.h(output), rows())};
+    return {device().Download(gradients().g(output), rows()),
+            device().Download(gradients().h(output), rows())};
   }
 
   std::vector<LimbSum> ReadHistogram(HistogramId histogram) override {
     const Device::Scope scope(device());
-    return histograms_.Read(histogram);
+    return levels_.ReadHistogram(histogram);
   }
 
-  std::vector<RowIndex> ReadRowOrder() override {
+  std::vector<RowIndex> ReadRowOrder(size_t depth) override {
     const Device::Scope scope(device());
-    return Download(order_.rows(), order_.size());
+    return device().Download(kernels_.order.view().At(depth), rows());
+  }
+
+  std::vector<uint32_t> ReadLeaves(const BinnedTree& latest) override {
+    const Device::Scope scope(device());
+    return leaves_.OfEachRow(latest);
   }
 
  private:
-  Workers& workers_;
-  Grid grid_;
-  BinnedTable table_;
-  Gradients gradients_;
-  RowOrder order_;
-  Histograms histograms_;
-  SplitSearch search_;
+  Gradients& gradients() { return kernels_.gradients; }
+
+  const Dataset& dataset_;
+  TreeKernels kernels_;
+  Levels levels_;
+  Leaves leaves_;
 };
 
 }  // namespace
 
 std::unique_ptr<Workspace> MakeWorkspace(const Device& device, const Dataset& dataset,
-                                         const Cuts& cuts, size_t outputs) {
-  return std::make_unique<CudaWorkspace>(device, dataset, cuts, outputs);
+                                         ResidentRows rows, const Cuts& cuts, ColumnCodes by_column,
+                                         size_t outputs) {
+  return std::make_unique<CudaWorkspace>(device, dataset, std::move(rows), cuts,
+                                         std::move(by_column), outputs);
 }
 
 }  // namespace reproboost::RB_CUDA_NAMESPACE

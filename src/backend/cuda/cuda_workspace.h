@@ -1,12 +1,13 @@
 #pragma once
 
 #include <memory>
-
-#include "src/backend/cuda/device.h"
+#include "src/backend/cuda/column_codes.h"
+#include "src/backend/cuda/resident_rows.h"
 
 namespace reproboost::RB_CUDA_NAMESPACE {
 
 std::unique_ptr<Workspace> MakeWorkspace(const Device& device, const Dataset& dataset,
-                                         const Cuts& cuts, size_t outputs);
+                                         ResidentRows rows, const Cuts& cuts, ColumnCodes by_column,
+                                         size_t outputs);
 
 }  // namespace reproboost::RB_CUDA_NAMESPACE

@@ -1,15 +1,12 @@
 #include "src/backend/cuda/device.h"
 
+#include <cstring>
+#include <memory>
+#include <utility>
 #include "src/runtime/error.h"
 
 namespace reproboost::RB_CUDA_NAMESPACE {
 namespace {
-
-// CUDA also keeps an error for the next cudaGetLastError, which would blame a later launch.
-const char* TakeError(cudaError_t status) {
-  cudaGetLastError();
-  return cudaGetErrorString(status);
-}
 
 int Attribute(cudaDeviceAttr attribute, int ordinal) {
   int value = 0;
@@ -17,53 +14,18 @@ int Attribute(cudaDeviceAttr attribute, int ordinal) {
   return value;
 }
 
-void RequireDevice(int ordinal) {
-  int count = 0;
-  const cudaError_t status = cudaGetDeviceCount(&count);
-  if (status != cudaSuccess) {
-    const char* reason = TakeError(status);
-    Fail(ErrorKind::kNoDevice, "no usable GPU: ",
-         status == cudaErrorInsufficientDriver ? "no NVIDIA driver for CUDA 13 was found" : reason);
-  }
-  if (ordinal >= count) {
-    Fail(ErrorKind::kNoDevice, "no usable GPU: there is no cuda:", ordinal, ", as CUDA sees ",
-         count, " device(s)");
-  }
+auto RecordedEvent() {
+  const auto destroy = [](cudaEvent_t own) {
+    if (cudaEventDestroy(own) != cudaSuccess) cudaGetLastError();
+  };
+  cudaEvent_t event = nullptr;
+  Check(cudaEventCreateWithFlags(&event, cudaEventDefault), "make an event");
+  std::unique_ptr<std::remove_pointer_t<cudaEvent_t>, decltype(destroy)> owner(event, destroy);
+  Check(cudaEventRecord(event), "record an event");
+  return owner;
 }
 
 }  // namespace
-
-void Check(cudaError_t status, const char* action) {
-  if (status != cudaSuccess) {
-    Fail(status == cudaErrorMemoryAllocation ? ErrorKind::kOutOfMemory : ErrorKind::kDevice,
-         "CUDA failed to ", action, ": ", TakeError(status));
-  }
-}
-
-void* AllocateDeviceBytes(size_t bytes) {
-  void* memory = nullptr;
-  const cudaError_t status = bytes == 0 ? cudaSuccess : cudaMalloc(&memory, bytes);
-  if (status != cudaSuccess) Check(status, Concat("allocate ", bytes, " bytes").c_str());
-  return memory;
-}
-
-int OrdinalOf(const void* memory) {
-  RequireDevice(0);
-  cudaPointerAttributes attributes{};
-  Check(cudaPointerGetAttributes(&attributes, memory), "locate the data");
-  if (attributes.type != cudaMemoryTypeDevice && attributes.type != cudaMemoryTypeManaged) {
-    Reject("the data is said to be on a GPU, but is not");
-  }
-  return attributes.device;
-}
-
-size_t Device::PageBytes() const {
-  const Scope scope(*this);
-  size_t free_bytes = 0;
-  size_t all_bytes = 0;
-  Check(cudaMemGetInfo(&free_bytes, &all_bytes), "measure the free memory");
-  return std::min(geometry_.page_bytes, free_bytes / 2);
-}
 
 Device::Scope::Scope(const Device& device) : own_(device.ordinal_) {
   Check(cudaGetDevice(&previous_), "find the current device");
@@ -87,6 +49,93 @@ Device::Device(const Context& context, int ordinal, const LaunchGeometry& geomet
   implementation_ = ImplementationName(major, minor);
   multiprocessors_ = Attribute(cudaDevAttrMultiProcessorCount, ordinal);
   max_shared_bytes_ = Attribute(cudaDevAttrMaxSharedMemoryPerBlockOptin, ordinal);
+}
+
+template <typename Free>
+void Device::FreeWith(Free free) const noexcept {
+  int previous = ordinal_;
+  cudaError_t status = cudaGetDevice(&previous);
+  if (status == cudaSuccess) status = cudaSetDevice(ordinal_);
+  if (status == cudaSuccess) status = free();
+  const bool has_returned = previous == ordinal_ || cudaSetDevice(previous) == cudaSuccess;
+  // Or it would be blamed on the next launch, maybe another library's.
+  if (status != cudaSuccess || !has_returned) cudaGetLastError();
+  if (failed_release_ == cudaSuccess) failed_release_ = status;
+}
+
+// Nothing follows that could report a failure, and no result depends on this.
+Device::~Device() {
+  FreeWith([&] { return staging_.Release(); });
+}
+
+size_t Device::PageBytes() const {
+  const Scope scope(*this);
+  size_t free_bytes = 0;
+  size_t all_bytes = 0;
+  Check(cudaMemGetInfo(&free_bytes, &all_bytes), "measure the free memory");
+  return std::min(geometry_.page_bytes, free_bytes / 2);
+}
+
+void* Device::Allocate(size_t bytes) const {
+  ReportFailedRelease();
+  void* memory = nullptr;
+  const cudaError_t status = bytes == 0 ? cudaSuccess : cudaMalloc(&memory, bytes);
+  if (status != cudaSuccess) Check(status, Concat("allocate ", bytes, " bytes").c_str());
+  return memory;
+}
+
+void Device::Release(void* memory) const noexcept {
+  FreeWith([=] { return cudaFree(memory); });
+}
+
+// Freeing waits for the device, so this may be the failure of an earlier kernel.
+void Device::ReportFailedRelease() const {
+  Check(std::exchange(failed_release_, cudaSuccess), "finish its work and free memory");
+}
+
+void Device::CopyBytesIn(std::span<const std::byte> bytes, void* destination) const {
+  constexpr size_t kTaskBytes = size_t{1} << 20;
+  const Range all{0, bytes.size()};
+  const size_t chunk_bytes = geometry_.upload_values * sizeof(float);
+  for (size_t index = 0; index < all.ChunkCount(chunk_bytes); ++index) {
+    const Range chunk = all.Chunk(chunk_bytes, index);
+    FillIn(chunk.size(), static_cast<std::byte*>(destination) + chunk.begin,
+           [&](std::byte* staged) {
+             context_.ParallelForChunks(chunk, kTaskBytes, [&](Range part, size_t /*thread*/) {
+               std::memcpy(staged + (part.begin - chunk.begin), &bytes[part.begin], part.size());
+             });
+           });
+  }
+}
+
+void Device::CopyBytesOut(const void* source, std::span<std::byte> bytes) const {
+  ReportFailedRelease();
+  if (bytes.empty()) return;
+  Check(cudaMemcpy(bytes.data(), source, bytes.size(), cudaMemcpyDeviceToHost),
+        "run a kernel or copy its result");
+  staging_.NoteIdle();
+}
+
+void Device::AllowSharedBytes(const void* kernel, size_t bytes) const {
+  constexpr size_t kDefaultLimit = size_t{48} << 10;
+  if (bytes <= kDefaultLimit || kernels_with_more_shared_.contains(kernel)) return;
+  // Always the device's limit, so that trainings in other threads cannot lower it.
+  Check(cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize,
+                             static_cast<int>(max_shared_bytes_)),
+        "reserve shared memory");
+  kernels_with_more_shared_.insert(kernel);
+}
+
+void Device::Run(const char* name, const std::function<cudaError_t()>& launch) const {
+  if (geometry_.kernel_times == nullptr) return Check(launch(), name);
+  const auto before = RecordedEvent();
+  Check(launch(), name);
+  const auto after = RecordedEvent();
+  float milliseconds = 0;
+  Check(cudaEventSynchronize(after.get()), name);
+  Check(cudaEventElapsedTime(&milliseconds, before.get(), after.get()), "time a kernel");
+  KernelTime& total = (*geometry_.kernel_times)[name];
+  total = {total.launches + 1, total.seconds + milliseconds / 1e3};
 }
 
 }  // namespace reproboost::RB_CUDA_NAMESPACE

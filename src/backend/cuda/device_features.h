@@ -1,19 +1,13 @@
-// The passes that a Dataset and its row keys need, over features that already lie on the device.
 #pragma once
 
-#include <cstdint>
-#include <span>
-#include <vector>
-
-#include "src/backend/cuda/device.h"
-#include "src/data/fingerprint.h"
+#include <cuda_platform.h>
+#include <memory>
+#include "src/backend/cuda/cuda_backend.h"
 
 namespace reproboost::RB_CUDA_NAMESPACE {
 
-// Both require dataset.on_device().
-std::vector<SetHash> HashDeviceFeatures(const Device& device, const Dataset& dataset,
-                                        std::span<const uint32_t> ranks);
-FeatureFingerprints FingerprintDeviceFeatures(const Device& device, const Dataset& dataset,
-                                              std::span<const uint32_t> ranks);
+// Features that stay where they are. The passes that a Dataset needs run on their device.
+std::shared_ptr<const BatchSource> FeaturesOnDevice(DeviceMatrix matrix,
+                                                    const LaunchGeometry& geometry);
 
 }  // namespace reproboost::RB_CUDA_NAMESPACE

@@ -5,19 +5,31 @@
 namespace reproboost::RB_CUDA_NAMESPACE {
 namespace {
 
-__global__ void TermKernel(Term term, Term::Rows rows, int64_t* words) {
-  AddTerms(rows.count, words, [&](size_t row) { return term.Weighted(rows, row); });
+struct MetricTerms {
+  Term term;
+  Term::Rows rows;
+
+  __device__ double operator()(size_t row) const { return term.Weighted(rows, row); }
+};
+
+__global__ void WriteMarginsKernel(const float* source, float constant, float* margins,
+                                   size_t rows) {
+  for (size_t row = ThreadIndex(); row < rows; row += ThreadCount()) {
+    margins[row] = source == nullptr ? constant : source[row];
+  }
 }
 
 }  // namespace
 
 ExactSum SumTermsOnDevice(const Device& device, const Term& term, const Term::Rows& rows,
-                          DeviceBuffer<int64_t>& words) {
-  device.Launch(TermKernel, ShapeForTerms(device, rows.count), term, rows,
-                words.Zeros(kSumWordCount));
-  ExactSum total;
-  MergeFromDevice(words.data(), total);
-  return total;
+                          DeviceBuffer<ExactSum::Words>& words) {
+  return SumTerms(device, "sum a metric", rows.count, MetricTerms{term, rows}, words);
+}
+
+void WriteMargins(const Device& device, const float* source, float constant,
+                  std::span<float> margins) {
+  device.Launch("start margins", WriteMarginsKernel, device.ThreadEach(margins.size()), source,
+                constant, margins.data(), margins.size());
 }
 
 }  // namespace reproboost::RB_CUDA_NAMESPACE

@@ -1,37 +1,52 @@
+// Exact sums of what a kernel computes for each row.
 #pragma once
 
-#include <algorithm>
 #include <cstddef>
 #include <cstdint>
-
-#include "src/backend/cuda/threads.h"
+#include "src/backend/cuda/shared_sums.h"
 #include "src/numeric/exact_sum.h"
 
 namespace reproboost::RB_CUDA_NAMESPACE {
 
-// The whole grid adds term_of(0), ..., term_of(count - 1) to the words of an ExactSum.
+using SumTally = SharedTally<kSumWordCount, kWarpSize>;
+
 template <typename TermOf>
-__device__ void AddTerms(size_t count, int64_t* words, TermOf term_of) {
-  const SharedSums shared(kSumWordCount);
+__global__ void SumTermsKernel(size_t count, TermOf term_of, ExactSum::Words* words) {
+  const SumTally tally;
   for (size_t i = ThreadIndex(); i < count; i += ThreadCount()) {
     SplitIntoWords(term_of(i), [&](int word, int32_t amount) {
-      if (amount != 0) shared.Add(word, amount);
+      if (amount != 0) tally.Add(word, amount);
     });
   }
-  shared.Finish();
-  for (unsigned word = threadIdx.x; word < kSumWordCount; word += blockDim.x) {
-    AtomicAdd(&words[word], shared[word]);
-  }
+  tally.AddTo(words->data());
 }
 
-inline LaunchShape ShapeForTerms(const Device& device, size_t count) {
-  return device.ThreadEach(count, SharedSums::Bytes(kSumWordCount));
+// Adds term_of(0), ..., term_of(count - 1) to the words, which are on the device.
+template <typename TermOf>
+void AddTerms(const Device& device, const char* name, size_t count, TermOf term_of,
+              ExactSum::Words* words) {
+  device.Launch(name, SumTermsKernel<TermOf>, device.ThreadEach(count, SumTally::kBytes), count,
+                term_of, words);
 }
 
-inline void MergeFromDevice(const int64_t* device_words, ExactSum& total) {
-  ExactSum::Words words{};
-  std::ranges::copy(Download(device_words, words.size()), words.begin());
-  total.Merge(words);
+inline ExactSum SumOfWords(const ExactSum::Words& words) {
+  ExactSum sum;
+  sum.Merge(words);
+  return sum;
 }
+
+template <typename TermOf>
+ExactSum SumTerms(const Device& device, const char* name, size_t count, TermOf term_of,
+                  DeviceBuffer<ExactSum::Words>& words) {
+  AddTerms(device, name, count, term_of, words.Zeros(1));
+  return SumOfWords(words.Download(1).front());
+}
+
+template <typename Number>
+struct ArrayTerms {
+  const Number* values;
+
+  __device__ double operator()(size_t i) const { return values[i]; }
+};
 
 }  // namespace reproboost::RB_CUDA_NAMESPACE

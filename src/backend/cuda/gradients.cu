@@ -1,9 +1,7 @@
 #include "src/backend/cuda/gradients.h"
 
-#include <algorithm>
 #include <variant>
-
-#include "src/backend/cuda/threads.h"
+#include "src/backend/cuda/shared_sums.h"
 #include "src/backend/cuda/warp.h"
 
 namespace reproboost::RB_CUDA_NAMESPACE {
@@ -16,24 +14,38 @@ __global__ void GradientKernel(ChosenLoss loss, GradientJob job) {
   }
 }
 
-__global__ void VoteKernel(const float* g, const float* h, size_t rows, LimbSum* votes) {
-  const SharedPairs tally(kExponentSlots);
+using VoteTally = SharedTally<2 * kExponentSlots, 8>;
+
+__global__ void VoteKernel(const float* g, const float* h, size_t rows, ExponentVotes* votes) {
+  const VoteTally tally;
   for (size_t row = ThreadIndex(); row < rows; row += ThreadCount()) {
     const int32_t vote = Vote(h[row]);
-    tally.AddG(ExponentSlot(g[row]), vote);
-    tally.AddH(ExponentSlot(h[row]), vote);
+    tally.Add(2 * ExponentSlot(g[row]), vote);
+    tally.Add(2 * ExponentSlot(h[row]) + 1, vote);
   }
-  tally.AddTo([=](uint32_t slot) { return votes + slot; });
+  tally.AddTo(reinterpret_cast<int64_t*>(votes));
 }
 
-__global__ void RoundKernel(const float* g, const float* h, size_t rows, Grid grid, int limb,
-                            RowSample sample, const uint64_t* keys, Limb* out, LimbSum* total) {
+struct RoundJob {
+  const float* g;
+  const float* h;
+  size_t rows;
+  const Grid* grid;
+  RowSample sample;
+  const uint64_t* keys;
+  RowIndex* order;
+};
+
+__global__ void RoundKernel(RoundJob job, int limb, Limb* out, LimbSum* total) {
+  const Grid grid = *job.grid;
+  if (limb >= grid.limbs) return;
   LimbSum own{};
-  for (size_t row = ThreadIndex(); row < rows; row += ThreadCount()) {
-    const bool is_kept = sample.KeepsAll() || sample.Keeps(keys[row]);
-    const Limb rounded = is_kept ? RoundToLimb({g[row], h[row]}, grid, limb) : Limb{};
+  for (size_t row = ThreadIndex(); row < job.rows; row += ThreadCount()) {
+    const bool is_kept = job.sample.KeepsAll() || job.sample.Keeps(job.keys[row]);
+    const Limb rounded = is_kept ? RoundToLimb({job.g[row], job.h[row]}, grid, limb) : Limb{};
     out[row] = rounded;
     own += rounded.As<int64_t>();
+    if (limb == 0) job.order[row] = static_cast<RowIndex>(row);
   }
   const LimbSum warp = ReduceToFirstLane(own, Plus());
   if (Lane() == 0) AtomicAdd(total, warp);
@@ -42,32 +54,35 @@ __global__ void RoundKernel(const float* g, const float* h, size_t rows, Grid gr
 }  // namespace
 
 Gradients::Gradients(const Device& device, size_t rows, size_t outputs)
-    : device_(device), rows_(rows), g_(outputs * rows), h_(g_.size()) {}
+    : device_(device), rows_(rows), g_(device, outputs * rows), h_(device, g_.size()) {}
 
 void Gradients::Compute(const Loss& loss, const GradientJob& job) {
   std::visit(
       [&](auto chosen) {
-        device_.Launch(GradientKernel<decltype(chosen)>, device_.ThreadEach(rows_), chosen, job);
+        device_.Launch("compute gradients", GradientKernel<decltype(chosen)>,
+                       device_.ThreadEach(rows_), chosen, job);
       },
       loss);
 }
 
-ExponentVotes Gradients::CountExponents(size_t output) {
-  device_.Launch(VoteKernel, device_.ThreadEach(rows_, SharedPairs::Bytes(kExponentSlots)),
-                 g(output), h(output), rows_, sums_.Zeros(kExponentSlots));
-  ExponentVotes votes{};
-  std::ranges::copy(Download(sums_.data(), votes.size()), votes.begin());
-  return votes;
+const ExponentVotes* Gradients::CountExponents(size_t output) {
+  constexpr size_t kThreadRows = 16;  // To be worth clearing the tally.
+  device_.Launch("count exponents", VoteKernel,
+                 device_.ThreadEach(CeilDiv(rows_, kThreadRows), VoteTally::kBytes), g(output),
+                 h(output), rows_, votes_.Zeros(1));
+  return votes_.data();
 }
 
-GradientSum Gradients::Round(size_t output, const Grid& grid, RowSample sample) {
-  Limb* limbs = limbs_.EnsureSize(grid.limbs * rows_);
-  LimbSum* sums = sums_.Zeros(grid.limbs);
-  for (int limb = 0; limb < grid.limbs; ++limb) {
-    device_.Launch(RoundKernel, device_.ThreadEach(rows_), g(output), h(output), rows_, grid, limb,
-                   sample, keys_.data(), limbs + limb * rows_, sums + limb);
+const LimbSum* Gradients::Round(size_t output, const Grid* grid, int limbs, RowSample sample,
+                                RowIndex* order) {
+  if (limbs_.size() < limbs * rows_) limbs_.Resize(limbs * rows_);
+  LimbSum* sums = sums_.Zeros(kMaxLimbs);
+  const RoundJob job{g(output), h(output), rows_, grid, sample, keys_.data(), order};
+  for (int limb = 0; limb < limbs; ++limb) {
+    device_.Launch("round gradients", RoundKernel, device_.ThreadEach(rows_), job, limb,
+                   limbs_.data() + limb * rows_, sums + limb);
   }
-  return CombineLimbs(Download(sums, grid.limbs).data(), 1, grid.limbs);
+  return sums;
 }
 
 }  // namespace reproboost::RB_CUDA_NAMESPACE

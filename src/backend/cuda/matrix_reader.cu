@@ -1,8 +1,7 @@
 #include "src/backend/cuda/matrix_reader.h"
 
-#include <type_traits>
-
-#include "src/backend/cuda/threads.h"
+#include <vector>
+#include "src/backend/cuda/elements.h"
 #include "src/data/canonical.h"
 
 namespace reproboost::RB_CUDA_NAMESPACE {
@@ -11,27 +10,44 @@ namespace {
 // A thread takes this many columns of a row, which in C order share a sector of the cache.
 constexpr size_t kRunColumns = 8;
 
-template <typename Element>
-__device__ Element CellOf(const DeviceMatrix& matrix, size_t row, size_t column) {
-  return *reinterpret_cast<const Element*>(static_cast<const char*>(matrix.data) +
-                                           static_cast<ptrdiff_t>(row) * matrix.row_stride +
-                                           static_cast<ptrdiff_t>(column) * matrix.column_stride);
-}
+struct Source {
+  const ArrayView* columns;
+  float missing;
+  const float* hiding_weights;
 
-template <typename Element>
-__global__ void GatherKernel(DeviceMatrix matrix, Range rows, Range columns, float missing,
-                             const float* weights, float* out) {
+  __device__ bool IsHidden(size_t row, size_t column) const {
+    return (hiding_weights != nullptr && hiding_weights[row] == 0) ||
+           IsMasked(columns[column], row);
+  }
+};
+
+template <typename Visit>
+__device__ void ForEachCell(Range rows, Range columns, Visit visit) {
   const size_t tasks = rows.size() * columns.ChunkCount(kRunColumns);
   for (size_t task = ThreadIndex(); task < tasks; task += ThreadCount()) {
-    const size_t row = rows.begin + task % rows.size();
     const Range run = columns.Chunk(kRunColumns, task / rows.size());
-    const bool is_hidden = weights != nullptr && weights[row] == 0;
-    for (size_t column = run.begin; column < run.end; ++column) {
-      const auto raw = static_cast<float>(CellOf<Element>(matrix, row, column));
-      out[(column - columns.begin) * rows.size() + (row - rows.begin)] =
-          is_hidden ? MissingValue() : Canonical(raw, missing);
-    }
+    const size_t row = rows.begin + task % rows.size();
+    for (size_t column = run.begin; column < run.end; ++column) visit(row, column);
   }
+}
+
+LaunchShape ShapeForCells(const Device& device, Range rows, Range columns) {
+  return device.ThreadEach(rows.size() * columns.ChunkCount(kRunColumns));
+}
+
+__global__ void GatherKernel(Source source, Range rows, Range columns, const size_t* starts,
+                             const float* recodings, float* out) {
+  ForEachCell(rows, columns, [&](size_t row, size_t column) {
+    float value = source.IsHidden(row, column)
+                      ? MissingValue()
+                      : Canonical(ElementAs<float>(source.columns[column], row), source.missing);
+    const size_t codes = starts[column + 1] - starts[column];
+    if (codes != 0 && !IsNan(value)) {
+      value = IsCodeOrMissing(value, codes) ? recodings[starts[column] + static_cast<size_t>(value)]
+                                            : -1;
+    }
+    out[(column - columns.begin) * rows.size() + (row - rows.begin)] = value;
+  });
 }
 
 // A word soon has its last value. A stale read of it only costs an atomic that changes nothing.
@@ -44,69 +60,61 @@ struct RaiseOnDevice {
   }
 };
 
-template <typename Element>
-__global__ void SurveyKernel(DeviceMatrix matrix, float missing, const float* weights,
-                             SurveyView survey) {
-  const Range columns{0, matrix.columns};
-  const size_t tasks = matrix.rows * columns.ChunkCount(kRunColumns);
-  for (size_t task = ThreadIndex(); task < tasks; task += ThreadCount()) {
-    const size_t row = task % matrix.rows;
-    if (weights != nullptr && weights[row] == 0) continue;
-    const Range run = columns.Chunk(kRunColumns, task / matrix.rows);
-    for (size_t column = run.begin; column < run.end; ++column) {
-      if (!IsWatched<Element>(survey.watch[column])) continue;
-      const auto raw = CellOf<Element>(matrix, row, column);
-      const float value = Canonical(static_cast<float>(raw), missing);
-      if (!IsNan(value)) survey.Note(column, value, ResidualOf(raw, value), RaiseOnDevice());
-    }
-  }
+__global__ void SurveyKernel(Source source, Range rows, Range columns, SurveyView survey) {
+  ForEachCell(rows, columns, [&](size_t row, size_t column) {
+    if (survey.watch[column] == Watch::kNothing || source.IsHidden(row, column)) return;
+    VisitElement(source.columns[column], row, [&]<typename Element>(Element raw) {
+      if constexpr (kIsWide<Element>) {
+        const float value = Canonical(static_cast<float>(raw), source.missing);
+        if (IsNan(value) || !IsWatched<Element>(survey.watch[column])) return;
+        survey.Note(column, value, ResidualOf(raw, value), RaiseOnDevice());
+      }
+    });
+  });
 }
 
 }  // namespace
 
-MatrixReader::MatrixReader(const Device& device, const DeviceMatrix& matrix, float missing,
-                           std::span<const float> hiding_weights)
-    : device_(device), matrix_(matrix), missing_(missing) {
+MatrixReader::MatrixReader(const Device& device, const DeviceMatrix& matrix, const ReadRules& rules,
+                           const RowData* hiding)
+    : device_(device), rows_(matrix.rows), missing_(rules.missing) {
   if (matrix.ordinal != device.ordinal()) {
     Reject("the data is on cuda:", matrix.ordinal, ", but the device is cuda:", device.ordinal(),
            "; move the data, or set device=cuda:", matrix.ordinal);
   }
-  weights_.Upload(hiding_weights);
+  if (hiding != nullptr && hiding->weighted_rows() < rows_) hiding_ = RowsOn(device, *hiding);
+  std::vector<size_t> starts = {0};
+  std::vector<float> codes;
+  for (size_t column = 0; column < matrix.columns.size(); ++column) {
+    if (column < rules.recodings.size()) {
+      codes.insert(codes.end(), rules.recodings[column].begin(), rules.recodings[column].end());
+    }
+    starts.push_back(codes.size());
+  }
+  columns_.Upload(matrix.columns);
+  recoding_starts_.Upload(starts);
+  recodings_.Upload(codes);
 }
 
 void MatrixReader::Survey(ResidualSurvey& survey) const {
-  VisitElementType(matrix_.type, [&]<typename Element>(Element /*zero*/) {
-    if constexpr (kIsWide<Element> && !std::is_same_v<Element, long double>) {
-      DeviceBuffer<Watch> watch;
-      DeviceBuffer<uint64_t> starts;
-      DeviceBuffer<float> values;
-      DeviceBuffer<int64_t> extremes;
-      const SurveyView view{watch.Upload(survey.watch), starts.Upload(survey.starts),
-                            values.Upload(survey.values), extremes.Upload(survey.extremes)};
-      device_.Launch(SurveyKernel<Element>,
-                     device_.ThreadEach(matrix_.rows * CeilDiv(matrix_.columns, kRunColumns)),
-                     matrix_, missing_, weights_.data(), view);
-      survey.extremes = Download(view.extremes, survey.extremes.size());
-    }
-  });
+  DeviceBuffer<Watch> watch(device_);
+  DeviceBuffer<uint64_t> starts(device_);
+  DeviceBuffer<float> values(device_);
+  DeviceBuffer<int64_t> extremes(device_);
+  const SurveyView view{watch.Upload(survey.watch), starts.Upload(survey.starts),
+                        values.Upload(survey.values), extremes.Upload(survey.extremes)};
+  const Range rows{0, rows_};
+  const Range columns{0, columns_.size()};
+  device_.Launch("look for merged values", SurveyKernel, ShapeForCells(device_, rows, columns),
+                 {columns_.data(), missing_, hiding_weights()}, rows, columns, view);
+  survey.extremes = extremes.Download(survey.extremes.size());
 }
 
 DeviceDenseTile MatrixReader::Read(Range rows, Range columns) {
   const size_t size = rows.size() * columns.size();
-  VisitElementType(matrix_.type, [&]<typename Element>(Element /*zero*/) {
-    if constexpr (std::is_same_v<Element, long double>) {
-      Reject("a GPU cannot read long double");
-    } else {
-      if ((reinterpret_cast<uintptr_t>(matrix_.data) | matrix_.row_stride | matrix_.column_stride) %
-              sizeof(Element) !=
-          0) {
-        Reject("data on a GPU must be aligned to the size of its elements");
-      }
-      device_.Launch(GatherKernel<Element>,
-                     device_.ThreadEach(rows.size() * columns.ChunkCount(kRunColumns)), matrix_,
-                     rows, columns, missing_, weights_.data(), values_.EnsureSize(size));
-    }
-  });
+  device_.Launch("read features", GatherKernel, ShapeForCells(device_, rows, columns),
+                 {columns_.data(), missing_, hiding_weights()}, rows, columns,
+                 recoding_starts_.data(), recodings_.data(), values_.EnsureSize(size));
   return {rows, size, values_.data()};
 }
 

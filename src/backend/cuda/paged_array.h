@@ -11,7 +11,7 @@
 #include <optional>
 #include <vector>
 
-#include "src/backend/cuda/device.h"
+#include "src/backend/cuda/device_buffer.h"
 #include "src/runtime/host_buffer.h"
 #include "src/runtime/storage.h"
 
@@ -20,13 +20,16 @@ namespace reproboost::RB_CUDA_NAMESPACE {
 template <typename T>
 class PagedArray {
  public:
-  PagedArray() = default;
-  PagedArray(const Device& device, const Storage& storage, size_t size)
-      : page_size_(device.PageBytes() / sizeof(T)), is_paged_(size > page_size_) {
+  explicit PagedArray(const Device& device) : device_(device), buffer_(device) {}
+
+  // Once, before the first Append.
+  void Reserve(const Storage& storage, size_t size) {
+    page_size_ = device_.PageBytes() / sizeof(T);
+    is_paged_ = size > page_size_;
     if (is_paged_) {
       host_ = storage.Allocate<T>(size);
     } else {
-      buffer_ = DeviceBuffer<T>(size);
+      buffer_.Resize(size);
     }
   }
 
@@ -41,7 +44,7 @@ class PagedArray {
     pages_.back().elements.end += size;
     if (!is_paged_) return fill(buffer_.data());
     fill(Origin(Room(size), first));
-    DownloadTo(buffer_.data(), host_.span({first, first + size}));
+    device_.DownloadTo(buffer_.data(), host_.span({first, first + size}));
   }
 
   // Calls visit(rows, address of element 0). It starts with the page that is already there.
@@ -53,7 +56,7 @@ class PagedArray {
       const Page& page = pages_[index];
       if (is_paged_ && loaded_ != index) {
         loaded_.reset();
-        DeviceBuffer<T>::CopyToDevice(host_.span(page.elements), Room(page.elements.size()));
+        device_.CopyIn(host_.span(page.elements), Room(page.elements.size()));
         loaded_ = index;
       }
       visit(page.rows, static_cast<const T*>(Origin(buffer_.data(), page.elements.begin)));
@@ -72,13 +75,10 @@ class PagedArray {
   }
 
   T* Room(size_t size) const {
-    if (size > buffer_.size()) {
-      buffer_ = {};
-      buffer_ = DeviceBuffer<T>(std::max(size, page_size_));
-    }
-    return buffer_.data();
+    return size > buffer_.size() ? buffer_.Resize(std::max(size, page_size_)) : buffer_.data();
   }
 
+  const Device& device_;
   size_t page_size_ = 0;
   bool is_paged_ = false;
   std::vector<Page> pages_;

@@ -1,8 +1,6 @@
 #include "src/backend/cuda/row_order.h"
 
 #include <array>
-#include <variant>
-
 #include "src/backend/cuda/threads.h"
 
 namespace reproboost::RB_CUDA_NAMESPACE {
@@ -10,164 +8,103 @@ namespace {
 
 constexpr unsigned kRowsPerThread = 8;
 
-struct TileList {
-  const Tile* tiles;
-  size_t count;
-};
-
-struct PartitionJob {
-  TileList list;
-  const DevicePartition* nodes;
-  const ColumnBins* columns;
-  const RowIndex* rows;
-  RowIndex* out;
-  RowIndex* placed_left;  // For each node, how many rows have been given a place so far.
-  RowIndex* placed_right;
-};
-
 struct TileCounts {
-  RowIndex left;
-  RowIndex right;
+  uint64_t placed_before;  // As in the task.
+  uint32_t own;            // Left rows in the low half, and right rows in the high.
 };
 
-// Numbers the lanes that have `wanted` set, from *counter on, with one atomic for the whole warp.
-__device__ RowIndex TakeNumber(bool wanted, RowIndex* counter) {
-  const unsigned lanes = __ballot_sync(kWholeWarp, wanted);
-  const RowIndex first = Lane() == 0 ? atomicAdd(counter, static_cast<RowIndex>(__popc(lanes))) : 0;
-  return __shfl_sync(kWholeWarp, first, 0) + __popc(lanes & ((1U << Lane()) - 1));
+// A warp's part of a tile: 32 rows for each item.
+struct SortedItems {
+  std::array<RowIndex, kRowsPerThread> rows;
+  // By item, the lanes whose rows go to each side. A row of another page waits for another launch.
+  std::array<unsigned, kRowsPerThread> left;
+  std::array<unsigned, kRowsPerThread> right;
+  uint32_t counts;
+};
+
+template <typename View>
+__device__ SortedItems SortItems(View view, Range page, const ColumnBins* columns,
+                                 const PartitionTask& task, size_t first) {
+  SortedItems items{};
+  const SplitRule rule = task.rule;
+  const ColumnBins bins = columns[rule.column];
+  // All loads of a kind come together, so that their latencies overlap.
+  std::array<bool, kRowsPerThread> is_row{};
+  std::array<BinIndex, kRowsPerThread> codes{};
+  for (unsigned item = 0; item < kRowsPerThread; ++item) {
+    const size_t position = first + size_t{item} * kWarpSize + Lane();
+    is_row[item] = position < task.rows;
+    if (is_row[item]) items.rows[item] = task.from[position];
+  }
+  for (unsigned item = 0; item < kRowsPerThread; ++item) {
+    is_row[item] = is_row[item] && page.Contains(items.rows[item]);
+    if (is_row[item]) codes[item] = view.CodeAt(items.rows[item], rule.column, bins);
+  }
+  for (unsigned item = 0; item < kRowsPerThread; ++item) {
+    if (first + size_t{item} * kWarpSize >= task.rows) continue;
+    const bool goes_left = rule.GoesLeft(codes[item], bins, task.right_codes);
+    items.left[item] = __ballot_sync(kWholeWarp, is_row[item] && goes_left);
+    items.right[item] = __ballot_sync(kWholeWarp, is_row[item] && !goes_left);
+    items.counts += __popc(items.left[item]) | __popc(items.right[item]) << 16;
+  }
+  return items;
 }
 
 // Left rows fill a node from its front and right rows from its back, so one pass is enough. A block
 // numbers its tile's rows in shared memory, and then reserves places for them all at once.
 template <typename View>
-__global__ void PartitionKernel(View view, Range page, PartitionJob job) {
-  auto* counts = static_cast<TileCounts*>(SharedMemory());
-  for (size_t index = blockIdx.x; index < job.list.count; index += gridDim.x) {
-    const Tile tile = job.list.tiles[index];
-    const DevicePartition node = job.nodes[tile.node];
-    const ColumnBins bins = job.columns[node.rule.column];
-    const auto position_of = [&](unsigned item) {
-      return tile.positions.begin + size_t{item} * blockDim.x + threadIdx.x;
-    };
-    if (threadIdx.x == 0) *counts = {0, 0};
-    __syncthreads();
-
-    std::array<RowIndex, kRowsPerThread> rows{};
-    // A row of another page is neither, and is placed by another launch.
-    std::array<bool, kRowsPerThread> left{};
-    std::array<bool, kRowsPerThread> right{};
-    for (unsigned item = 0; item < kRowsPerThread; ++item) {
-      if (position_of(item) >= tile.positions.end) continue;
-      rows[item] = job.rows[position_of(item)];
-      if (!page.Contains(rows[item])) continue;
-      const BinIndex code = view.CodeAt(rows[item], node.rule.column, bins);
-      left[item] = node.rule.GoesLeft(code, bins, node.right_codes);
-      right[item] = !left[item];
-    }
-    std::array<RowIndex, kRowsPerThread> numbers{};
-    for (unsigned item = 0; item < kRowsPerThread; ++item) {
-      const size_t position = position_of(item);
-      if (position - Lane() >= tile.positions.end) continue;  // The whole warp has no rows.
-      const RowIndex as_left = TakeNumber(left[item], &counts->left);
-      const RowIndex as_right = TakeNumber(right[item], &counts->right);
-      numbers[item] = left[item] ? as_left : as_right;
-    }
+__global__ void PartitionKernel(View view, Range page, const ColumnBins* columns,
+                                TaskList<PartitionTask> tasks) {
+  if (tasks.size() == 0 || blockIdx.x >= tasks.Length()) return;
+  auto* tile = static_cast<TileCounts*>(SharedMemory());
+  if (threadIdx.x == 0) tile->own = 0;
+  __syncthreads();
+  for (size_t point = blockIdx.x; point < tasks.Length(); point += gridDim.x) {
+    const size_t index = tasks.IndexAt(point);
+    PartitionTask& task = tasks[index];
+    const size_t first_thread = (point - tasks.StartOf(index)) * blockDim.x + threadIdx.x - Lane();
+    const SortedItems items = SortItems(view, page, columns, task, first_thread * kRowsPerThread);
+    const uint32_t before =
+        __shfl_sync(kWholeWarp, Lane() == 0 ? atomicAdd(&tile->own, items.counts) : 0, 0);
     __syncthreads();
 
     if (threadIdx.x == 0) {
-      *counts = {atomicAdd(&job.placed_left[tile.node], counts->left),
-                 atomicAdd(&job.placed_right[tile.node], counts->right)};
+      *tile = {FetchAdd(&task.placed, uint64_t{tile->own >> 16} << 32 | (tile->own & 0xFFFF)), 0};
     }
     __syncthreads();
 
+    RowIndex left = static_cast<RowIndex>(tile->placed_before) + (before & 0xFFFF);
+    RowIndex right =
+        task.rows - 1 - static_cast<RowIndex>(tile->placed_before >> 32) - (before >> 16);
+    RowIndex* to = task.to;
+    const unsigned own = 1U << Lane();
     for (unsigned item = 0; item < kRowsPerThread; ++item) {
-      if (!left[item] && !right[item]) continue;
-      const size_t place = left[item] ? node.positions.begin + counts->left + numbers[item]
-                                      : node.positions.end - 1 - counts->right - numbers[item];
-      job.out[place] = rows[item];
+      if ((items.left[item] & own) != 0)
+        to[left + __popc(items.left[item] & (own - 1))] = items.rows[item];
+      if ((items.right[item] & own) != 0)
+        to[right - __popc(items.right[item] & (own - 1))] = items.rows[item];
+      left += __popc(items.left[item]);
+      right -= __popc(items.right[item]);
     }
-    __syncthreads();
-  }
-}
-
-// Calls visit(node, position) once for each position in the tiles.
-template <typename Visit>
-__device__ void ForEachPosition(TileList list, Visit visit) {
-  for (size_t index = blockIdx.x; index < list.count; index += gridDim.x) {
-    const Tile tile = list.tiles[index];
-    for (size_t position = tile.positions.begin + threadIdx.x; position < tile.positions.end;
-         position += blockDim.x) {
-      visit(tile.node, position);
-    }
-  }
-}
-
-__global__ void CopyTilesKernel(TileList list, const RowIndex* from, RowIndex* to) {
-  ForEachPosition(list, [=](size_t /*node*/, size_t position) { to[position] = from[position]; });
-}
-
-// A row is in one leaf only, so no two threads add to the same margin.
-__global__ void AddLeavesKernel(TileList list, const LeafRows* leaves, const RowIndex* rows,
-                                float* margins) {
-  ForEachPosition(
-      list, [=](size_t leaf, size_t position) { margins[rows[position]] += leaves[leaf].value; });
-}
-
-__global__ void ResetKernel(RowIndex* rows, size_t count) {
-  for (size_t row = ThreadIndex(); row < count; row += ThreadCount()) {
-    rows[row] = static_cast<RowIndex>(row);
   }
 }
 
 }  // namespace
 
-RowOrder::RowOrder(const Device& device, size_t rows)
-    : device_(device), rows_(rows), scratch_(rows) {}
+RowOrder::RowOrder(const Device& device, const BinnedTable& table, size_t rows)
+    : device_(device), table_(table), even_(device, rows), odd_(device, rows) {}
 
-size_t RowOrder::TileRows() const {
-  return size_t{kRowsPerThread} * device_.geometry().block_threads;
+OrderView RowOrder::view() const {
+  return {even_.data(), odd_.data(), size_t{kRowsPerThread} * device_.geometry().block_threads};
 }
 
-void RowOrder::Reset() {
-  device_.Launch(ResetKernel, device_.ThreadEach(size()), rows_.data(), size());
-}
-
-const DevicePartition* RowOrder::Upload(std::span<const ParentNode> nodes) {
-  BitSet sets;
-  for (const ParentNode& node : nodes) {
-    sets.insert(sets.end(), node.right_codes.begin(), node.right_codes.end());
-  }
-  const BitWord* next_set = right_codes_.Upload(sets);
-  std::vector<DevicePartition> copies;
-  for (const ParentNode& node : nodes) {
-    copies.push_back({node.positions, node.rule, node.right_codes.empty() ? nullptr : next_set});
-    next_set += node.right_codes.size();
-  }
-  return nodes_.Upload(copies);
-}
-
-std::vector<RowIndex> RowOrder::Partition(std::span<const ParentNode> nodes,
-                                          const BinnedTable& table) {
-  const std::vector<Tile> tiles = TilesOf(nodes, TileRows());
-  const TileList list{tiles_.Upload(tiles), tiles.size()};
-  RowIndex* placed = placed_.Zeros(2 * nodes.size());
-  const PartitionJob job{
-      list,   Upload(nodes),        table.device_columns(), rows_.data(), scratch_.data(),
-      placed, placed + nodes.size()};
-  table.ForEachPage([&]<typename View>(Range page, View view) {
-    device_.Launch(PartitionKernel<View>, device_.BlockEach(list.count, sizeof(TileCounts)), view,
-                   page, job);
+void RowOrder::Partition(TaskList<PartitionTask> tasks) const {
+  const LaunchShape shape =
+      device_.BlockEach(size() / view().tile_rows + tasks.most, sizeof(TileCounts));
+  table_.ForEachPageByColumn([&]<typename View>(Range page, View view) {
+    device_.Launch("partition rows", PartitionKernel<View>, shape, view, page,
+                   table_.device_columns(), tasks);
   });
-  device_.Launch(CopyTilesKernel, device_.BlockEach(list.count), list, scratch_.data(),
-                 rows_.data());
-  return Download(placed, nodes.size());
-}
-
-void RowOrder::AddLeaves(std::span<const LeafRows> leaves, float* margins) {
-  const std::vector<Tile> tiles = TilesOf(leaves, TileRows());
-  device_.Launch(AddLeavesKernel, device_.BlockEach(tiles.size()),
-                 TileList{tiles_.Upload(tiles), tiles.size()}, leaves_.Upload(leaves), rows_.data(),
-                 margins);
 }
 
 }  // namespace reproboost::RB_CUDA_NAMESPACE

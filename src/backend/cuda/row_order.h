@@ -1,45 +1,47 @@
 #pragma once
 
-#include <span>
-#include <vector>
-
+#include <cstddef>
 #include "src/backend/cuda/binned_table.h"
-#include "src/backend/cuda/device.h"
-#include "src/backend/tiles.h"
+#include "src/backend/cuda/tasks.h"
 
 namespace reproboost::RB_CUDA_NAMESPACE {
 
-// A ParentNode on the device.
-struct DevicePartition {
-  Range positions;
-  SplitRule rule;
-  const BitWord* right_codes;  // Null unless the column is categorical.
+// A partition moves a node's rows to the same positions of the other buffer, so nodes at even
+// depths have theirs in the first. Within a node, the order follows the device's scheduling.
+struct OrderView {
+  RowIndex* even;
+  RowIndex* odd;
+  size_t tile_rows;
+
+  RB_HOST_DEVICE RowIndex* At(size_t depth) const { return depth % 2 == 0 ? even : odd; }
+
+  // The caller must add the tiles of the tasks before it to `end`.
+  RB_HOST_DEVICE PartitionTask TaskFor(Range positions, size_t depth, SplitRule rule,
+                                       const BitWord* right_codes) const {
+    return {At(depth) + positions.begin,
+            At(depth + 1) + positions.begin,
+            static_cast<RowIndex>(positions.size()),
+            rule,
+            right_codes,
+            positions.ChunkCount(tile_rows)};
+  }
 };
 
-// Which row is at each position. Within a node, the order follows the device's scheduling.
+// Which row is at each position.
 class RowOrder {
  public:
-  RowOrder(const Device& device, size_t rows);
+  RowOrder(const Device& device, const BinnedTable& table, size_t rows);
 
-  const RowIndex* rows() const { return rows_.data(); }
-  size_t size() const { return rows_.size(); }
+  size_t size() const { return even_.size(); }
+  OrderView view() const;
 
-  void Reset();
-  std::vector<RowIndex> Partition(std::span<const ParentNode> nodes, const BinnedTable& table);
-  void AddLeaves(std::span<const LeafRows> leaves, float* margins);
+  void Partition(TaskList<PartitionTask> tasks) const;
 
  private:
-  size_t TileRows() const;
-  const DevicePartition* Upload(std::span<const ParentNode> nodes);
-
   const Device& device_;
-  DeviceBuffer<RowIndex> rows_;
-  DeviceBuffer<RowIndex> scratch_;
-  DeviceBuffer<Tile> tiles_;
-  DeviceBuffer<DevicePartition> nodes_;
-  DeviceBuffer<BitWord> right_codes_;
-  DeviceBuffer<LeafRows> leaves_;
-  DeviceBuffer<RowIndex> placed_;
+  const BinnedTable& table_;
+  DeviceBuffer<RowIndex> even_;
+  DeviceBuffer<RowIndex> odd_;
 };
 
 }  // namespace reproboost::RB_CUDA_NAMESPACE

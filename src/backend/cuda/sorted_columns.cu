@@ -1,14 +1,6 @@
-// A key is a column above a value's OrderedKey, so that one radix sort orders every column.
 #include "src/backend/cuda/sorted_columns.h"
 
-#include <thrust/execution_policy.h>
-#include <thrust/scan.h>
-#include <thrust/sort.h>
-
-#include <exception>
-#include <numeric>
-#include <vector>
-
+#include "src/backend/cuda/sorter.h"
 #include "src/backend/cuda/threads.h"
 #include "src/backend/cuda/upload.h"
 #include "src/sketch/sorted_run.h"
@@ -16,45 +8,45 @@
 namespace reproboost::RB_CUDA_NAMESPACE {
 namespace {
 
-using Run = SortedRun<uint64_t>;
+using Run = SortedRun<uint32_t>;
 
 struct Entries {
-  uint64_t* keys;
-  uint64_t* weights;  // Null, as is the next, if the table has no weights.
-  const uint32_t* row_weights;
+  uint32_t* keys;
+  uint64_t* weights;
+  RowView data;
 
-  // Missing values sort after every column.
-  __device__ void Set(size_t entry, size_t row, uint64_t column, float value) const {
-    keys[entry] = IsNan(value) ? ~uint64_t{0} : (column << 32) | OrderedKey(value);
-    if (weights != nullptr) weights[entry] = row_weights[row];
+  __device__ void Set(size_t entry, size_t row, float value) const {
+    keys[entry] = IsNan(value) || data.Units(row) == 0 ? ColumnKeys::kMissing : OrderedKey(value);
+    if (weights != nullptr) weights[entry] = data.Units(row);
   }
 };
 
-__global__ void AppendDenseKernel(DeviceDenseTile tile, size_t first_entry, Entries entries) {
+__global__ void CollectDenseKernel(DeviceDenseTile tile, Entries entries) {
   for (size_t i = ThreadIndex(); i < tile.size; i += ThreadCount()) {
     const size_t row = tile.rows.begin + i % tile.rows.size();
-    entries.Set(first_entry + i, row, i / tile.rows.size(), tile.values[i]);
+    entries.Set(i / tile.rows.size() * entries.data.count + row, row, tile.values[i]);
   }
 }
 
-__global__ void AppendSparseKernel(DeviceSparseTile tile, size_t first_column, size_t first_entry,
-                                   Entries entries) {
+// A column that has grown since it was counted leaves another short, which the sketch refuses.
+__global__ void CollectSparseKernel(DeviceSparseTile tile, size_t first_column,
+                                    const size_t* starts, uint32_t* filled, Entries entries) {
   for (size_t row = ThreadIndex(); row < tile.rows.size(); row += ThreadCount()) {
     for (size_t i = tile.offsets[row]; i < tile.offsets[row + 1]; ++i) {
-      entries.Set(first_entry + i, tile.rows.begin + row, tile.columns[i] - first_column,
-                  tile.values[i]);
+      const size_t column = tile.columns[i] - first_column;
+      const size_t entry = starts[column] + atomicAdd(&filled[column], 1U);
+      if (entry < starts[column + 1]) entries.Set(entry, tile.rows.begin + row, tile.values[i]);
     }
   }
 }
 
-__global__ void FindRunsKernel(Run all, size_t columns, Run* runs, ColumnTotal* totals) {
-  const auto start_of = [&](size_t column) {
-    return PartitionPoint({0, all.size}, [&](size_t i) { return (all.keys[i] >> 32) < column; });
-  };
+__global__ void FindRunsKernel(const uint32_t* keys, const uint64_t* weights, const size_t* starts,
+                               size_t columns, Run* runs, ColumnTotal* totals) {
   for (size_t column = ThreadIndex(); column < columns; column += ThreadCount()) {
-    const size_t begin = start_of(column);
-    const uint64_t* weights = all.running_weight == nullptr ? nullptr : all.running_weight + begin;
-    runs[column] = {all.keys + begin, weights, start_of(column + 1) - begin};
+    const size_t begin = starts[column];
+    const size_t end = PartitionPoint({begin, starts[column + 1]},
+                                      [&](size_t i) { return keys[i] != ColumnKeys::kMissing; });
+    runs[column] = {keys + begin, weights == nullptr ? nullptr : weights + begin, end - begin};
     totals[column] = runs[column].Total();
   }
 }
@@ -73,99 +65,103 @@ __global__ void WeightsBelowKernel(const Run* runs, const KeyQuery* queries, siz
   }
 }
 
-size_t EntryCount(const Dataset& dataset, Range columns) {
-  if (!dataset.is_sparse()) return dataset.rows() * columns.size();
-  const size_t* counts = dataset.census().column_entries.data();
-  return std::accumulate(counts + columns.begin, counts + columns.end, size_t{0});
+ColumnKeys RoomFor(const Device& device, const RowView& data, std::vector<size_t> starts) {
+  const size_t size = starts.back();
+  return {DeviceBuffer<uint32_t>(device, size),
+          DeviceBuffer<uint64_t>(device, data.weights == nullptr ? 0 : size), std::move(starts)};
 }
 
 class SortedColumns final : public LocalDistributions {
  public:
-  SortedColumns(const Device& device, const Dataset& dataset, Range columns)
-      : device_(device), keys_(EntryCount(dataset, columns)), runs_(columns.size()) {
-    if (!dataset.weights().empty()) weights_.Zeros(keys_.size() + 1);
-    Collect(dataset, columns);
-    Sort();
-    const DeviceBuffer<ColumnTotal> totals(columns.size());
-    device.Launch(FindRunsKernel, device.ThreadEach(columns.size()),
-                  Run{keys_.data(), weights_.data(), keys_.size()}, columns.size(), runs_.data(),
+  SortedColumns(const Device& device, const ColumnKeys& given)
+      : device_(device), keys_(device, given.keys.size()), runs_(device, given.starts.size() - 1) {
+    Sorter sorter(device);
+    if (given.weights.size() != 0) weights_.Zeros(keys_.size() + 1);
+    sorter.Sort({given.keys.data(), keys_.data(), given.weights.data(), weights_.data()},
+                given.starts);
+    if (weights_.size() != 0) sorter.RunningSums(weights_.data(), weights_.size());
+
+    const size_t columns = runs_.size();
+    DeviceBuffer<size_t> starts(device);
+    const DeviceBuffer<ColumnTotal> totals(device, columns);
+    device.Launch("find sorted columns", FindRunsKernel, device.ThreadEach(columns), keys_.data(),
+                  weights_.data(), starts.Upload(given.starts), columns, runs_.data(),
                   totals.data());
-    totals_ = Download(totals.data(), columns.size());
+    totals_ = totals.Download(columns);
   }
 
   std::vector<ColumnTotal> Totals() override { return totals_; }
 
   std::vector<RankedValue> Select(std::span<const RankQuery> queries) override {
     const Device::Scope scope(device_);
-    device_.Launch(SelectKernel, device_.ThreadEach(queries.size()), runs_.data(),
+    device_.Launch("select by rank", SelectKernel, device_.ThreadEach(queries.size()), runs_.data(),
                    queries_.Upload(queries), queries.size(), values_.EnsureDefined(queries.size()));
-    return Download(values_.data(), queries.size());
+    return values_.Download(queries.size());
   }
 
   std::vector<uint64_t> WeightsBelow(std::span<const KeyQuery> queries) override {
     const Device::Scope scope(device_);
-    device_.Launch(WeightsBelowKernel, device_.ThreadEach(queries.size()), runs_.data(),
-                   key_queries_.Upload(queries), queries.size(), below_.EnsureSize(queries.size()));
-    return Download(below_.data(), queries.size());
+    device_.Launch("weigh values", WeightsBelowKernel, device_.ThreadEach(queries.size()),
+                   runs_.data(), key_queries_.Upload(queries), queries.size(),
+                   below_.EnsureSize(queries.size()));
+    return below_.Download(queries.size());
   }
 
  private:
-  void Collect(const Dataset& dataset, Range columns) {
-    DeviceBuffer<uint32_t> row_weights;
-    const Entries entries{keys_.data(), weights_.data(),
-                          row_weights.Upload(dataset.weight_units())};
-    if (dataset.is_sparse()) {
-      ForEachSparseTile(device_, dataset, columns, keys_.size(),
-                        [&](const DeviceSparseTile& tile, size_t first_entry) {
-                          device_.Launch(AppendSparseKernel, device_.ThreadEach(tile.rows.size()),
-                                         tile, columns.begin, first_entry, entries);
-                        });
-    } else {
-      ForEachDenseTile(device_, dataset, columns, [&](const DeviceDenseTile& tile) {
-        device_.Launch(AppendDenseKernel, device_.ThreadEach(tile.size), tile,
-                       tile.rows.begin * columns.size(), entries);
-      });
-    }
-  }
-
-  // Leaves running sums in place of the weights. They may wrap around: only differences are used.
-  void Sort() {
-    namespace thrust = THRUST_NS_QUALIFIER;
-    uint64_t* keys = keys_.data();
-    uint64_t* weights = weights_.data();
-    const size_t size = keys_.size();
-    if (size == 0) return;
-    try {
-      if (weights == nullptr) {
-        thrust::sort(thrust::device, keys, keys + size);
-      } else {
-        thrust::sort_by_key(thrust::device, keys, keys + size, weights);
-        thrust::exclusive_scan(thrust::device, weights, weights + size + 1, weights, uint64_t{0});
-      }
-    } catch (const std::bad_alloc&) {
-      Check(cudaErrorMemoryAllocation, "sort");
-    } catch (const std::exception& error) {
-      cudaGetLastError();
-      Fail(ErrorKind::kDevice, "CUDA failed to sort ", size, " values: ", error.what());
-    }
-  }
-
   const Device& device_;
-  DeviceBuffer<uint64_t> keys_;
-  DeviceBuffer<uint64_t> weights_;
+  DeviceBuffer<uint32_t> keys_;
+  DeviceBuffer<uint64_t> weights_{device_};  // Running sums, of which only differences are used.
   DeviceBuffer<Run> runs_;
   std::vector<ColumnTotal> totals_;
-  DeviceBuffer<RankQuery> queries_;
-  DeviceBuffer<RankedValue> values_;
-  DeviceBuffer<KeyQuery> key_queries_;
-  DeviceBuffer<uint64_t> below_;
+  DeviceBuffer<RankQuery> queries_{device_};
+  DeviceBuffer<RankedValue> values_{device_};
+  DeviceBuffer<KeyQuery> key_queries_{device_};
+  DeviceBuffer<uint64_t> below_{device_};
 };
 
 }  // namespace
 
-std::unique_ptr<LocalDistributions> SortColumns(const Device& device, const Dataset& dataset,
-                                                Range columns) {
-  return std::make_unique<SortedColumns>(device, dataset, columns);
+ColumnKeys CollectColumns(const Device& device, const Dataset& dataset, const RowView& data,
+                          Range columns) {
+  std::vector<size_t> starts = {0};
+  for (size_t column = columns.begin; column < columns.end; ++column) {
+    starts.push_back(starts.back() +
+                     (dataset.is_sparse() ? dataset.census().column_entries[column] : data.count));
+  }
+  ColumnKeys all = RoomFor(device, data, std::move(starts));
+  const Entries entries{all.keys.data(), all.weights.data(), data};
+  if (!dataset.is_sparse()) {
+    ForEachDenseTile(device, dataset, columns, [&](const DeviceDenseTile& tile) {
+      device.Launch("collect columns", CollectDenseKernel, device.ThreadEach(tile.size), tile,
+                    entries);
+    });
+    return all;
+  }
+  DeviceBuffer<size_t> own_starts(device);
+  DeviceBuffer<uint32_t> filled(device);
+  own_starts.Upload(all.starts);
+  filled.Zeros(columns.size());
+  all.keys.FillBytes(all.keys.size(), 0xFF);
+  all.weights.Zeros(all.weights.size());
+  ForEachSparseTile(device, dataset, columns, all.keys.size(),
+                    [&](const DeviceSparseTile& tile, size_t /*first_entry*/) {
+                      device.Launch("collect columns", CollectSparseKernel,
+                                    device.ThreadEach(tile.rows.size()), tile, columns.begin,
+                                    own_starts.data(), filled.data(), entries);
+                    });
+  return all;
+}
+
+ColumnKeys CollectLabels(const Device& device, const RowView& data) {
+  ColumnKeys all = RoomFor(device, data, {0, data.count});
+  device.Launch("collect labels", CollectDenseKernel, device.ThreadEach(data.count),
+                {{0, data.count}, data.count, data.labels},
+                {all.keys.data(), all.weights.data(), data});
+  return all;
+}
+
+std::unique_ptr<LocalDistributions> SortColumns(const Device& device, const ColumnKeys& columns) {
+  return std::make_unique<SortedColumns>(device, columns);
 }
 
 }  // namespace reproboost::RB_CUDA_NAMESPACE

@@ -1,8 +1,6 @@
 #include "src/backend/cuda/split_search.h"
 
 #include <algorithm>
-
-#include "src/backend/cuda/threads.h"
 #include "src/backend/cuda/warp.h"
 #include "src/rules/category_scan.h"
 
@@ -10,17 +8,34 @@ namespace reproboost::RB_CUDA_NAMESPACE {
 namespace {
 
 struct SearchJob {
-  const NodeSearch* nodes;
-  size_t node_count;
+  TaskList<SearchTask> tasks;
   size_t column_count;
+  size_t slots;
+  const ColumnBins* columns;
+  const ColumnPolicy* policies;
+  const BitWord* allowed;
+  const Grid* grid;
+  SplitParams params;
+  Split* by_column;
+
+  __device__ NodeSearch Node(size_t index) const {
+    const SearchTask& task = tasks[index];
+    return {task.total,  task.histogram,
+            slots,       columns,
+            policies,    allowed == nullptr ? nullptr : allowed + index * WordsFor(column_count),
+            task.bounds, *grid,
+            params};
+  }
 };
 
-// Stores the best of the lanes' splits. If none has a gain, all are the same empty split.
-__device__ void StoreWarpBest(const Split& own, Split* out) {
+// Stores the best of the lanes' splits, and gives its candidate to all. If none has a gain, all are
+// the same empty split.
+__device__ Candidate StoreWarpBest(const Split& own, Split* out) {
   const Candidate best = ReduceToAllLanes(
       own.candidate, [](const Candidate& a, const Candidate& b) { return b.Beats(a) ? b : a; });
   const unsigned holders = __ballot_sync(kWholeWarp, !best.Beats(own.candidate));
   if (static_cast<int>(Lane()) == __ffs(static_cast<int>(holders)) - 1) *out = own;
+  return best;
 }
 
 __device__ Range RunOfLane(Range bins, unsigned lane) {
@@ -85,95 +100,96 @@ __device__ void ScanCategories(const NodeSearch& node, uint32_t index, Split& be
   }
 }
 
+__device__ void SubtractSibling(const SearchTask& task, const NodeSearch& node, ColumnBins bins) {
+  for (int limb = 0; limb < node.grid.limbs; ++limb) {
+    const size_t first = limb * node.slots + bins.first_slot;
+    for (size_t slot = first + Lane(); slot < first + bins.bins; slot += kWarpSize) {
+      task.histogram[slot] = task.histogram[slot] - task.sibling[slot];
+    }
+  }
+  __syncwarp();
+}
+
 // A warp takes one column of one node.
 template <typename Integer>
-__global__ void ScanColumnsKernel(SearchJob job, Split* by_column) {
-  for (size_t task = WarpIndex(); task < job.node_count * job.column_count; task += WarpCount()) {
-    const NodeSearch node = job.nodes[task / job.column_count];
-    const auto column = static_cast<uint32_t>(task % job.column_count);
+__global__ void ScanColumnsKernel(SearchJob job) {
+  for (size_t i = WarpIndex(); i < job.tasks.size() * job.column_count; i += WarpCount()) {
+    const size_t index = i / job.column_count;
+    const NodeSearch node = job.Node(index);
+    const auto column = static_cast<uint32_t>(i % job.column_count);
+    // Also in a column that is not allowed, as it may be for a child.
+    if (job.tasks[index].sibling != nullptr)
+      SubtractSibling(job.tasks[index], node, node.columns[column]);
     Split best{};
     if (node.Allows(column)) {
       node.columns[column].is_categorical ? ScanCategories<Integer>(node, column, best)
                                           : ScanNumbers<Integer>(node, column, best);
     }
-    StoreWarpBest(best, &by_column[task]);
+    StoreWarpBest(best, &job.by_column[i]);
+  }
+}
+
+__device__ void WriteRightCodes(const NodeSearch& node, SplitRule rule, BitWord* words) {
+  static_assert(kWordBits == kWarpSize);
+  const BinIndex bins = node.columns[rule.column].bins;
+  const CategoryScan<Int128> scan(node, rule.column);
+  for (BinIndex code = Lane(); code - Lane() <= bins; code += kWarpSize) {
+    const BitWord word = __ballot_sync(kWholeWarp, code <= bins && scan.GoesRight(rule, code));
+    if (Lane() == 0) words[code / kWordBits] = word;
   }
 }
 
 // A warp takes a node.
-__global__ void BestColumnKernel(SearchJob job, const Split* by_column, Split* by_node) {
-  for (size_t node = WarpIndex(); node < job.node_count; node += WarpCount()) {
-    Split best{};
+__global__ void BestColumnKernel(SearchJob job) {
+  for (size_t index = WarpIndex(); index < job.tasks.size(); index += WarpCount()) {
+    Split own{};
     for (size_t column = Lane(); column < job.column_count; column += kWarpSize) {
-      const Split& split = by_column[node * job.column_count + column];
-      if (split.candidate.Beats(best.candidate)) best = split;
+      const Split& split = job.by_column[index * job.column_count + column];
+      if (split.candidate.Beats(own.candidate)) own = split;
     }
-    StoreWarpBest(best, &by_node[node]);
+    const Candidate best = StoreWarpBest(own, job.tasks[index].best);
+    if (best.gain > 0 && job.columns[best.rule.column].is_categorical) {
+      WriteRightCodes(job.Node(index), best.rule, job.tasks[index].right_codes);
+    }
   }
 }
 
-// A warp takes one word of one node's set.
-__global__ void RightCodesKernel(const NodeSearch* nodes, const Split* splits, size_t node_count,
-                                 size_t words, BitWord* sets) {
-  static_assert(kWordBits == kWarpSize);
-  for (size_t task = WarpIndex(); task < node_count * words; task += WarpCount()) {
-    const NodeSearch& node = nodes[task / words];
-    const SplitRule rule = splits[task / words].candidate.rule;
-    const ColumnBins bins = node.columns[rule.column];
-    const auto code = static_cast<BinIndex>(task % words * kWordBits + Lane());
-    const bool goes_right = bins.is_categorical && code <= bins.bins &&
-                            CategoryScan<Int128>(node, rule.column).GoesRight(rule, code);
-    const BitWord word = __ballot_sync(kWholeWarp, goes_right);
-    if (Lane() == 0) sets[task] = word;
-  }
-}
+size_t CodeWordsOf(ColumnBins bins) { return bins.is_categorical ? WordsFor(bins.bins + 1) : 0; }
 
 }  // namespace
 
-std::vector<NodeSplit> SplitSearch::Run(std::span<const SplitQuery> queries,
-                                        const Histograms& histograms, const Grid& grid,
-                                        const SplitParams& params) {
-  const BinLayout& layout = table_.layout();
-  BitSet sets;
-  for (const SplitQuery& query : queries) {
-    sets.insert(sets.end(), query.columns.begin(), query.columns.end());
-  }
-  const BitWord* next_set = allowed_.Upload(sets);
-  std::vector<NodeSearch> nodes;
-  for (const SplitQuery& query : queries) {
-    nodes.push_back({query.total, histograms.At(query.histogram), layout.slots,
-                     table_.device_columns(), policies_.data(),
-                     query.columns.empty() ? nullptr : next_set, query.bounds, grid, params});
-    next_set += query.columns.size();
-  }
-
-  const SearchJob job{nodes_.Upload(nodes), nodes.size(), layout.columns.size()};
-  const size_t tasks = job.node_count * job.column_count;
-  device_.Launch(grid.limbs == 1 ? ScanColumnsKernel<int64_t> : ScanColumnsKernel<Int128>,
-                 device_.WarpEach(tasks), job, by_column_.EnsureDefined(tasks));
-  device_.Launch(BestColumnKernel, device_.WarpEach(nodes.size()), job, by_column_.data(),
-                 by_node_.EnsureDefined(nodes.size()));
-  std::vector<NodeSplit> splits;
-  for (const Split& split : Download(by_node_.data(), nodes.size())) splits.push_back({split});
-  AddRightCodes(splits);
-  return splits;
+SplitSearch::SplitSearch(const Device& device, const BinnedTable& table)
+    : device_(device), table_(table) {
+  for (const ColumnBins bins : table.layout().columns)
+    code_words_ = std::max(code_words_, CodeWordsOf(bins));
 }
 
-void SplitSearch::AddRightCodes(std::span<NodeSplit> splits) {
-  const auto words_of = [&](const Split& split) {
-    const ColumnBins bins = table_.layout().columns[split.candidate.rule.column];
-    return split.candidate.gain > 0 && bins.is_categorical ? WordsFor(bins.bins + 1) : 0;
-  };
-  size_t words = 0;
-  for (const Split& split : splits) words = std::max(words, words_of(split));
-  const size_t tasks = splits.size() * words;
-  device_.Launch(RightCodesKernel, device_.WarpEach(tasks), nodes_.data(), by_node_.data(),
-                 splits.size(), words, right_codes_.EnsureSize(tasks));
-  const BitSet sets = Download(right_codes_.data(), tasks);
-  for (size_t node = 0; node < splits.size(); ++node) {
-    const BitWord* first = sets.data() + node * words;
-    splits[node].right_codes.assign(first, first + words_of(splits[node]));
-  }
+void SplitSearch::Reserve(size_t nodes) {
+  by_column_.EnsureDefined(nodes * table_.layout().columns.size());
+}
+
+void SplitSearch::Run(TaskList<SearchTask> tasks, const BitWord* allowed, const Grid* grid,
+                      int limbs, const SplitParams& params) {
+  Reserve(tasks.most);
+  const BinLayout& layout = table_.layout();
+  const SearchJob job{tasks,
+                      layout.columns.size(),
+                      layout.slots,
+                      table_.device_columns(),
+                      policies_.data(),
+                      allowed,
+                      grid,
+                      params,
+                      by_column_.data()};
+  device_.Launch("scan columns",
+                 limbs == 1 ? ScanColumnsKernel<int64_t> : ScanColumnsKernel<Int128>,
+                 device_.WarpEach(tasks.most * job.column_count), job);
+  device_.Launch("choose splits", BestColumnKernel, device_.WarpEach(tasks.most), job);
+}
+
+NodeSplit SplitSearch::WithCodes(const Split& split, const BitWord* right_codes) const {
+  const ColumnBins bins = table_.layout().columns.at(split.candidate.rule.column);
+  return {split, {right_codes, right_codes + (split.candidate.gain > 0 ? CodeWordsOf(bins) : 0)}};
 }
 
 }  // namespace reproboost::RB_CUDA_NAMESPACE

@@ -5,10 +5,9 @@
 #include <cstddef>
 #include <cstdint>
 
-#include "src/backend/cuda/device.h"
+#include "src/backend/cuda/device_buffer.h"
 #include "src/backend/cuda/matrix_reader.h"
 #include "src/data/dataset.h"
-#include "src/runtime/host_buffer.h"
 
 namespace reproboost::RB_CUDA_NAMESPACE {
 
@@ -43,21 +42,25 @@ template <typename Visit>
 void ForEachDenseTile(const Device& device, const Dataset& dataset, Range columns, Visit visit,
                       WeightlessRows weightless = WeightlessRows::kHide) {
   if (const DeviceMatrix* matrix = dataset.on_device()) {
-    const ReadRules rules = dataset.Rules(weightless);
-    MatrixReader(device, *matrix, rules.missing, rules.weights).ForEachTile(columns, visit);
+    MatrixReader(device, *matrix, dataset.Rules(WeightlessRows::kShow),
+                 weightless == WeightlessRows::kHide ? &dataset : nullptr)
+        .ForEachTile(columns, visit);
     return;
   }
-  HostBuffer<float> staging;
-  DeviceBuffer<float> values;
+  DeviceBuffer<float> values(device);
   ForEachRowTile(
       device, dataset, columns.size(),
       [&](const BatchReader& reader, Range rows) {
         const size_t size = rows.size() * columns.size();
-        staging.EnsureSize(size);
-        device.context().ParallelForChunks(rows, 4096, [&](Range part, size_t /*thread*/) {
-          reader.ReadDense(part, columns, &staging[part.begin - rows.begin], rows.size());
+        device.FillIn(size, values.EnsureSize(size), [&](float* staged) {
+          // Enough tasks for all threads, also in a short tile of a wide table.
+          const size_t task_rows =
+              CeilDiv(size_t{1} << 16, kStripRows * columns.size()) * kStripRows;
+          device.context().ParallelForChunks(rows, task_rows, [&](Range part, size_t /*thread*/) {
+            reader.ReadDense(part, columns, staged + (part.begin - rows.begin), rows.size());
+          });
         });
-        visit(DeviceDenseTile{rows, size, values.Upload(staging.span({0, size}))});
+        visit(DeviceDenseTile{rows, size, values.data()});
       },
       weightless);
 }
@@ -68,9 +71,9 @@ template <typename Visit>
 void ForEachSparseTile(const Device& device, const Dataset& dataset, Range columns, size_t entries,
                        Visit visit) {
   SparseTile staging;
-  DeviceBuffer<size_t> offsets;
-  DeviceBuffer<uint32_t> indices;
-  DeviceBuffer<float> values;
+  DeviceBuffer<size_t> offsets(device);
+  DeviceBuffer<uint32_t> indices(device);
+  DeviceBuffer<float> values(device);
   size_t seen = 0;
   const size_t row_values = dataset.census().longest_row;
   ForEachRowTile(device, dataset, row_values, [&](const BatchReader& reader, Range rows) {

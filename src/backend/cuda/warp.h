@@ -16,6 +16,13 @@ struct Plus {
   }
 };
 
+struct Highest {
+  template <typename T>
+  __device__ T operator()(const T& a, const T& b) const {
+    return a > b ? a : b;
+  }
+};
+
 template <typename T, typename Combine>
 __device__ T ReduceToFirstLane(T value, Combine combine) {
   typename cub::WarpReduce<T>::TempStorage storage;
@@ -38,6 +45,25 @@ __device__ LaneSums<T> SumLanes(T value) {
   typename cub::WarpScan<T>::TempStorage storage;
   LaneSums<T> sums;
   cub::WarpScan<T>(storage).InclusiveScan(value, sums.through_own, Plus(), sums.total);
+  return sums;
+}
+
+inline constexpr size_t kThreadSumsBytes = kWarpSize * sizeof(uint64_t);
+
+// The same over a block, with that much shared memory. CUB's needs the block's size at compile
+// time.
+__device__ inline LaneSums<uint64_t> SumThreads(uint64_t value) {
+  auto* by_warp = static_cast<uint64_t*>(SharedMemory());
+  const unsigned own = threadIdx.x / kWarpSize;
+  const LaneSums<uint64_t> lanes = SumLanes(value);
+  if (Lane() == 0) by_warp[own] = lanes.total;
+  __syncthreads();
+  LaneSums<uint64_t> sums{lanes.through_own, 0};
+  for (unsigned warp = 0; warp < blockDim.x / kWarpSize; ++warp) {
+    sums.through_own += warp < own ? by_warp[warp] : 0;
+    sums.total += by_warp[warp];
+  }
+  __syncthreads();
   return sums;
 }
 

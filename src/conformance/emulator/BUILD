@@ -1,5 +1,5 @@
 load("//src:layers.bzl", "later_layers")
-load("//src/backend/cuda:sources.bzl", "CUDA_SOURCES", "THRUST_SOURCES")
+load("//src/backend/cuda:sources.bzl", "CUDA_SOURCES", "SORT_SOURCES")
 load("//tools/bazel:joined.bzl", "joinable_library")
 
 package(default_visibility = later_layers())
@@ -10,12 +10,16 @@ joinable_library(
         "fiber.cc",
         "runtime.cc",
         "scheduler.cc",
+        "stream.cc",
     ],
     hdrs = [
+        "cards.h",
         "fiber.h",
         "platform/cub_platform.h",
+        "platform/cub_sort_platform.h",
         "platform/cuda_platform.h",
         "scheduler.h",
+        "stream.h",
         "usage.h",
     ],
     # Private, as its headers are of another version than the Boost that the library uses.
@@ -32,8 +36,7 @@ joinable_library(
     name = "emulator",
     srcs = CUDA_SOURCES,
     hdrs = ["emulated_backend.h"],
-    apart = THRUST_SOURCES,
-    implementation_deps = ["@cuda//:thrust_on_host"],
+    apart = SORT_SOURCES,
     textual_hdrs = ["//src/backend/cuda:headers"],
     deps = [
         ":platform",

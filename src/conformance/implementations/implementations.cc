@@ -4,6 +4,7 @@
 
 #include "src/backend/cpu/cpu_backend.h"
 #include "src/backend/cuda/cuda_backend.h"
+#include "src/conformance/emulator/cards.h"
 #include "src/conformance/emulator/emulated_backend.h"
 #include "src/conformance/emulator/scheduler.h"
 #include "src/runtime/error.h"
@@ -21,12 +22,16 @@ LaunchGeometry GeometryOf(uint64_t variant) {
        .histogram_shared_bytes = 16384,
        .histogram_min_rows = 50,
        .upload_values = 1000,
-       .page_bytes = 8192},
-      // One warp a block, and no shared histogram.
+       .page_bytes = 8192,
+       .short_column = 100,
+       .first_tree_splits = 1,
+       .leaves_ahead = 3},
+      // One warp a block, no shared histogram, and a wait for each level.
       {.block_threads = 32,
        .histogram_threads = 32,
        .blocks_per_multiprocessor = 1,
-       .histogram_shared_bytes = 0},
+       .histogram_shared_bytes = 0,
+       .explores_trees = false},
   });
   return kGeometries[variant % kGeometries.size()];
 }
@@ -45,7 +50,8 @@ std::vector<Implementation> Implementations() {
   const std::string emulated(kEmulatedBackend);
   all.push_back({emulated, emulated, "", [](const Context& context, uint64_t variant) {
                    emulator::Seed(variant);
-                   return emulated_gpu::MakeBackend(context, 0, GeometryOf(variant));
+                   const int card = variant / 3 % 2 == 0 ? emulator::kSmallCard : emulator::kH100;
+                   return emulated_gpu::MakeBackend(context, card, GeometryOf(variant));
                  }});
   all.push_back({"cuda", "cuda", "cuda", [](const Context& context, uint64_t variant) {
                    return gpu::MakeBackend(context, 0, GeometryOf(variant));

@@ -57,7 +57,8 @@ struct Top {
   }
 
   ParentNode AsParent(size_t node, Range positions) const {
-    return {positions, splits[node].candidate.rule, splits[node].right_codes};
+    return {positions, splits[node].candidate.rule, splits[node].right_codes, false,
+            node == 0 ? 0U : 1U};
   }
 
   const Table& table;
@@ -262,21 +263,25 @@ Outcome ActualPartition(const Trial& trial) {
       Sides(all, workspace->SplitLevel({{top.AsParent(0, all)}}, {}).left_rows.front());
   const Level second{{top.AsParent(1, children[0]), top.AsParent(2, children[1])}};
   const std::vector<RowIndex> left_rows = workspace->SplitLevel(second, {}).left_rows;
-  std::vector<LeafRows> leaves;
-  for (size_t child = 0; child < 2; ++child) {
-    for (const Range side : Sides(children[child], left_rows[child])) {
-      leaves.push_back({side, kLeafValues[leaves.size()]});
-    }
+  BinnedTree tree;
+  tree.positions.resize(kNodes);
+  for (uint32_t node = 0; node < kNodes; ++node) {
+    const NodeSplit& split = top.splits[node];
+    tree.nodes.push_back(
+        {split.candidate.rule, 2 * node + 1, static_cast<uint32_t>(tree.right_codes.size())});
+    tree.right_codes.insert(tree.right_codes.end(), split.right_codes.begin(),
+                            split.right_codes.end());
+  }
+  const std::vector<RowIndex> order = workspace->ReadRowOrder(2);
+  std::vector<int> leaf_of(order.size(), -1);
+  for (int leaf = 0; leaf < std::ssize(kLeafValues); ++leaf) {
+    const Range own = Sides(children[leaf / 2], left_rows[leaf / 2])[leaf % 2];
+    tree.nodes.push_back({.value = kLeafValues[leaf]});
+    tree.positions.push_back(own);
+    for (size_t i = own.begin; i < own.end; ++i) leaf_of.at(order[i]) = leaf;
   }
   workspace->SetMargins(0, trial.Shuffle(top.margins[0]));
-  workspace->AddLeaves(0, leaves);
-
-  const std::vector<RowIndex> order = workspace->ReadRowOrder();
-  std::vector<int> leaf_of(order.size(), -1);
-  for (int leaf = 0; const LeafRows& rows : leaves) {
-    for (size_t i = rows.positions.begin; i < rows.positions.end; ++i) leaf_of.at(order[i]) = leaf;
-    ++leaf;
-  }
+  workspace->AddTree(0, tree);
   leaf_of = trial.Unshuffle(leaf_of);
   const std::vector<float> margins = trial.Unshuffle(workspace->ReadMargins(0));
   Outcome outcome;

@@ -1,6 +1,13 @@
 """Optional dependencies."""
 
+import sys
 from importlib.util import find_spec
+
+
+def is_from(package: str, value: object, *class_names: str) -> bool:
+    """Whether the value is of one of the package's classes. The package need not be installed."""
+    module = sys.modules.get(package)
+    return module is not None and isinstance(value, tuple(getattr(module, n) for n in class_names))
 
 
 def require_extra(extra: str, purpose: str, *packages: str) -> None:

@@ -22,6 +22,18 @@ __device__ inline void* SharedMemory() {
   return shared_memory;
 }
 
+// The same value, which the compiler then keeps in a register instead of working it out again
+// inside a loop.
+template <typename T>
+__device__ T Opaque(T value) {
+  if constexpr (sizeof(T) == 8) {
+    asm("" : "+l"(value));
+  } else {
+    asm("" : "+r"(value));
+  }
+  return value;
+}
+
 inline std::string ImplementationName(int major, int minor) {
   return "cuda:sm_" + std::to_string(major) + std::to_string(minor);
 }

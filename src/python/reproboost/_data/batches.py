@@ -6,8 +6,7 @@ from typing import Any
 
 import xgboost
 
-from reproboost._data.columns import is_from
-from reproboost._data.containers import described, features_of, missing_value, rows_of
+from reproboost._data.containers import described, features_of, missing_value, on_host, rows_of
 from reproboost._native.rows import Rows
 from reproboost._native.table import Table
 
@@ -50,9 +49,6 @@ def _rows_of_batch(
     given = {name: value for name, value in given.items() if value is not None}
     if lacking := [name for name in given if name not in _TAKEN]:
         raise ValueError(f"a batch has {lacking[0]}, which reproboost does not support")
-    data = given.pop("data", None)
-    features = features_of(data.get() if is_from("cupy", data, "ndarray") else data)
-    if features.on_device is not None:
-        raise ValueError("a batch on a GPU must be a CuPy array")
+    features = on_host(features_of(given.pop("data", None)))
     own = given.pop("feature_names", None), given.pop("feature_types", None)
     return rows_of(described(features, *own), **given, feature_names=names, feature_types=types)

@@ -7,7 +7,8 @@ from typing import Any
 import numpy as np
 
 from reproboost._data.category_text import is_integer, text_of
-from reproboost._data.columns import is_from, numbers_of
+from reproboost._data.columns import numbers_of
+from reproboost._extras import is_from
 from reproboost._native.libxgboost import XGBOOST_VERSION
 from reproboost._native.rows import CategoryList, Numbers
 

@@ -12,7 +12,7 @@ from typing import Any
 
 import numpy as np
 
-from reproboost._data.columns import is_from
+from reproboost._extras import is_from
 
 
 def text_of(value: Any) -> str:

@@ -7,8 +7,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from reproboost._extras import require_extra
+from reproboost._data.device_arrays import device_array, is_on_device
+from reproboost._extras import is_from, require_extra
 from reproboost._native.rows import Numbers
+from reproboost._native.table import copy_to_host
 
 
 @dataclass(frozen=True)
@@ -20,18 +22,17 @@ class Column:
     @property
     def feature_type(self) -> str:
         """What XGBoost calls it."""
-        if self.categories is not None:
-            return "c"
-        return {"b": "i", "f": "float"}.get(self.numbers.values.dtype.kind, "int")
+        return "c" if self.categories is not None else type_of_numbers(self.numbers.values.dtype)
 
 
-def is_from(package: str, value: object, *class_names: str) -> bool:
-    """Whether the value is of one of the package's classes. The package need not be installed."""
-    module = sys.modules.get(package)
-    return module is not None and isinstance(value, tuple(getattr(module, n) for n in class_names))
+def type_of_numbers(dtype: np.dtype[Any]) -> str:
+    return {"b": "i", "f": "float"}.get(dtype.kind, "int")
 
 
 def numbers_of(values: Any, what: str) -> Numbers:
+    """On the host."""
+    if is_on_device(values):
+        return copy_to_host(device_array(values, what))
     if is_from("polars", values, "Series"):
         require_extra("arrow", "a Polars series", "pyarrow")
         values = values.to_arrow()
@@ -43,10 +44,10 @@ def numbers_of(values: Any, what: str) -> Numbers:
         if hasattr(values.dtype, "numpy_dtype"):  # Nullable or Arrow.
             mask = np.ascontiguousarray(values.isna()) if values.hasnans else None
             values = values.to_numpy(dtype=values.dtype.numpy_dtype, na_value=0)
-    elif is_from("cupy", values, "ndarray"):
-        values = values.get()
     elif np.ma.isMaskedArray(values):
         mask = np.ascontiguousarray(np.ma.getmaskarray(values))
+    elif hasattr(values, "__dlpack__") and not hasattr(values, "__array__"):
+        values = np.from_dlpack(values)
     array = np.asarray(values)
     if array.dtype == object:
         array = _from_objects(array, what)
@@ -58,21 +59,26 @@ def numbers_of(values: Any, what: str) -> Numbers:
 
 def columns_of(data: Any, what: str) -> list[Column] | None:
     """None unless the data is a frame. Names are XGBoost's, so that it predicts on the same one."""
+    if is_from("cudf", data, "DataFrame"):
+        data = data.to_pandas()
     if is_from("polars", data, "LazyFrame"):
         data = data.collect()
     if is_from("polars", data, "DataFrame"):
         require_extra("arrow", "a Polars table", "pyarrow")
         data = data.to_arrow()
     if is_from("pyarrow", data, "Table", "RecordBatch"):
-        named = zip(data.column_names, data.columns, strict=True)
-        return [_arrow_column(name, column, what) for name, column in named]
+        fields = zip(data.column_names, data.columns, strict=True)
+        return [_arrow_column(name, column, what) for name, column in fields]
     if not is_from("pandas", data, "DataFrame"):
         return None
-    is_nested = is_from("pandas", data.columns, "MultiIndex")
-    return [
-        _pandas_column(" ".join(map(str, name)) if is_nested else str(name), column, what)
-        for name, column in data.items()
-    ]
+    named = zip(column_names(data), data.items(), strict=True)
+    return [_pandas_column(name, column, what) for name, (_, column) in named]
+
+
+def column_names(frame: Any) -> list[str]:
+    """Of pandas or cuDF."""
+    is_nested = is_from("pandas", frame.columns, "MultiIndex")
+    return [" ".join(map(str, name)) if is_nested else str(name) for name in frame.columns]
 
 
 def former_names(data: Any) -> list[str] | None:

@@ -4,22 +4,27 @@ import math
 import numbers
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 import scipy.sparse
 
-from reproboost._data.categories import coded, warn_of_old_xgboost
+from reproboost._data.categories import category_list, coded, warn_of_old_xgboost
 from reproboost._data.columns import (
     Column,
+    column_names,
     columns_of,
     former_names,
-    is_from,
     numbers_of,
-    require_numeric,
+    type_of_numbers,
 )
+from reproboost._data.device_arrays import device_array, is_on_device, series_codes
+from reproboost._extras import is_from
 from reproboost._native.library import BUILD_INFO
-from reproboost._native.rows import Features, Numbers, OnDevice, Rows
+from reproboost._native.rows import DeviceArray, Features, Numbers, Rows
+from reproboost._native.table import copy_to_host
+
+_Column = TypeVar("_Column")
 
 
 def rows_of(
@@ -35,12 +40,20 @@ def rows_of(
 ) -> Rows:
     features = described(features_of(data), feature_names, feature_types)
     row_count = features.shape[0]
+
+    def read(values: Any, what: str, flattened_rows: int = 0) -> Sequence[Numbers | DeviceArray]:
+        if values is None:
+            return []
+        if features.on_device is not None and is_on_device(values):
+            return _device_columns(device_array(values, what), what, flattened_rows)
+        return per_row_columns(values, what, flattened_rows)
+
     rows = Rows(
         features,
-        [] if label is None else per_row_columns(label, "label"),
-        [] if weight is None else [one_per_row(weight, "weight")],
-        [] if base_margin is None else per_row_columns(base_margin, "base_margin", row_count),
-        [] if row_id is None else [one_per_row(row_id, "row_id")],
+        read(label, "label"),
+        [] if weight is None else [_only(read(weight, "weight"), "weight")],
+        read(base_margin, "base_margin", row_count),
+        [] if row_id is None else [_only(read(row_id, "row_id"), "row_id")],
         missing_value(missing),
     )
     for column, listed in features.categories.items():
@@ -53,21 +66,36 @@ def features_of(data: Any) -> Features:
         return data
     if scipy.sparse.issparse(data):
         return _from_sparse(data)
-    if is_from("pandas", data, "Series") or is_from("polars", data, "Series"):
+    if (
+        is_from("pandas", data, "Series")
+        or is_from("polars", data, "Series")
+        or is_from("cudf", data, "Series")
+    ):
         data = data.to_frame()
+    if is_from("cudf", data, "DataFrame"):
+        return _from_device_frame(data)
     if (columns := columns_of(data, "column")) is not None:
         return _from_columns(columns, former_names(data))
-    if hasattr(data, "__cuda_array_interface__"):
-        return _from_device(data)
-    if isinstance(data, list | tuple) or hasattr(data, "__array__"):
+    if is_on_device(data):
+        array = device_array(data, "data")
+        check_column_count("the data", _checked(array.shape)[1])
+        return Features(_checked(array.shape), [], on_device=array.columns())
+    if isinstance(data, list | tuple) or hasattr(data, "__array__") or hasattr(data, "__dlpack__"):
         matrix = numbers_of(data, "data")
         shape = _checked(matrix.values.shape)
         check_column_count("the data", shape[1])
         return Features(shape, _split(matrix))
     raise TypeError(
         f"data is a {type(data).__module__}.{type(data).__qualname__}, which is not supported; "
-        "pass a NumPy or CuPy array, a pandas, pyarrow or Polars table, or a SciPy sparse matrix"
+        "pass a NumPy or GPU array, a pandas, pyarrow, Polars or cuDF table, "
+        "or a SciPy sparse matrix"
     )
+
+
+def on_host(features: Features) -> Features:
+    if features.on_device is None:
+        return features
+    return replace(features, arrays=list(map(copy_to_host, features.on_device)), on_device=None)
 
 
 def per_row_columns(values: Any, what: str, flattened_rows: int = 0) -> list[Numbers]:
@@ -84,21 +112,16 @@ def per_row_columns(values: Any, what: str, flattened_rows: int = 0) -> list[Num
         values = np.asarray(values)  # The values, not their codes.
     found = numbers_of(values, what)
     shape = found.values.shape
-    if len(shape) not in (1, 2):
-        raise ValueError(f"{what} must have one value per row, but has the shape {shape}")
-    if len(shape) == 2:
+    if _is_matrix(shape, what):
         return _split(found)
-    if flattened_rows and shape[0] > flattened_rows and shape[0] % flattened_rows == 0:
+    if _holds_several(shape[0], flattened_rows):
         mask = None if found.mask is None else found.mask.reshape(flattened_rows, -1)
         return _split(Numbers(found.values.reshape(flattened_rows, -1), mask))
     return [found]
 
 
 def one_per_row(values: Any, what: str) -> Numbers:
-    columns = per_row_columns(values, what)
-    if len(columns) != 1:
-        raise ValueError(f"{what} must have one value per row, but has {len(columns)} columns")
-    return columns[0]
+    return _only(per_row_columns(values, what), what)
 
 
 def described(
@@ -123,6 +146,33 @@ def check_column_count(what: str, columns: int) -> None:
     """Before memory is spent on each, which would come before the library's own check."""
     if columns > (limit := BUILD_INFO["max_columns"]):
         raise ValueError(f"{what} has {columns} columns; the limit is {limit}")
+
+
+def _only(columns: Sequence[_Column], what: str) -> _Column:
+    if len(columns) != 1:
+        raise ValueError(f"{what} must have one value per row, but has {len(columns)} columns")
+    return columns[0]
+
+
+def _is_matrix(shape: tuple[int, ...], what: str) -> bool:
+    if len(shape) not in (1, 2):
+        raise ValueError(f"{what} must have one value per row, but has the shape {shape}")
+    return len(shape) == 2
+
+
+def _holds_several(size: int, rows: int) -> bool:
+    return 0 < rows < size and size % rows == 0
+
+
+def _device_columns(array: DeviceArray, what: str, rows: int) -> list[DeviceArray]:
+    if (
+        not _is_matrix(array.shape, what)
+        and array.mask is None
+        and _holds_several(array.shape[0], rows)
+    ):
+        width, step = array.shape[0] // rows, array.strides[0]
+        array = replace(array, shape=(rows, width), strides=(width * step, step))
+    return array.columns()
 
 
 def _texts(texts: Sequence[str], what: str) -> list[str]:
@@ -175,14 +225,15 @@ def _from_columns(columns: list[Column], former: list[str] | None) -> Features:
     )
 
 
-def _from_device(array: Any) -> Features:
-    if is_from("cupy", array, "ndarray") and array.dtype == np.float16:
-        array = array.astype(np.float32)  # Does not round.
-    interface = array.__cuda_array_interface__
-    shape = _checked(tuple(interface["shape"]))
-    dtype = np.dtype(interface["typestr"])
-    require_numeric(dtype, "data")
-    if interface.get("mask") is not None or not dtype.isnative or dtype == np.float16:
-        raise ValueError("data on a GPU cannot be masked, big-endian or float16; convert it first")
-    strides = interface.get("strides") or (shape[1] * dtype.itemsize, dtype.itemsize)
-    return Features(shape, [], on_device=OnDevice(array, interface["data"][0], dtype, strides))
+def _from_device_frame(frame: Any) -> Features:
+    names, arrays, types, lists = column_names(frame), [], [], {}
+    if not names:
+        raise ValueError("the data has no columns")
+    for i, (name, (_, series)) in enumerate(zip(names, frame.items(), strict=True)):
+        what = f"column {name!r}"
+        if series.dtype.name == "category":
+            lists[i] = category_list(series.cat.categories.to_pandas(), what)
+        arrays.append(series_codes(series, what) if i in lists else device_array(series, what))
+        types.append("c" if i in lists else type_of_numbers(arrays[-1].dtype))
+    shape = len(frame), len(names)
+    return Features(shape, [], names=names, types=types, categories=lists, on_device=arrays)

@@ -23,9 +23,9 @@ class Dataset:
     The features are borrowed, not copied: leave them unchanged while the dataset is in use.
 
     Args:
-        data: A NumPy or CuPy array, a pandas, pyarrow or Polars table, a SciPy sparse matrix, or
-            an ``xgboost.DataIter`` of those, whose ``cache_prefix`` puts the table on disk.
-            Numbers become float32.
+        data: A NumPy, CuPy, PyTorch or JAX array, a pandas, pyarrow, Polars or cuDF table, a SciPy
+            sparse matrix, or an ``xgboost.DataIter`` of those, whose ``cache_prefix`` puts the
+            table on disk. Numbers become float32. What is on a GPU stays there.
         label: One value per row, or a column for each target.
         weight: One value per row, zero or more. Rows of weight zero count as absent.
         base_margin: Where each row's margins start, in place of the intercept.

@@ -11,21 +11,20 @@ import scipy.sparse
 import xgboost
 from numpy.typing import NDArray
 
-from reproboost._data.columns import is_from
-from reproboost._data.containers import features_of, per_row_columns
+from reproboost._data.containers import features_of, on_host, per_row_columns
+from reproboost._data.device_arrays import is_on_device
+from reproboost._extras import is_from
 from reproboost._native.libxgboost import categories_in
 from reproboost._native.rows import CategoryList, Features, Numbers
 
 
 def plain_input(booster: xgboost.Booster, data: Any, *, checks_names: bool = True) -> Any:
-    """An array or a CSR matrix, unless it is on a GPU or of a kind that only XGBoost takes."""
+    """An array or a CSR matrix, unless it is CuPy's or of a kind that only XGBoost takes."""
     if scipy.sparse.issparse(data):
         return data.tocsr()
     if not is_table(data):
         return data
-    features = features_of(data)
-    if features.on_device is not None:
-        return features.on_device.owner
+    features = on_host(features_of(data))
     if features.is_csr:
         offsets, indices, values = (array.values for array in features.arrays)
         return scipy.sparse.csr_matrix((values, indices, offsets), features.shape)
@@ -44,12 +43,8 @@ def plain_input(booster: xgboost.Booster, data: Any, *, checks_names: bool = Tru
 
 
 def plain_margins(margins: Any, rows: int) -> Any:
-    if (
-        margins is None
-        or hasattr(margins, "__cuda_array_interface__")
-        or hasattr(margins, "to_cupy")
-    ):
-        return margins
+    if margins is None:
+        return None
     return np.ascontiguousarray(_as_floats(per_row_columns(margins, "base_margin", rows), rows))
 
 
@@ -62,7 +57,7 @@ def without_mask(data: Any) -> Any:
 
 
 def is_table(data: Any) -> bool:
-    """Whether it is in host memory, and needs converting."""
+    """Whether it needs converting. XGBoost predicts from a CuPy array where it is."""
     if type(data) is np.ndarray:
         return not data.dtype.isnative
     return (
@@ -70,6 +65,8 @@ def is_table(data: Any) -> bool:
         or is_from("pandas", data, "DataFrame", "Series")
         or is_from("polars", data, "DataFrame", "LazyFrame", "Series")
         or is_from("pyarrow", data, "Table", "RecordBatch")
+        or is_from("cudf", data, "DataFrame")
+        or (is_on_device(data) and not is_from("cupy", data, "ndarray"))
     )
 
 

@@ -27,8 +27,7 @@ def QuantileDMatrix(data: Any, label: Any = None, **arguments: Any) -> xgboost.Q
         raise ValueError("reproboost.QuantileDMatrix does not run across workers")
     max_bin = 256 if arguments.get("max_bin") is None else arguments["max_bin"]
     table = _table(data, arguments, _row_weights)
-    on_device = table.features.on_device is not None
-    params = {"nthread": arguments.get("nthread"), "device": "cuda" if on_device else "cpu"}
+    params = {"nthread": arguments.get("nthread"), "device": table.device()}
     cuts, maxima = find_cuts(table, {**params, "max_bin": max_bin})
     minima = cuts.min_values
     if not table.weight().all():

@@ -5,6 +5,7 @@ floating-point settings, so the library does them all.
 """
 
 import itertools
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -37,13 +38,25 @@ class CategoryList:
 
 
 @dataclass(frozen=True)
-class OnDevice:
-    """A matrix in a GPU's memory."""
+class DeviceArray:
+    """An array in a GPU's memory, or in pinned memory. Only the library reads it."""
 
-    owner: Any
+    owner: Any  # Keeps the memory alive.
     address: int
     dtype: np.dtype[Any]
-    strides: tuple[int, int]
+    shape: tuple[int, ...]
+    strides: tuple[int, ...]  # In bytes.
+    mask: "DeviceArray | None" = None  # Of one dimension, as then is the array.
+
+    def columns(self) -> list["DeviceArray"]:
+        """Of a matrix, or the one of a vector."""
+        if len(self.shape) == 1:
+            return [self]
+        (rows, count), (down, across) = self.shape, self.strides
+        return [
+            DeviceArray(self.owner, self.address + i * across, self.dtype, (rows,), (down,))
+            for i in range(count)
+        ]
 
 
 @dataclass(frozen=True)
@@ -56,15 +69,16 @@ class Features:
     former_names: list[str] | None = None  # If release 0.1.0 had others for these columns.
     types: list[str] | None = None
     categories: dict[int, CategoryList] = field(default_factory=dict)
-    on_device: OnDevice | None = None
+    on_device: list[DeviceArray] | None = None  # Each column.
 
 
 @dataclass(frozen=True)
 class Rows:
     features: Features
-    # Each is a list of columns, which is empty if it was not given.
-    label: list[Numbers]
-    weight: list[Numbers]
-    base_margin: list[Numbers]
-    row_id: list[Numbers]
+    # Each is a list of columns, which is empty if it was not given. They are on a GPU only if the
+    # features are.
+    label: Sequence[Numbers | DeviceArray]
+    weight: Sequence[Numbers | DeviceArray]
+    base_margin: Sequence[Numbers | DeviceArray]
+    row_id: Sequence[Numbers | DeviceArray]
     missing: float

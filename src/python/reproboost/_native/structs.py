@@ -55,17 +55,6 @@ class DatasetInfo(ctypes.Structure):
     )
 
 
-class DeviceMatrix(ctypes.Structure):
-    _fields_ = (
-        ("data", c_void_p),
-        ("type", c_int32),
-        ("row_count", c_size_t),
-        ("column_count", c_size_t),
-        ("row_stride", ctypes.c_ssize_t),
-        ("column_stride", ctypes.c_ssize_t),
-    )
-
-
 class Batch(ctypes.Structure):
     _fields_ = (
         ("arrays", POINTER(Array)),

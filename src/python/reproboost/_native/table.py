@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from reproboost._native.hooks import Caller
 from reproboost._native.library import c_text, keep_for_caller, library
-from reproboost._native.rows import CategoryList, Features, Numbers, Rows
+from reproboost._native.rows import CategoryList, DeviceArray, Features, Numbers, Rows
 from reproboost._native.structs import (
     LABEL,
     WEIGHT,
@@ -20,7 +20,6 @@ from reproboost._native.structs import (
     Categories,
     DatasetInfo,
     DatasetView,
-    DeviceMatrix,
     Floats,
     NextBatch,
 )
@@ -51,10 +50,9 @@ class Table:
         # Leaving raises a warning that is an error, so by then the handle must have its owner.
         with Caller() as hooks:
             rest = (_info_of(rows), hooks, handle)
-            if (held := features.on_device) is not None:
-                kind = _element_type(held.dtype)
-                matrix = DeviceMatrix(held.address, kind, *features.shape, *held.strides)
-                library.RbDatasetCreateOnDevice(matrix, *rest)
+            if features.on_device is not None:
+                columns = views_of(features.on_device)
+                library.RbDatasetCreateFromDeviceArrays(columns, column_count, row_count, *rest)
             elif features.is_csr:
                 library.RbDatasetCreateCsr(*views, column_count, *rest)
             else:
@@ -79,6 +77,12 @@ class Table:
         handle = ctypes.c_void_p()
         library.RbWorkersJoin(workers.handle, self.handle, handle)
         return Table(handle, self.features, self)
+
+    def device(self) -> str:
+        """Where the features are, as the parameter names it."""
+        ordinal = ctypes.c_int32()
+        library.RbDatasetGetDevice(self.handle, ordinal)
+        return "cpu" if ordinal.value < 0 else f"cuda:{ordinal.value}"
 
     def label(self) -> NDArray[np.float32]:
         return self._copy(LABEL)
@@ -121,8 +125,11 @@ class _BatchLender:
         return 1
 
 
-def view_of(numbers: Numbers) -> Array:
+def view_of(numbers: Numbers | DeviceArray) -> Array:
     """Of one dimension. Keep the numbers alive for as long as the view is used."""
+    if isinstance(numbers, DeviceArray):
+        kind, flags = _element_type(numbers.dtype), numbers.mask and numbers.mask.address
+        return Array(numbers.address, numbers.shape[0], numbers.strides[0], kind, flags)
     values, mask = numbers.values, numbers.mask
     return Array(
         values.ctypes.data,
@@ -133,7 +140,27 @@ def view_of(numbers: Numbers) -> Array:
     )
 
 
-def views_of(columns: Sequence[Numbers]) -> "ctypes.Array[Array]":
+def copy_to_host(array: DeviceArray) -> Numbers:
+    """In its own type and shape."""
+    values = np.empty(array.shape, array.dtype)
+    if array.strides == values.strides or values.size <= 1:
+        whole = dataclasses.replace(array, shape=(values.size,), strides=(values.itemsize,))
+        library.RbArrayCopyToHost(view_of(whole), values.ctypes.data)
+    elif values.ndim == 1:
+        library.RbArrayCopyToHost(view_of(array), values.ctypes.data)
+    else:
+        # Each part is a call, so they are taken along the shortest axis.
+        axis = int(np.argmin(array.shape))
+        shape, strides = (own[:axis] + own[axis + 1 :] for own in (array.shape, array.strides))
+        for i, place in enumerate(np.moveaxis(values, axis, 0)):
+            address = array.address + i * array.strides[axis]
+            place[...] = copy_to_host(
+                DeviceArray(array, address, array.dtype, shape, strides)
+            ).values
+    return Numbers(values, None if array.mask is None else copy_to_host(array.mask).values)
+
+
+def views_of(columns: Sequence[Numbers | DeviceArray]) -> "ctypes.Array[Array]":
     return (Array * len(columns))(*map(view_of, columns))
 
 

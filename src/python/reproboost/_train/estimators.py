@@ -13,6 +13,7 @@ import xgboost
 from reproboost._data.categories import safe_to_write
 from reproboost._data.containers import features_of
 from reproboost._data.dataset import Dataset, table_of
+from reproboost._data.device_arrays import is_on_device
 from reproboost._data.model_input import is_table, plain_input, plain_margins
 from reproboost._extras import require_extra
 from reproboost._native.workers import reporting_failure
@@ -82,7 +83,9 @@ def _converting(method: Callable[..., Any]) -> Any:
         given["X"] = plain_input(booster, data, checks_names=given.get("validate_features", True))
         if is_table(data):
             given["validate_features"] = False  # It has been, while it had names.
-        if given.get("base_margin") is not None and hasattr(given["X"], "shape"):
+        # Beside features on a GPU, XGBoost wants them there.
+        stays = is_on_device(given["X"])
+        if given.get("base_margin") is not None and hasattr(given["X"], "shape") and not stays:
             given["base_margin"] = plain_margins(given["base_margin"], given["X"].shape[0])
         return method(**given)
 

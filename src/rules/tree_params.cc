@@ -1,4 +1,4 @@
-#include "src/tree/tree_params.h"
+#include "src/rules/tree_params.h"
 
 #include <limits>
 #include <string>

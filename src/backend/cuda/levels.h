@@ -1,0 +1,43 @@
+#pragma once
+
+#include <span>
+#include <vector>
+#include "src/backend/cuda/tree_kernels.h"
+#include "src/backend/histogram_pool.h"
+
+namespace reproboost::RB_CUDA_NAMESPACE {
+
+// The levels that the grower asks for, at a few waits each. Workers need them, as they add their
+// histograms up on the host, and so does a tree whose histograms would pass their budget.
+class Levels {
+ public:
+  Levels(TreeKernels& kernels, Workers& workers);
+
+  GradientSum StartTree(size_t output, const Grid& grid, RowSample sample);
+  NodeSplit SearchRoot(const SplitQuery& root, const SplitParams& params);
+  LevelResult SplitLevel(const Level& level, const SplitParams& params);
+  std::vector<LimbSum> ReadHistogram(HistogramId histogram) const;
+
+ private:
+  std::vector<RowIndex> Partition(std::span<const ParentNode> parents);
+  // The queries are of nodes at these depths.
+  void Sum(std::span<const HistogramTask> tasks, std::span<const SplitQuery> queries,
+           std::span<const size_t> depths);
+  std::vector<NodeSplit> Search(std::span<const HistogramTask> tasks,
+                                std::span<const SplitQuery> queries, const SplitParams& params);
+
+  TreeKernels& kernels_;
+  const Device& device_;
+  Workers& workers_;
+  int limbs_ = 1;
+  HistogramPool<DeviceBuffer<LimbSum>> pool_;
+  DeviceBuffer<Grid> grid_{device_};
+  DeviceBuffer<PartitionTask> partitions_{device_};
+  DeviceBuffer<SumTask> sums_{device_};
+  DeviceBuffer<SearchTask> searches_{device_};
+  DeviceBuffer<BitWord> allowed_{device_};
+  DeviceBuffer<BitWord> right_codes_{device_};
+  DeviceBuffer<Split> best_{device_};
+};
+
+}  // namespace reproboost::RB_CUDA_NAMESPACE

@@ -1,0 +1,19 @@
+// Row keys and fingerprints, on the device. `data` holds the dataset's rows there.
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include "src/backend/cuda/device_buffer.h"
+#include "src/data/fingerprint.h"
+
+namespace reproboost::RB_CUDA_NAMESPACE {
+
+// The same as RowKeysOf.
+void MakeRowKeysOn(const Device& device, const Dataset& dataset, const RowView& data,
+                   std::span<const uint32_t> ranks, DeviceBuffer<uint64_t>& keys);
+
+// The same as FingerprintOnHost. Requires dataset.on_device().
+Fingerprints FingerprintOn(const Device& device, const Dataset& dataset, const RowView& data,
+                           std::span<const uint32_t> ranks);
+
+}  // namespace reproboost::RB_CUDA_NAMESPACE
