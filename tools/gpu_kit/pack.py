@@ -1,10 +1,11 @@
 """Packs what a bare GPU machine needs to check and time the CUDA back end, Python included.
 
-Usage: tools/run python tools/gpu_kit/pack.py KIT.tar.xz
+Usage: tools/gpu_kit/pack KIT.tar.xz
 """
 
 import argparse
 import re
+import runpy
 import shutil
 import subprocess
 import sys
@@ -12,13 +13,16 @@ import sysconfig
 import tempfile
 from pathlib import Path
 
+import numpy as np
+import peer
+
 import reproboost
 
 ROOT = Path(__file__).resolve().parents[2]
 ENVIRONMENT = Path(sys.prefix).resolve()
 STANDARD_LIBRARY = Path(sysconfig.get_path("stdlib")).resolve()
 LIMIT_BYTES = 60_000_000
-PYTHON_PACKAGES = ("numpy", "scipy", "xgboost")
+PYTHON_PACKAGES = ("numpy", "scipy")
 # Large, and not imported by XGBoost's core.
 UNUSED = (
     *("__pycache__", "tests", "test", "*.pyi", "*.a", "site-packages", "config-*"),
@@ -39,14 +43,42 @@ def copy_file(source: Path, folder: Path) -> None:
     (folder / source.name).chmod(0o755)
 
 
+def built(*labels: str) -> list[Path]:
+    subprocess.run(["bazel", "build", *labels], cwd=ROOT, check=True)
+    return [ROOT / "bazel-bin" / label.removeprefix("//").replace(":", "/") for label in labels]
+
+
 def built_tests() -> list[Path]:
     """The test programs that run on each back end, and so have cases for a real GPU."""
     query = 'attr(deps, "//tests/support:backend_test", kind(cc_test, //tests/...))'
     labels = subprocess.check_output(["bazel", "query", query], cwd=ROOT, text=True).split()
     if not labels:
         raise RuntimeError(f"no test matches {query}")
-    subprocess.run(["bazel", "build", *labels], cwd=ROOT, check=True)
-    return [ROOT / "bazel-bin" / label.removeprefix("//").replace(":", "/") for label in labels]
+    return built(*labels)
+
+
+def add_flights(folder: Path) -> None:
+    """As codes, since the kit has no pandas."""
+    try:
+        (frame, y), _ = runpy.run_path(str(ROOT / "tools/bench/workloads.py"))["WORKLOADS"][
+            "flights"
+        ].make(1)
+    except FileNotFoundError as error:
+        print(f"the kit will lack the flights, as REPROBOOST_TABLES lacks {error.filename}")
+        return
+    texts = frame.select_dtypes("category").columns
+    codes = frame.assign(
+        **{name: frame[name].cat.codes.where(frame[name].notna()) for name in texts}
+    )
+    types = ["c" if name in texts else "q" for name in frame]
+    np.savez(folder / "flights.npz", x=np.asfortranarray(codes, np.float32), y=y, types=types)
+
+
+def add_rehearsal(kit: Path, package: Path) -> None:
+    """The package once more, with the emulator in the place of the GPU."""
+    ignored = shutil.ignore_patterns("*.so", "reproboost-check")
+    shutil.copytree(package, kit / "rehearsal/reproboost", ignore=ignored)
+    copy_file(built("//tests/emulated:libreproboost.so")[0], kit / "rehearsal/reproboost")
 
 
 def add_libraries(kit: Path) -> None:
@@ -74,7 +106,7 @@ def add_libraries(kit: Path) -> None:
             (kit / "lib" / alias.name).symlink_to(copied[alias.resolve()])
 
 
-def assemble(kit: Path) -> None:
+def assemble(kit: Path, architecture: int | None) -> None:
     library = kit / STANDARD_LIBRARY.relative_to(ENVIRONMENT)
     copy_tree(STANDARD_LIBRARY, library)
     for name in PYTHON_PACKAGES:
@@ -85,28 +117,51 @@ def assemble(kit: Path) -> None:
     (kit / "bin/reproboost-check").symlink_to(".." / package.relative_to(kit) / "reproboost-check")
     for test in built_tests():
         copy_file(test, kit / "tests")
-    for name in ("bench", "trainers", "workloads"):
-        copy_file(ROOT / f"tools/bench/{name}.py", library / "site-packages")
+    copy_file(built("//tools/gpu_kit:kernel_times")[0], kit / "bin")
+    add_rehearsal(kit, package)
+    scripts = package.parent
+    for name in ("bench/workloads", "gpu_kit/card", "gpu_kit/gpu_workloads", "gpu_kit/trials"):
+        copy_file(ROOT / f"tools/{name}.py", scripts)
+    shutil.copyfile(ROOT / "tools/gpu_kit/cupy_stand_in.py", scripts / "cupy.py")
+    commit = subprocess.run(
+        ["git", "describe", "--always", "--dirty"], cwd=ROOT, capture_output=True, check=False
+    )
+    (scripts / "commit.txt").write_bytes(commit.stdout or b"unknown")
+    add_flights(scripts)
     copy_file(ROOT / "tools/gpu_kit/run", kit)
     add_libraries(kit)
+    peer.install(scripts, architecture)
 
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("archive", type=Path)
-    archive = parser.parse_args().archive
+    parser.add_argument(
+        "--peer-for",
+        type=int,
+        default=90,
+        metavar="SM",
+        help="the card's architecture (default: 90)",
+    )
+    parser.add_argument(
+        "--whole-peer",
+        action="store_true",
+        help="keep stock's code for every card, in a larger kit",
+    )
+    options = parser.parse_args()
+    archive = options.archive
     if not archive.parent.is_dir():
         parser.error(f"there is no folder {archive.parent}")
     with tempfile.TemporaryDirectory() as folder:
         kit = Path(folder) / "reproboost-gpu-kit"
-        assemble(kit)
+        assemble(kit, None if options.whole_peer else options.peer_for)
         # The test programs are mostly the same code, which a long dictionary stores once.
         filters = "xz --threads=0 --x86 --lzma2=preset=1,depth=4,dict=48MiB --block-size=160MiB"
         packing = ["tar", "--sort=name", "-I", filters, "-cf", archive.resolve(), kit.name]
         subprocess.run(packing, cwd=folder, check=True)
     size = archive.stat().st_size
     print(f"{archive}: {size / 1e6:.1f} MB")
-    if size > LIMIT_BYTES:
+    if size > LIMIT_BYTES and not options.whole_peer:
         print(f"that is over the limit of {LIMIT_BYTES / 1e6:.0f} MB", file=sys.stderr)
         return 1
     return 0
