@@ -16,6 +16,8 @@ __attribute__((weak, visibility("default"))) void __sanitizer_start_switch_fiber
 __attribute__((weak, visibility("default"))) void __sanitizer_finish_switch_fiber(void*,
                                                                                   const void**,
                                                                                   size_t*);
+__attribute__((weak, visibility("default"))) void __asan_unpoison_memory_region(const void*,
+                                                                                size_t);
 }
 // NOLINTEND(bugprone-reserved-identifier, readability-identifier-naming)
 
@@ -82,6 +84,10 @@ Fiber::Fiber() : stacks_(std::make_unique<Stacks>()) {
 Fiber::~Fiber() {
   Start(nullptr);
   Resume();
+  // Boost's own frames never return, and their red zones would mark the next stack mapped here.
+  if (__asan_unpoison_memory_region != nullptr) {
+    __asan_unpoison_memory_region(stacks_->own_extent.bottom, stacks_->own_extent.bytes);
+  }
 }
 
 void Fiber::Start(void (*body)()) {
