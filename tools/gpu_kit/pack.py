@@ -29,7 +29,7 @@ UNUSED = (
     *("ensurepip", "idlelib", "lib2to3", "pydoc_data", "tkinter", "turtledemo"),
     *("_curses*", "_sqlite3*", "_test*.so", "_tkinter*", "readline*"),
     *("cluster", "datasets", "integrate", "interpolate", "io", "ndimage", "odr", "optimize"),
-    *("signal", "spatial", "stats"),
+    *("signal", "spatial", "stats", "libreproboost_*.so"),
 )
 
 
@@ -130,7 +130,21 @@ def assemble(kit: Path, architecture: int | None) -> None:
     add_flights(scripts)
     copy_file(ROOT / "tools/gpu_kit/run", kit)
     add_libraries(kit)
+    programs = [*kit.glob("bin/*"), *kit.glob("tests/*"), *kit.glob("lib/*.so*")]
+    programs += library.glob("lib-dynload/*.so")
+    files = [path for path in programs if not path.is_symlink()]
+    subprocess.run(["strip", "--strip-unneeded", *files], check=True)
     peer.install(scripts, architecture)
+
+
+def members(kit: Path) -> str:
+    """Our programs come together. They are mostly the same code, which is then stored once."""
+
+    def is_ours(path: Path) -> bool:
+        return path.parent.name in ("tests", "reproboost") or path.name == "kernel_times"
+
+    paths = sorted(kit.rglob("*"), key=lambda path: (not is_ours(path), path))
+    return "\n".join(str(path.relative_to(kit.parent)) for path in paths)
 
 
 def main() -> int:
@@ -155,10 +169,9 @@ def main() -> int:
     with tempfile.TemporaryDirectory() as folder:
         kit = Path(folder) / "reproboost-gpu-kit"
         assemble(kit, None if options.whole_peer else options.peer_for)
-        # The test programs are mostly the same code, which a long dictionary stores once.
-        filters = "xz --threads=0 --x86 --lzma2=preset=1,depth=4,dict=48MiB --block-size=160MiB"
-        packing = ["tar", "--sort=name", "-I", filters, "-cf", archive.resolve(), kit.name]
-        subprocess.run(packing, cwd=folder, check=True)
+        filters = "xz --threads=0 --x86 --lzma2=preset=1,depth=4,dict=48MiB --block-size=200MiB"
+        packing = ["tar", "-I", filters, "-cf", str(archive.resolve()), "--no-recursion", "-T-"]
+        subprocess.run(packing, cwd=folder, input=members(kit), text=True, check=True)
     size = archive.stat().st_size
     print(f"{archive}: {size / 1e6:.1f} MB")
     if size > LIMIT_BYTES and not options.whole_peer:

@@ -21,22 +21,24 @@ def install(folder: Path, architecture: int | None) -> None:
 
 
 def pruned(library: bytes, architecture: int) -> bytearray:
-    """The other architectures' code becomes zeros, which pack to nothing and move no address.
+    """Each fat binary keeps its place and that one entry. The rest is zeros, which pack to nothing.
 
-    A fat binary is a header of 16 bytes and then its entries, each a header and its code. The
-    driver chooses by those headers, and reads only the code that it has chosen.
+    A fat binary is a header of 16 bytes, which ends with the size of the entries that follow.
     """
-    result, kept, start = bytearray(library), 0, library.find(_MAGIC)
+    result, count, start = bytearray(library), 0, library.find(_MAGIC)
     while start >= 0:
         place, end = start + 16, start + 16 + struct.unpack_from("<Q", library, start + 8)[0]
+        kept = b""
         while place < end:
             kind, header, size, own = struct.unpack_from("<H2xIQ12xI", library, place)
             if (kind, own) == (_MACHINE_CODE, architecture):
-                kept += 1
-            else:
-                result[place + header : place + header + size] = bytes(size)
+                kept += library[place : place + header + size]
+                count += 1
             place += header + size
+        result[start + 8 : end] = (struct.pack("<Q", len(kept)) + kept).ljust(
+            end - start - 8, b"\0"
+        )
         start = library.find(_MAGIC, end)
-    if not kept:
+    if not count:
         raise ValueError(f"XGBoost {VERSION} has no machine code for sm_{architecture}")
     return result
