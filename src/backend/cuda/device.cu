@@ -85,7 +85,12 @@ void* Device::Allocate(size_t bytes) const {
 }
 
 void Device::Release(void* memory) const noexcept {
-  FreeWith([=] { return cudaFree(memory); });
+  FreeWith([=] {
+    // A kernel may still be using it, and CUDA does not promise that freeing waits.
+    const cudaError_t waited = cudaStreamSynchronize(nullptr);
+    const cudaError_t freed = cudaFree(memory);
+    return waited == cudaSuccess ? freed : waited;
+  });
 }
 
 // Freeing waits for the device, so this may be the failure of an earlier kernel.
