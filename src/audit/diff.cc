@@ -20,6 +20,10 @@ ParamMap AllParams(const Run& run, size_t round) {
   ParamMap params = run.ParamsAt(round);
   params["algorithm_version"] = std::to_string(run.algorithm);
   params["obj"] = run.has_custom_objective ? "custom" : "unset";
+  if (run.update) {
+    params.insert(run.update->params.begin(), run.update->params.end());
+    params["xgb_model"] = run.update->model;
+  }
   return params;
 }
 
@@ -49,7 +53,7 @@ Findings FirstFindings(const Manifest& first, const Manifest& second, CompareRun
 std::pair<Cause, Findings> CompareManifests(const Manifest& first, const Manifest& second,
                                             const Sides& sides) {
   Findings found = FirstFindings(first, second, [&](const Run& own, const Run& other, size_t) {
-    Findings data = CompareData(own.data, other.data, sides);
+    Findings data = CompareData(own, other, sides);
     // Another feature_order gives the same table other ranks.
     const auto order = [](const Run& run) { return ParamMap(run.params)["feature_order"]; };
     const bool is_reranked = order(own) != order(other) && own.data.rows == other.data.rows;

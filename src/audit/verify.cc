@@ -68,9 +68,10 @@ class Verifier {
   bool HasRecordedNames() const {
     const Run* last = manifest_.LastOfOurs();
     const Schema& schema = model_.schema;
-    return last->data.names.empty() || schema.names.empty() ||
-           last->data.names ==
-               ByRank<std::string>(schema.names, schema.Ranks(model_.feature_order));
+    const std::optional<uint64_t> recorded = last->Summary().names;
+    return !recorded || schema.names.empty() ||
+           recorded ==
+               HashOfNames(ByRank<std::string>(schema.names, schema.Ranks(model_.feature_order)));
   }
 
   // For each run. A dataset that serves none is compared with the run that it is most like.
@@ -78,17 +79,17 @@ class Verifier {
     std::vector<std::optional<size_t>> chosen(manifest_.runs.size());
     for (size_t index = 0; index < inputs_.datasets.size(); ++index) {
       std::optional<Findings> nearest;
-      std::map<FeatureOrder, Fingerprints> fingerprints;
+      std::map<FeatureOrder, Run> fingerprints;
       for (size_t run = 0; run < chosen.size(); ++run) {
         if (!manifest_.runs[run].is_ours) continue;
         const FeatureOrder order = RecordedParams(manifest_.runs[run]).feature_order;
         if (!fingerprints.contains(order)) {
-          fingerprints[order] = Fingerprint(*inputs_.datasets[index], order, backend_);
+          fingerprints[order].data = Fingerprint(*inputs_.datasets[index], order, backend_);
         }
         const std::string own =
             inputs_.datasets.size() == 1 ? "this data" : Concat("dataset ", index);
         Findings found =
-            CompareData(manifest_.runs[run].data, fingerprints[order], {"the training data", own});
+            CompareData(manifest_.runs[run], fingerprints[order], {"the training data", own});
         if (found.empty()) chosen[run] = index;
         if (!nearest || found.sentences.size() <= nearest->sentences.size()) nearest = found;
       }
@@ -97,15 +98,26 @@ class Verifier {
     return chosen;
   }
 
+  // Whether the model that the caller gave is the one whose trees the first run took.
+  bool IsStartUpdated() const {
+    const std::optional<Run::Update>& update = manifest_.runs.front().update;
+    return update && inputs_.start && Digest(*inputs_.start) == update->model;
+  }
+
   // The model up to the end of that run. If it cannot be had, says what is needed.
   std::optional<Model> Again(size_t run, std::optional<size_t> dataset, Findings& needs) const {
+    if (const auto& update = manifest_.runs[run].update; update && !IsStartUpdated()) {
+      needs.Add(Concat(RoundsOf(manifest_, run), " came from updating the model ", update->model,
+                       "; pass that as xgb_model"));
+      return std::nullopt;
+    }
     if (dataset) return Retrain(run, *dataset);
     if (manifest_.runs[run].is_ours) {
       needs.Add(Concat(RoundsOf(manifest_, run), " came from other data, of ",
                        manifest_.runs[run].data.rows, " rows; pass that too"));
       return std::nullopt;
     }
-    if (inputs_.start && inputs_.start->rounds() >= manifest_.EndOf(run)) {
+    if (inputs_.start && !IsStartUpdated() && inputs_.start->rounds() >= manifest_.EndOf(run)) {
       return FirstRounds(*inputs_.start, manifest_.EndOf(run));
     }
     needs.Add(Concat(RoundsOf(manifest_, run),
@@ -121,10 +133,12 @@ class Verifier {
       Reject("the model was trained with a custom objective, which a manifest cannot hold; pass ",
              "that function to reproboost.verify as obj");
     }
-    Trainer trainer(
-        ForColumnsOf(dataset.schema(), RecordedParams(run)), dataset, backend_, context_,
-        run.has_custom_objective ? GradientSource::kCaller : GradientSource::kObjective,
-        index == 0 ? std::nullopt : std::optional(FirstRounds(model_, run.first_round)));
+    std::optional<Model> earlier = run.update ? inputs_.start : std::nullopt;
+    if (index > 0) earlier = FirstRounds(model_, run.first_round);
+    Trainer trainer(ForColumnsOf(dataset.schema(), RecordedParams(run)), dataset, backend_,
+                    context_,
+                    run.has_custom_objective ? GradientSource::kCaller : GradientSource::kObjective,
+                    std::move(earlier));
     std::optional<Evaluator> evaluator;
     if (run.has_custom_objective) evaluator.emplace(trainer, dataset);
     for (size_t round = run.first_round; round < manifest_.EndOf(index); ++round) {

@@ -25,7 +25,7 @@ std::string_view NameOf(Verdict verdict);
 
 struct VerifyInputs {
   std::span<const Dataset* const> datasets;  // Each run takes the one with its fingerprints.
-  // What the rounds that reproboost did not train should equal.
+  // What the rounds that reproboost did not train should equal, or the model that was updated.
   std::optional<Model> start = std::nullopt;
   // Adds one round with a custom objective, on the dataset of that index.
   std::function<void(Trainer&, size_t dataset, size_t round, std::span<const float> margins)>

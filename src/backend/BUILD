@@ -11,6 +11,7 @@ joinable_library(
     ],
     hdrs = [
         "backend.h",
+        "gradient_margins.h",
         "histogram_pool.h",
         "histogram_tasks.h",
         "level.h",

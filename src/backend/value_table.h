@@ -1,13 +1,14 @@
 // A dataset's raw values and margins, kept wherever the back end keeps them. It is for rows that
-// the trees were not grown on: those to evaluate, and those that a resumed model has to catch up
-// with.
+// the trees were not grown on: those to evaluate, those that a resumed model has to catch up with,
+// and those to which a model is fitted again.
 #pragma once
 
 #include <cstddef>
 #include <cstdint>
 #include <span>
+#include <vector>
 
-#include "src/backend/margins.h"
+#include "src/backend/gradient_margins.h"
 #include "src/data/canonical.h"
 #include "src/rules/flat_tree.h"
 #include "src/runtime/range.h"
@@ -41,10 +42,13 @@ struct SparseValuesView {
   }
 };
 
-class ValueTable : public Margins {
+class ValueTable : public GradientMargins {
  public:
   // In their order, in one pass over the rows.
   virtual void AddTrees(std::span<const FlatTree> trees) = 0;
+  // The rounded gradients of this worker's rows, for limb 0 of each node, then limb 1, and so on.
+  // Only the leaves have any.
+  virtual std::vector<LimbSum> SumByLeaf(const FlatTree& tree, const Grid& grid) = 0;
 };
 
 }  // namespace reproboost

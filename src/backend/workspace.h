@@ -14,26 +14,19 @@
 #include <span>
 #include <vector>
 
+#include "src/backend/gradient_margins.h"
 #include "src/backend/level.h"
-#include "src/backend/margins.h"
 #include "src/backend/tree_explorer.h"
 #include "src/data/dataset.h"
-#include "src/objective/loss.h"
 #include "src/rules/binned_tree.h"
 #include "src/rules/bins.h"
-#include "src/rules/grid_rule.h"
 #include "src/rules/interactions.h"
 #include "src/rules/split.h"
 #include "src/rules/tree_sample.h"
 
 namespace reproboost {
 
-struct RowGradients {
-  std::vector<float> g;
-  std::vector<float> h;
-};
-
-class Workspace : public Margins {
+class Workspace : public GradientMargins {
  public:
   virtual const BinLayout& layout() const = 0;
 
@@ -41,13 +34,8 @@ class Workspace : public Margins {
   virtual void SetColumnPolicies(std::span<const ColumnPolicy> policies) = 0;
   virtual void MakeRowKeys(std::span<const uint32_t> ranks) = 0;
 
-  // Once a round: gradients come from a loss and a column of labels, or from outside.
-  virtual void ComputeGradients(const Loss& loss, size_t output, size_t target) = 0;
-  virtual void SetGradients(size_t output, std::span<const float> g, std::span<const float> h) = 0;
-
   // Once a tree. StartTree rounds the gradients, puts all rows in the root and returns its sum.
   // Rows outside the sample count as zero.
-  virtual ExponentVotes CountExponents(size_t output) = 0;
   virtual GradientSum StartTree(size_t output, const Grid& grid, RowSample sample) = 0;
   virtual void AddTree(size_t output, const BinnedTree& latest) = 0;
 
@@ -62,7 +50,6 @@ class Workspace : public Margins {
 
   // Copies to the host, which growing a tree never needs.
   virtual std::vector<BinIndex> ReadCodes(size_t column) = 0;
-  virtual RowGradients ReadGradients(size_t output) = 0;
   virtual std::vector<LimbSum> ReadHistogram(HistogramId histogram) = 0;  // Limb after limb.
   virtual std::vector<RowIndex> ReadRowOrder(size_t depth) = 0;  // Good for the nodes there.
   virtual std::vector<uint32_t> ReadLeaves(const BinnedTree& latest) = 0;  // By row.

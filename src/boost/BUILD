@@ -13,6 +13,7 @@ joinable_library(
         "known_answers.cc",
         "lacking_params.cc",
         "manifest_builder.cc",
+        "old_spellings.cc",
         "open_backend.cc",
         "params.cc",
         "python_text.cc",
@@ -20,6 +21,8 @@ joinable_library(
         "stopping_setting.cc",
         "trainer.cc",
         "tree_builder.cc",
+        "tree_refitter.cc",
+        "unused_params.cc",
     ],
     hdrs = [
         "early_stopping.h",
@@ -29,6 +32,7 @@ joinable_library(
         "known_answers.h",
         "lacking_params.h",
         "manifest_builder.h",
+        "old_spellings.h",
         "open_backend.h",
         "params.h",
         "python_text.h",
@@ -36,6 +40,8 @@ joinable_library(
         "stopping_setting.h",
         "trainer.h",
         "tree_builder.h",
+        "tree_refitter.h",
+        "unused_params.h",
     ],
     deps = [
         "//src/backend",

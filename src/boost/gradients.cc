@@ -35,20 +35,20 @@ std::vector<float> ReadDerivatives(const ArrayView& given, const char* name, siz
 }  // namespace
 
 void ComputeGradients(const Objective& objective, const RowData& data, size_t outputs,
-                      Workspace& workspace) {
+                      GradientMargins& margins) {
   // Softmax serves all its outputs at once.
   for (size_t output = 0; output < (objective.classes > 0 ? 1 : outputs); ++output) {
     const size_t target = objective.TargetOf(output);
     const Term root{TermKind::kRootResidual, 0, Link::kIdentity, output, target};
     const double roots =
-        objective.IsSmoothed() ? JointSum(data.workers(), workspace.SumTerms(root)).Round() : 0;
-    workspace.ComputeGradients(objective.LossFor(output, roots / data.total_weight()), output,
-                               target);
+        objective.IsSmoothed() ? JointSum(data.workers(), margins.SumTerms(root)).Round() : 0;
+    margins.ComputeGradients(objective.LossFor(output, roots / data.total_weight()), output,
+                             target);
   }
 }
 
 std::optional<size_t> TakeGradients(std::span<const ArrayView> g, std::span<const ArrayView> h,
-                                    const RowData& data, size_t outputs, Workspace& workspace) {
+                                    const RowData& data, size_t outputs, GradientMargins& margins) {
   std::optional<size_t> dropped;
   if (data.rows() == 0) return dropped;
   if (g.size() != outputs || h.size() != outputs) {
@@ -58,8 +58,8 @@ std::optional<size_t> TakeGradients(std::span<const ArrayView> g, std::span<cons
   for (size_t output = 0; output < outputs; ++output) {
     const std::vector<float> gradients =
         ReadDerivatives(g[output], "gradient", output, data, dropped);
-    workspace.SetGradients(output, gradients,
-                           ReadDerivatives(h[output], "hessian", output, data, dropped));
+    margins.SetGradients(output, gradients,
+                         ReadDerivatives(h[output], "hessian", output, data, dropped));
   }
   return dropped;
 }

@@ -18,7 +18,11 @@ Params ParsedUnder(const Run& run, ParamMap texts) {
          ", and this reproboost has up to ", kAlgorithms.size(), "; upgrade reproboost");
   }
   texts["algorithm_version"] = std::to_string(run.algorithm);
-  return ParseParams({texts.begin(), texts.end()});
+  Params params = ParseParams({texts.begin(), texts.end()});
+  if (!params.notes.empty()) {
+    Fail(ErrorKind::kInvalidModel, "the model's manifest is damaged: ", params.notes);
+  }
+  return params;
 }
 
 // An XGBoost that does not store one of the objective's settings drops it from a file, and one that
@@ -46,7 +50,11 @@ ParamTexts LatestTexts(const Run& run, const Model& model, const Schema& table) 
 
 }  // namespace
 
-Params RecordedParams(const Run& run) { return ParsedUnder(run, run.params); }
+Params RecordedParams(const Run& run) {
+  ParamMap texts = run.params;
+  if (run.update) texts.insert(run.update->params.begin(), run.update->params.end());
+  return ParsedUnder(run, texts);
+}
 
 Params ForColumnsOf(const Schema& table, Params params) {
   const std::vector<uint32_t> positions = table.Ranks(FeatureOrder::kPosition);

@@ -37,14 +37,16 @@ ManifestBuilder::ManifestBuilder(std::optional<Manifest> earlier, Run run,
   const ParamMap given = WithoutIntercept(run_.params);
   const ParamMap first = WithoutIntercept(last.params);
   const ParamMap latest = last.ParamsAt(manifest_.rounds);
-  Findings found = CompareData(last.data, run_.data, sides);
+  Findings found = CompareData(last, run_, sides);
   if (last.has_custom_objective != run_.has_custom_objective) {
     found.Add("only one of the two trainings has a custom objective");
   }
   if (last.algorithm != run_.algorithm) {
     found.Add(Concat("the algorithm version was ", last.algorithm, ", and is ", run_.algorithm));
   }
-  is_run_listed_ = found.empty() && FixedParams(first, objective) == FixedParams(given, objective);
+  is_run_listed_ = found.empty() &&
+                   FixedParams(first, objective) == FixedParams(given, objective) &&
+                   last.update.has_value() == run_.update.has_value();
   if (is_run_listed_) current_ = latest;
 
   // A schedule may have moved them since, and the caller may pass either.
@@ -68,14 +70,16 @@ void ManifestBuilder::AddRound(const TreeParams& params) {
 }
 
 Manifest ManifestToContinue(const Model& model) {
-  return ManifestOf(model).value_or(Manifest{model.rounds(), {{.is_ours = false}}});
+  Manifest manifest = ManifestOf(model).value_or(Manifest{model.rounds(), {{.is_ours = false}}});
+  for (Run& run : manifest.runs) run.SummarizeIfWide();
+  return manifest;
 }
 
 Fingerprints Fingerprint(const Dataset& dataset, FeatureOrder order, Backend& backend) {
   return backend.Fingerprint(dataset, dataset.schema().Ranks(order));
 }
 
-Run RunOf(Params params, const Dataset& dataset, const Cuts& cuts, Fingerprints data) {
+Run RunOf(Params params, const Dataset& dataset, const Cuts* cuts, Fingerprints data) {
   const std::vector<uint32_t> ranks = dataset.schema().Ranks(params.feature_order);
   params.constraints = params.constraints.Moved(ranks);
   const ParamTexts texts = params.ModelTexts();
@@ -90,13 +94,14 @@ Run RunOf(Params params, const Dataset& dataset, const Cuts& cuts, Fingerprints 
 
   const Cells cells(dataset.schema());
   run.cuts.resize(ranks.size());
-  for (size_t column = 0; column < ranks.size(); ++column) {
+  for (size_t column = 0; cuts != nullptr && column < ranks.size(); ++column) {
     // The one bin of a column without values is of no category.
     if (run.data.columns[ranks[column]] == 0) continue;
-    for (const float cut : cuts.Of(column)) {
+    for (const float cut : cuts->Of(column)) {
       run.cuts[ranks[column]] += CellFingerprint(cells.Of(column, 0, cut));
     }
   }
+  run.SummarizeIfWide();
   return run;
 }
 

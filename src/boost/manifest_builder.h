@@ -35,7 +35,7 @@ Manifest ManifestToContinue(const Model& model);
 
 Fingerprints Fingerprint(const Dataset& dataset, FeatureOrder order, Backend& backend);
 
-// Of a training that starts at round 0 without a custom objective.
-Run RunOf(Params params, const Dataset& dataset, const Cuts& cuts, Fingerprints data);
+// Of a training that starts at round 0 without a custom objective. An update has no cuts.
+Run RunOf(Params params, const Dataset& dataset, const Cuts* cuts, Fingerprints data);
 
 }  // namespace reproboost

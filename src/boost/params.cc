@@ -1,57 +1,18 @@
 #include "src/boost/params.h"
 
-#include <algorithm>
 #include <cstdint>
 #include <map>
 #include <string>
 
 #include "src/boost/lacking_params.h"
+#include "src/boost/old_spellings.h"
+#include "src/boost/unused_params.h"
 #include "src/runtime/error.h"
 #include "src/runtime/limits.h"
 #include "src/runtime/number_text.h"
 
 namespace reproboost {
 namespace {
-
-void RefuseWhatIsLacking(Settings& settings) {
-  for (const auto& [name, neutral_value] : LackingParams()) {
-    const std::optional<Setting> given = settings.Take(std::string(name));
-    if (!given || (!neutral_value.empty() && given->Means(neutral_value))) continue;
-    given->Refuse(neutral_value.empty() ? "remove it" : Concat("use ", neutral_value));
-  }
-  if (const auto method = settings.Take("tree_method")) {
-    if (method->text != "hist" && method->text != "auto") method->Refuse("use hist");
-  }
-  for (const Setting& metric : settings.TakeAll("eval_metric")) {
-    std::string name = metric.text.substr(0, metric.text.find('@'));
-    if (name.ends_with('-')) name.pop_back();
-    if (std::ranges::count(LackingMetrics(), name) != 0) {
-      metric.Refuse("use custom_metric, or one of " + Listed(MetricNames()));
-    }
-  }
-}
-
-void RefuseLackingObjective(Settings& settings) {
-  const auto objective = settings.Take("objective");
-  if (objective && std::ranges::count(LackingObjectives(), objective->text) != 0) {
-    objective->Refuse("use one of " + Listed(ObjectiveNames()));
-  }
-}
-
-void RejectRest(Settings& settings, const Objective& objective) {
-  while (const std::optional<Setting> left = settings.FirstUntaken()) {
-    if (left->name == "use_label_encoder" || left->name == "silent") {
-      Reject("parameter '", left->name, "' is obsolete, and XGBoost ignores it; remove it");
-    }
-    if (!IsParamOfSomeObjective(left->name)) {
-      Reject("unknown parameter '", left->name, "'; check its spelling");
-    }
-    if (left->name != "scale_pos_weight" || !left->Means("1")) {
-      left->Require("left out, as ", objective.name, " does not use it");
-    }
-    settings.Take(left->name);
-  }
-}
 
 DeviceChoice ParseDevice(const Setting& setting) {
   if (setting.text == "cpu") return {};
@@ -89,9 +50,9 @@ ParamTexts Params::ModelTexts() const {
 }
 
 Params ParseParams(const ParamTexts& texts, const ParamTexts& inherited) {
-  Settings settings(texts);
+  std::vector<std::string> notes;
+  Settings settings(InTodaysSpelling(texts, notes));
   for (const auto& [name, text] : inherited) settings.AddDefault(name, text);
-  RefuseLackingObjective(settings);
   RefuseWhatIsLacking(settings);
 
   Params params;
@@ -99,6 +60,7 @@ Params ParseParams(const ParamTexts& texts, const ParamTexts& inherited) {
   params.metrics = ParseMetrics(settings, params.objective);
   params.tree.Update(settings);
   params.constraints = Constraints::Parse(settings);
+  params.update = UpdateParams::Parse(settings, params.constraints);
   if (const auto bins = settings.Take("max_bin")) params.max_bin = bins->Integer(2, kMaxSlots);
   if (const auto trees = settings.Take("num_parallel_tree")) {
     params.parallel_trees = trees->Integer(1, kMaxParallelTrees);
@@ -119,7 +81,14 @@ Params ParseParams(const ParamTexts& texts, const ParamTexts& inherited) {
   if (const auto verbosity = settings.Take("verbosity")) {
     params.warnings = verbosity->Integer(0, 3) > 0;
   }
-  RejectRest(settings, params.objective);
+  if (const auto order = settings.Take("category_order")) {
+    if (order->text != "sorted" && order->text != "listed") order->Require("sorted or listed");
+    params.keeps_category_order = order->text == "listed";
+  }
+  const bool validates = settings.TakeOr("validate_parameters", "1").Flag();
+  const std::string unused = TakeUnusedParams(settings, params.objective);
+  if (validates && !unused.empty()) notes.push_back(unused);
+  for (const std::string& note : notes) params.notes += (params.notes.empty() ? "" : "; ") + note;
   return params;
 }
 

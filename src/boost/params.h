@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <optional>
+#include <string>
 #include <vector>
 
 #include "src/data/schema.h"
@@ -11,6 +12,7 @@
 #include "src/rules/tree_params.h"
 #include "src/runtime/settings.h"
 #include "src/tree/constraints.h"
+#include "src/tree/refit.h"
 
 namespace reproboost {
 
@@ -28,20 +30,25 @@ struct Params {
   size_t parallel_trees = 1;
   std::optional<size_t> targets;  // By default, as many as there are label columns.
   FeatureOrder feature_order = FeatureOrder::kPosition;
-  std::vector<float> base_score;  // Empty to fit it; else one, or one for each output.
+  std::vector<float> base_score;       // Empty to fit it; else one, or one for each output.
+  std::optional<UpdateParams> update;  // Under process_type=update.
 
   // These do not change it.
   std::vector<Metric> metrics;
   DeviceChoice device;
   int threads = 0;
   bool warnings = true;
+  bool keeps_category_order = false;  // In a new model's lists. Else they are sorted.
+  // What the caller should hear about those that are unused or have an old spelling, if any.
+  std::string notes;
 
   // Those that describe the model, defaults included, under their main names and in one spelling.
   ParamTexts ModelTexts() const;
 };
 
-// Takes XGBoost's names, aliases and defaults. Whatever it cannot honour is an error. `inherited`
-// stand in for parameters that are not given, the first of a name before later ones.
+// Takes XGBoost's names, aliases and defaults. What would change the model and cannot be
+// honoured is an error. `inherited` stand in for parameters that are not given, the first of a name
+// before later ones.
 Params ParseParams(const ParamTexts& texts, const ParamTexts& inherited = {});
 
 // For a change between rounds.

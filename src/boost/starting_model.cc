@@ -97,7 +97,9 @@ Model NewModel(const Params& params, const Dataset& dataset, LabelPasses& labels
   model.objective = params.objective.name;
   model.objective_settings = params.objective.settings;
   model.classes = params.objective.classes;
-  model.schema = dataset.schema();
+  // Workers may hold their rows in different containers, which differ in this.
+  const bool keeps_order = dataset.workers().Min(params.keeps_category_order ? 1 : 0) == 1;
+  model.schema = keeps_order ? dataset.SchemaAsListed() : dataset.schema();
   model.feature_order = params.feature_order;
   model.parallel_trees = params.parallel_trees;
   model.base_score_is_fitted = params.base_score.empty();

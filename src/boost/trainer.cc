@@ -26,10 +26,22 @@ Model StartingModel(const Params& params, const Dataset& dataset, LabelPasses& l
                                {"num_target", Concat(params.targets.value_or(dataset.targets()))},
                                {"obj", source == GradientSource::kCaller ? "custom" : "none"},
                                {"xgb_model", earlier ? Digest(*earlier) : "none"}});
+    std::string update;
+    for (const auto& [name, text] : params.update ? params.update->Texts() : ParamTexts()) {
+      update += Concat(update.empty() ? "" : " ", name, "=", text);
+    }
+    facts.emplace_back("process_type", update.empty() ? "default" : update);
     dataset.workers().RequireSame(facts);
   }
   return earlier ? ResumedModel(*std::move(earlier), params, dataset, labels, source)
                  : NewModel(params, dataset, labels, source);
+}
+
+std::optional<Run::Update> UpdateOf(const Params& params, const std::optional<Model>& earlier) {
+  if (!params.update) return std::nullopt;
+  if (!earlier) Reject("process_type=update needs a model to update; pass it as xgb_model");
+  const ParamTexts texts = params.update->Texts();
+  return Run::Update{Digest(*earlier), {texts.begin(), texts.end()}};
 }
 
 void Carry(float margin, GrownTree& grown) {
@@ -37,8 +49,7 @@ void Carry(float margin, GrownTree& grown) {
   for (size_t id = 0; id < grown.binned.nodes.size(); ++id) {
     if (!grown.binned.nodes[id].is_leaf()) continue;
     TreeNode& node = grown.tree.nodes[grown.written_ids[id]];
-    node.value += margin;
-    node.base_weight += margin;
+    CarryInLeaf(node, margin);
     grown.binned.nodes[id].value = node.value;
   }
 }
@@ -52,43 +63,49 @@ Trainer::Trainer(Params params, const Dataset& dataset, Backend& backend, const 
       backend_(backend),
       context_(context),
       source_(source),
-      earlier_manifest_(earlier ? std::optional(ManifestToContinue(*earlier)) : std::nullopt),
+      earlier_manifest_(earlier && !params_.update ? std::optional(ManifestToContinue(*earlier))
+                                                   : std::nullopt),
+      update_(UpdateOf(params_, earlier)),
       labels_(backend.PassesOver(dataset)),
       model_(StartingModel(params_, dataset, *labels_, source, std::move(earlier))),
       start_(model_, params_.objective, dataset),
+      refitter_(params_.update ? std::make_unique<TreeRefitter>(model_, *params_.update, dataset,
+                                                                backend, context)
+                               : nullptr),
       carried_(CarriedMargins(model_, params_, *labels_, source)),
       translator_(dataset.schema(), model_.schema),
-      builder_(params_, dataset, model_.outputs(), backend, context),
+      builder_(refitter_ ? nullptr
+                         : std::make_unique<TreeBuilder>(params_, dataset, model_.outputs(),
+                                                         backend, context)),
       manifest_builder_(StartRecording()) {
   if (model_.trees.empty()) {
-    start_.WriteTo(builder_.workspace());
+    start_.WriteTo(rows());
     return;
   }
   ModelMargins so_far(model_, params_.objective, dataset, backend, context);
   for (size_t output = 0; output < model_.outputs(); ++output) {
-    builder_.workspace().SetMargins(output, so_far.Current().ReadMargins(output));
+    rows().SetMargins(output, so_far.Current().ReadMargins(output));
   }
 }
 
 void Trainer::BoostRound() {
   Require(GradientSource::kObjective);
   // The first trees are fitted around the whole intercept, and added to its stored part.
-  if (!carried_.empty()) start_.WriteTo(builder_.workspace(), carried_);
-  ComputeGradients(params_.objective, dataset_, model_.outputs(), builder_.workspace());
-  if (!carried_.empty()) start_.WriteTo(builder_.workspace());
-  GrowRound();
+  if (!carried_.empty()) start_.WriteTo(rows(), carried_);
+  ComputeGradients(params_.objective, dataset_, model_.outputs(), rows());
+  if (!carried_.empty()) start_.WriteTo(rows());
+  AddRound();
 }
 
 void Trainer::BoostRound(std::span<const ArrayView> g, std::span<const ArrayView> h) {
   Require(GradientSource::kCaller);
-  const std::optional<size_t> dropped =
-      TakeGradients(g, h, dataset_, model_.outputs(), builder_.workspace());
+  const std::optional<size_t> dropped = TakeGradients(g, h, dataset_, model_.outputs(), rows());
   if (dropped && !std::exchange(warned_of_weightless_, true)) {
     context_.Warn(Concat("the custom objective gives a gradient or hessian to row ", *dropped,
                          ", whose weight is zero; reproboost leaves such rows out, where XGBoost "
                          "would learn from them, so have the objective multiply by the weights"));
   }
-  GrowRound();
+  AddRound();
 }
 
 const Model& Trainer::ModelWithManifest() {
@@ -100,16 +117,17 @@ const Model& Trainer::ModelWithManifest() {
 }
 
 ManifestBuilder Trainer::StartRecording() const {
-  Run run = RunOf(params_, dataset_, builder_.cuts(),
+  Run run = RunOf(params_, dataset_, builder_ ? &builder_->cuts() : nullptr,
                   Fingerprint(dataset_, params_.feature_order, backend_));
   run.first_round = model_.rounds();
+  run.update = update_;
   run.has_custom_objective = source_ == GradientSource::kCaller;
   return {earlier_manifest_, std::move(run), params_.objective, context_};
 }
 
 Margins& Trainer::margins() {
   RequireNoFailure();
-  return builder_.workspace();
+  return rows();
 }
 
 void Trainer::RequireNoFailure() const {
@@ -124,7 +142,16 @@ void Trainer::Require(GradientSource source) const {
   }
 }
 
-void Trainer::GrowRound() {
+Tree Trainer::GrowTree(size_t output, const TreeParams& params, TreeKey key, float carried) {
+  GrownTree grown = builder_->Grow(output, params, key);
+  Carry(carried, grown);
+  builder_->workspace().AddTree(output, grown.binned);
+  translator_.Translate(grown.tree);
+  return std::move(grown.tree);
+}
+
+void Trainer::AddRound() {
+  if (refitter_) refitter_->RequireRound(model_.rounds());
   failed_ = true;
   dataset_.workers().RequireSame(params_.tree.Texts());
   TreeParams tree_params = params_.tree;
@@ -132,11 +159,10 @@ void Trainer::GrowRound() {
   std::vector<Tree> trees;
   for (size_t index = 0; index < model_.outputs() * params_.parallel_trees; ++index) {
     const size_t output = index / params_.parallel_trees;
-    GrownTree grown = builder_.Grow(output, tree_params, {model_.rounds(), index});
-    if (!carried_.empty() && index % params_.parallel_trees == 0) Carry(carried_[output], grown);
-    builder_.workspace().AddTree(output, grown.binned);
-    trees.push_back(std::move(grown.tree));
-    translator_.Translate(trees.back());
+    const bool carries = !carried_.empty() && index % params_.parallel_trees == 0;
+    const float carried = carries ? carried_[output] : 0;
+    trees.push_back(refitter_ ? refitter_->RefitNext(tree_params, carried)
+                              : GrowTree(output, tree_params, {model_.rounds(), index}, carried));
   }
   dataset_.workers().Confirm();
   std::ranges::move(trees, std::back_inserter(model_.trees));

@@ -12,6 +12,7 @@
 #include "src/boost/params.h"
 #include "src/boost/starting_model.h"
 #include "src/boost/tree_builder.h"
+#include "src/boost/tree_refitter.h"
 #include "src/model/category_translator.h"
 #include "src/model/model.h"
 #include "src/predict/model_margins.h"
@@ -53,7 +54,9 @@ class Trainer {
  private:
   void RequireNoFailure() const;
   void Require(GradientSource source) const;
-  void GrowRound();
+  void AddRound();
+  Tree GrowTree(size_t output, const TreeParams& params, TreeKey key, float carried);
+  GradientMargins& rows() { return builder_ ? builder_->workspace() : refitter_->rows(); }
   ManifestBuilder StartRecording() const;
 
   Params params_;
@@ -62,12 +65,14 @@ class Trainer {
   const Context& context_;
   GradientSource source_;
   std::optional<Manifest> earlier_manifest_;  // Before the cuts, so that a bad one fails at once.
+  std::optional<Run::Update> update_;
   std::unique_ptr<LabelPasses> labels_;
   Model model_;
-  StartingMargins start_;       // Before the builder, so that a bad one fails at once.
-  std::vector<float> carried_;  // Until the first round has added them.
+  StartingMargins start_;                   // Before the builder, so that a bad one fails at once.
+  std::unique_ptr<TreeRefitter> refitter_;  // Either this or the builder is null.
+  std::vector<float> carried_;              // Until the first round has added them.
   CategoryTranslator translator_;
-  TreeBuilder builder_;
+  std::unique_ptr<TreeBuilder> builder_;
   ManifestBuilder manifest_builder_;
   bool failed_ = false;
   bool warned_of_weightless_ = false;

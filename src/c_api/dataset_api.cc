@@ -9,6 +9,7 @@
 #include "src/boost/open_backend.h"
 #include "src/c_api/boundary.h"
 #include "src/data/batch_stream.h"
+#include "src/data/folds.h"
 
 namespace reproboost::c_api {
 namespace {
@@ -67,21 +68,27 @@ DatasetInputs ToInputs(const RbDatasetInfo& info, size_t columns) {
   return inputs;
 }
 
-void Create(std::shared_ptr<const BatchSource> features, size_t columns, const RbDatasetInfo* info,
-            const RbHooks* hooks, RbDataset** out) {
+// `add_features` puts them among the other inputs.
+template <typename AddFeatures>
+void Create(size_t columns, const RbDatasetInfo* info, const RbHooks* hooks, RbDataset** out,
+            AddFeatures add_features) {
   RbDataset*& handle = Required(out, "out");
   DatasetInputs inputs = info == nullptr ? DatasetInputs() : ToInputs(*info, columns);
-  inputs.features = std::move(features);
+  add_features(inputs);
   handle = new RbDataset({std::move(inputs), ToContext({}, hooks)});
+}
+
+void CreateOnHost(Batch batch, size_t columns, const RbDatasetInfo* info, const RbHooks* hooks,
+                  RbDataset** out) {
+  Create(columns, info, hooks, out, [&](DatasetInputs& inputs) {
+    inputs.features = std::make_shared<ResidentBatches>(std::vector<Batch>{std::move(batch)});
+  });
 }
 
 void CreateOnDevice(const DenseBatch& features, const RbDatasetInfo* info, const RbHooks* hooks,
                     RbDataset** out) {
-  RbDataset*& handle = Required(out, "out");
-  DatasetInputs inputs =
-      info == nullptr ? DatasetInputs() : ToInputs(*info, features.columns.size());
-  BorrowDeviceArrays(features, inputs);
-  handle = new RbDataset({std::move(inputs), ToContext({}, hooks)});
+  Create(features.columns.size(), info, hooks, out,
+         [&](DatasetInputs& inputs) { BorrowDeviceArrays(features, inputs); });
 }
 
 Batch ToCsr(const RbArray* offsets, const RbArray* indices, const RbArray* values, size_t columns) {
@@ -113,10 +120,6 @@ BatchStream ToStream(RbNextBatch next, void* user) {
   };
 }
 
-std::shared_ptr<const BatchSource> OneBatch(Batch batch) {
-  return std::make_shared<ResidentBatches>(std::vector<Batch>{std::move(batch)});
-}
-
 }  // namespace
 }  // namespace reproboost::c_api
 
@@ -127,7 +130,7 @@ RbStatus RbDatasetCreateDense(const RbArray* columns, size_t column_count, size_
                               const RbDatasetInfo* info, const RbHooks* hooks, RbDataset** out) {
   return api::Guard([&] {
     const rb::DenseBatch batch{row_count, api::ToArrayViews(columns, column_count, "columns")};
-    api::Create(api::OneBatch(batch), column_count, info, hooks, out);
+    api::CreateOnHost(batch, column_count, info, hooks, out);
   });
 }
 
@@ -135,8 +138,8 @@ RbStatus RbDatasetCreateCsr(const RbArray* offsets, const RbArray* indices, cons
                             size_t column_count, const RbDatasetInfo* info, const RbHooks* hooks,
                             RbDataset** out) {
   return api::Guard([&] {
-    api::Create(api::OneBatch(api::ToCsr(offsets, indices, values, column_count)), column_count,
-                info, hooks, out);
+    api::CreateOnHost(api::ToCsr(offsets, indices, values, column_count), column_count, info, hooks,
+                      out);
   });
 }
 
@@ -206,6 +209,23 @@ RbStatus RbDatasetGetField(const RbDataset* dataset, int32_t field, RbFloats* ou
     if (field != RB_LABEL && field != RB_WEIGHT) rb::Reject("there is no field ", field);
     const std::span<const float> values = field == RB_LABEL ? data.labels() : data.weights();
     api::Required(out, "out") = {values.data(), values.size()};
+  });
+}
+
+RbStatus RbDatasetMakeFolds(const RbDataset* dataset, const RbParam* params, size_t param_count,
+                            const RbFoldRule* rule, const RbHooks* hooks, uint32_t* rows,
+                            size_t* starts) {
+  return api::Guard([&] {
+    const auto [count, is_stratified, is_shuffled, seed] = api::Required(rule, "rule");
+    const rb::Params parsed = rb::ParseParams(api::ToParamTexts(params, param_count));
+    const auto folds = rb::MakeFolds(
+        *api::Required(dataset, "dataset").dataset, parsed.feature_order,
+        {count, is_stratified != 0, is_shuffled != 0, seed}, api::ToContext(parsed, hooks));
+    api::Required(starts, "starts") = 0;
+    for (size_t fold = 0; fold < count; ++fold) {
+      std::ranges::copy(folds[fold], &api::Required(rows, "rows") + starts[fold]);
+      starts[fold + 1] = starts[fold] + folds[fold].size();
+    }
   });
 }
 

@@ -90,7 +90,7 @@ typedef struct {
 /* Optional callbacks, which run on the calling thread. A null RbHooks* means none. */
 typedef struct {
   int (*should_stop)(void* user); /* Polled in long calls; nonzero gives RB_INTERRUPTED. */
-  void (*warn)(void* user, const char* message);
+  void (*warn)(void* user, const char* message); /* Without it, an unused parameter is an error. */
   void* user;
 } RbHooks;
 
@@ -194,6 +194,20 @@ typedef enum { RB_LABEL = 0, RB_WEIGHT = 1 } RbField;
 
 /* An RbField, which is empty if it was not given. Valid while the dataset is. */
 RB_API RbStatus RbDatasetGetField(const RbDataset* dataset, int32_t field, RbFloats* out);
+
+typedef struct {
+  size_t count;
+  int32_t is_stratified; /* If nonzero, each label is spread evenly. */
+  int32_t is_shuffled;   /* If nonzero, the folds follow the rows' content and not their order. */
+  uint64_t seed;
+} RbFoldRule;
+
+/* The folds of a cross-validation. Fold k has the rows from rows[starts[k]] up to
+ * rows[starts[k + 1]]; those of weight zero are in none. `rows` needs room for every row, and
+ * `starts` for one more than there are folds. Of the parameters, feature_order counts. */
+RB_API RbStatus RbDatasetMakeFolds(const RbDataset* dataset, const RbParam* params,
+                                   size_t param_count, const RbFoldRule* rule, const RbHooks* hooks,
+                                   uint32_t* rows, size_t* starts);
 RB_API void RbDatasetFree(RbDataset* dataset);
 
 /* ---- Workers ---- */
@@ -267,6 +281,9 @@ RB_API RbStatus RbTrainerGetState(RbTrainer* trainer, RbTrainerState* out);
 RB_API RbStatus RbTrainerGetAttribute(RbTrainer* trainer, const char* name, const char** text);
 /* The model so far, for XGBoosterLoadModelFromBuffer. Valid until the next call on the trainer. */
 RB_API RbStatus RbTrainerSaveModel(RbTrainer* trainer, const char** bytes, size_t* size);
+/* Likewise, a model of the rounds from `first` up to `end`, without attributes. */
+RB_API RbStatus RbTrainerSaveRounds(RbTrainer* trainer, size_t first, size_t end,
+                                    const char** bytes, size_t* size);
 RB_API void RbTrainerFree(RbTrainer* trainer);
 
 /* ---- The program that will predict ---- */
@@ -376,7 +393,7 @@ typedef struct {
 typedef struct {
   const RbParam* params; /* Only device and nthread. */
   size_t param_count;
-  const char* start; /* The stock model that the training continued. */
+  const char* start; /* The stock model that the training continued, or the one it updated. */
   size_t start_size;
   /* The model's custom objective, on the dataset of that index. Returns 0 unless it fails. */
   int (*objective)(void* user, size_t dataset, size_t round, RbFloats margins, RbDerivatives* out);

@@ -203,6 +203,16 @@ RbStatus RbTrainerSaveModel(RbTrainer* trainer, const char** bytes, size_t* size
   });
 }
 
+RbStatus RbTrainerSaveRounds(RbTrainer* trainer, size_t first, size_t end, const char** bytes,
+                             size_t* size) {
+  return Guard([&] {
+    const rb::Model& model = TrainerOf(trainer).model();
+    trainer->saved_model = rb::WriteRounds(model, {first, end});
+    Required(bytes, "bytes") = trainer->saved_model.data();
+    Required(size, "size") = trainer->saved_model.size();
+  });
+}
+
 void RbTrainerFree(RbTrainer* trainer) { delete trainer; }
 
 RbStatus RbTrainerCheckReader(RbTrainer* trainer, const RbReader* reader) {

@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "src/data/canonical.h"
+#include "src/numeric/hash.h"
 #include "src/runtime/error.h"
 
 namespace reproboost {
@@ -101,6 +102,26 @@ Dataset::Dataset(const Dataset& share, Schema whole, const RowFields& fields,
       code = static_cast<float>(places[static_cast<size_t>(code)].value_or(0));
     }
   }
+}
+
+Schema Dataset::SchemaAsListed() const {
+  Schema listed = schema_;
+  for (size_t column = 0; column < listed.dictionaries.size(); ++column) {
+    const std::vector<Category>& sorted = schema_.dictionaries[column].values;
+    // A worker that lacks some of them has no order for the whole list.
+    const bool is_whole = column < recodings_.size() && recodings_[column].size() == sorted.size();
+    uint64_t hash = Mix(0);
+    for (size_t i = 0; is_whole && i < sorted.size(); ++i) {
+      const auto code = static_cast<size_t>(recodings_[column][i]);
+      listed.dictionaries[column].values[i] = sorted[code];
+      hash = Extend(hash, code);
+    }
+    if (sorted.empty()) continue;
+    const auto order = static_cast<int64_t>(hash);
+    const int64_t highest = workers().Max(order);
+    if (workers().Min(order) != highest) listed.dictionaries[column].values = sorted;
+  }
+  return listed;
 }
 
 ReadRules Dataset::Rules(WeightlessRows weightless) const {

@@ -41,6 +41,8 @@ class Dataset : public RowData {
 
   size_t columns() const { return schema_.columns; }
   const Schema& schema() const { return schema_; }  // Its dictionaries are sorted.
+  // With its dictionaries as they were given, if every worker was given the same.
+  Schema SchemaAsListed() const;
   const Census& census() const { return census_; }  // Of this worker's rows.
   const Storage& storage() const { return storage_; }
   bool is_columnar() const { return features_->is_columnar(); }

@@ -27,7 +27,7 @@ std::vector<float> ReadFinite(std::span<const ArrayView> arrays, std::string_vie
     if (!std::isfinite(values[i])) {
       Reject("row ", i % rows, ": ", name,
              IsNan(values[i]) ? " is NaN" : " is infinite, or too large for float32",
-             "; correct it or drop the row");
+             "; correct or drop each row that contains NaN, infinity or a value too large");
     }
     values[i] += 0.0F;  // -0 becomes +0.
   }

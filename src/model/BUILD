@@ -8,6 +8,7 @@ joinable_library(
     srcs = [
         "canonical_node.cc",
         "category_translator.cc",
+        "column_summary.cc",
         "dictionary_format.cc",
         "digest.cc",
         "document.cc",
@@ -17,11 +18,13 @@ joinable_library(
         "read_tree.cc",
         "run_differences.cc",
         "stored_params.cc",
+        "unreachable_nodes.cc",
         "write_model.cc",
     ],
     hdrs = [
         "canonical_node.h",
         "category_translator.h",
+        "column_summary.h",
         "dictionary_format.h",
         "digest.h",
         "document.h",
@@ -33,6 +36,7 @@ joinable_library(
         "run_differences.h",
         "stored_params.h",
         "ubjson_writer.h",
+        "unreachable_nodes.h",
         "write_model.h",
     ],
     deps = [

@@ -24,12 +24,20 @@ Json HexOf(std::span<const uint64_t> fingerprints) {
   return texts;
 }
 
+Json HexOrNull(std::optional<uint64_t> fingerprint) {
+  return fingerprint ? Json(HexOf(*fingerprint)) : Json();
+}
+
 uint64_t ReadFingerprint(const Json& json) {
   const auto text = json.get<std::string>();
   uint64_t fingerprint = 0;
   std::from_chars(text.data(), text.data() + text.size(), fingerprint, 16);
   if (HexOf(fingerprint) != text) throw Malformed("a fingerprint is not 16 hex digits");
   return fingerprint;
+}
+
+std::optional<uint64_t> ReadFingerprintOrNull(const Json& json) {
+  return json.is_null() ? std::nullopt : std::optional(ReadFingerprint(json));
 }
 
 std::vector<uint64_t> ReadFingerprints(const Json& json) {
@@ -51,24 +59,46 @@ Json JsonOf(const Run& run) {
     changes.push_back({{"round", round}, {"params", params}});
   }
   const Fingerprints& data = run.data;
-  return {{"first_round", run.first_round},
-          {"algorithm_version", run.algorithm},
-          {"custom_objective", run.has_custom_objective},
-          {"params", run.params},
-          {"param_changes", changes},
-          {"rows", data.rows},
-          {"feature_names", data.names},
-          {"fingerprints",
-           {{"table", HexOf(data.table)},
-            {"columns", HexOf(data.columns)},
-            {"labels", HexOf(data.labels)},
-            {"weight", HexOf(data.weight)},
-            {"base_margins", HexOf(data.base_margins)},
-            {"row_id", data.row_id ? Json(HexOf(*data.row_id)) : Json()},
-            {"cuts", HexOf(run.cuts)}}}};
+  Json json = {{"first_round", run.first_round},
+               {"algorithm_version", run.algorithm},
+               {"custom_objective", run.has_custom_objective},
+               {"params", run.params},
+               {"param_changes", changes},
+               {"rows", data.rows},
+               {"feature_names", run.summary ? std::vector<std::string>() : data.names},
+               {"fingerprints",
+                {{"table", HexOf(data.table)},
+                 {"columns", HexOf(data.columns)},
+                 {"labels", HexOf(data.labels)},
+                 {"weight", HexOf(data.weight)},
+                 {"base_margins", HexOf(data.base_margins)},
+                 {"row_id", HexOrNull(data.row_id)},
+                 {"cuts", HexOf(run.cuts)}}}};
+  if (const auto& summary = run.summary) {
+    json["column_summary"] = {{"count", summary->count},
+                              {"names", HexOrNull(summary->names)},
+                              {"cells", HexOf(summary->cells)},
+                              {"cuts", HexOf(summary->cuts)}};
+  }
+  if (run.update) json["update"] = {{"model", run.update->model}, {"params", run.update->params}};
+  return json;
 }
 
-Run RunOf(const Json& json, size_t columns) {
+void ReadSummary(const Json& json, const Schema& schema, Run& run) {
+  const ColumnSummary summary{CountOf(json, "count"), ReadFingerprintOrNull(json.at("names")),
+                              ReadFingerprints(json.at("cells")), ReadFingerprint(json.at("cuts"))};
+  if (summary.count != schema.columns || summary.cells.size() != ColumnSummary::kWords ||
+      !run.data.columns.empty() || !run.cuts.empty() || !run.data.names.empty()) {
+    throw Malformed("it does not summarize the model's ", schema.columns, " columns");
+  }
+  run.summary = summary;
+  if (!summary.names) return;
+  std::vector<std::string> names = schema.names;
+  if (HashOfNames(names) != summary.names) std::ranges::sort(names);  // Under feature_order=name.
+  if (HashOfNames(names) == summary.names) run.data.names = std::move(names);
+}
+
+Run RunOf(const Json& json, const Schema& schema) {
   Run run{CountOf(json, "first_round"), !json.contains("trained_elsewhere")};
   if (!run.is_ours) return run;
   run.algorithm = CountOf(json, "algorithm_version");
@@ -79,7 +109,6 @@ Run RunOf(const Json& json, size_t columns) {
     change.at("params").get_to(run.changes[CountOf(change, "round")]);
   }
   const Json& fingerprints = json.at("fingerprints");
-  const Json& row_id = fingerprints.at("row_id");
   run.data = {.rows = CountOf(json, "rows"),
               .table = ReadFingerprint(fingerprints.at("table")),
               .names = json.at("feature_names"),
@@ -87,24 +116,31 @@ Run RunOf(const Json& json, size_t columns) {
               .labels = ReadFingerprints(fingerprints.at("labels")),
               .weight = ReadFingerprint(fingerprints.at("weight")),
               .base_margins = ReadFingerprints(fingerprints.at("base_margins")),
-              .row_id = row_id.is_null() ? std::nullopt : std::optional(ReadFingerprint(row_id))};
+              .row_id = ReadFingerprintOrNull(fingerprints.at("row_id"))};
   run.cuts = ReadFingerprints(fingerprints.at("cuts"));
-  if (run.data.columns.size() != columns || run.cuts.size() != columns ||
-      (!run.data.names.empty() && run.data.names.size() != columns)) {
+  if (json.contains("update")) {
+    run.update = {json.at("update").at("model"), json.at("update").at("params")};
+    if (run.first_round != 0) throw Malformed("an update does not start at round 0");
+  }
+  const size_t columns = schema.columns;
+  if (json.contains("column_summary")) {
+    ReadSummary(json.at("column_summary"), schema, run);
+  } else if (run.data.columns.size() != columns || run.cuts.size() != columns ||
+             (!run.data.names.empty() && run.data.names.size() != columns)) {
     throw Malformed("it does not list the model's ", columns, " columns");
   }
   return run;
 }
 
-Manifest ReadManifest(const Json& json, size_t columns) {
+Manifest ReadManifest(const Json& json, const Schema& schema) {
   const size_t format = CountOf(json, "format_version");
   if (format == 0) throw Malformed("there is no format 0");
   if (format > kManifestFormat) {
     Fail(ErrorKind::kUnsupported, "the model's manifest has the format ", format,
          ", and this reproboost reads up to ", kManifestFormat, "; upgrade reproboost");
   }
-  Manifest manifest{CountOf(json, "rounds"), {RunOf(json, columns)}};
-  for (const Json& run : ListAt(json, "resumes")) manifest.runs.push_back(RunOf(run, columns));
+  Manifest manifest{CountOf(json, "rounds"), {RunOf(json, schema)}};
+  for (const Json& run : ListAt(json, "resumes")) manifest.runs.push_back(RunOf(run, schema));
   if (manifest.runs.front().first_round != 0 ||
       manifest.runs.back().first_round > manifest.rounds ||
       !std::ranges::is_sorted(manifest.runs, {}, &Run::first_round)) {
@@ -123,6 +159,12 @@ ParamMap Run::ParamsAt(size_t round) const {
   return current;
 }
 
+void Run::SummarizeIfWide() {
+  if (data.columns.size() <= kMostListedColumns) return;
+  summary = Summary();
+  data.columns = cuts = {};
+}
+
 const Run* Manifest::LastOfOurs() const {
   const auto last = std::ranges::find_if(runs.rbegin(), runs.rend(), &Run::is_ours);
   return last == runs.rend() ? nullptr : &*last;
@@ -132,7 +174,7 @@ std::optional<Manifest> ManifestOf(const Model& model) {
   const auto found = model.attributes.find(std::string(kManifestAttribute));
   if (found == model.attributes.end()) return std::nullopt;
   Manifest manifest = ReadingAs("the model's manifest is damaged", [&] {
-    return ReadManifest(Document::OfJson(found->second).root(), model.schema.columns);
+    return ReadManifest(Document::OfJson(found->second).root(), model.schema);
   });
   std::vector<Run>& runs = manifest.runs;
   if (model.rounds() > manifest.rounds) runs.push_back({manifest.rounds, /*is_ours=*/false});
@@ -153,7 +195,8 @@ Manifest RequiredManifest(const Model& model) {
 
 std::string JsonOf(const Manifest& manifest) {
   Json json = JsonOf(manifest.runs.front());
-  json["format_version"] = kManifestFormat;
+  const auto needs_format_2 = [](const Run& run) { return run.summary || run.update; };
+  json["format_version"] = std::ranges::any_of(manifest.runs, needs_format_2) ? 2 : 1;
   json["rounds"] = manifest.rounds;
   json["resumes"] = Json::array();
   for (const Run& run : std::span(manifest.runs).subspan(1)) json["resumes"].push_back(JsonOf(run));

@@ -12,17 +12,25 @@
 #include <vector>
 
 #include "src/data/fingerprint.h"
+#include "src/model/column_summary.h"
 #include "src/model/model.h"
 
 namespace reproboost {
 
 inline constexpr std::string_view kManifestAttribute = "reproboost_manifest";
-inline constexpr int kManifestFormat = 1;
+// The latest. Format 2 adds summaries and updates, and a manifest with neither is written as 1.
+inline constexpr int kManifestFormat = 2;
 
 using ParamMap = std::map<std::string, std::string>;
 
 // Rounds that were trained on one table, with one objective and one set of cuts.
 struct Run {
+  // Under process_type=update, which only the first run can have.
+  struct Update {
+    std::string model;  // The digest of the one whose trees it took.
+    ParamMap params;
+  };
+
   size_t first_round = 0;
   bool is_ours = true;   // If not, nothing more is known.
   size_t algorithm = 0;  // Its version, which may be newer than any that this release has.
@@ -31,7 +39,13 @@ struct Run {
   std::map<size_t, ParamMap> changes = {};  // Of tree parameters, from that round on.
   Fingerprints data = {};
   std::vector<uint64_t> cuts = {};
+  // For a wide table, in place of those and of `data.columns`. The names are then the model's, and
+  // `data` has them only if it still does.
+  std::optional<ColumnSummary> summary = {};
+  std::optional<Update> update = {};
 
+  ColumnSummary Summary() const { return summary ? *summary : Summarize(data, cuts); }
+  void SummarizeIfWide();
   ParamMap ParamsAt(size_t round) const;
 };
 

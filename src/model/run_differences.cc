@@ -15,31 +15,61 @@ void AddColumn(Findings& found, std::span<const std::string> names, size_t colum
   found.names.push_back(names.empty() ? std::to_string(column) : names[column]);
 }
 
+bool HaveEquallyMany(size_t first, size_t second, const Sides& sides, Findings& found) {
+  if (first == second) return true;
+  found.Add(Concat("there are ", first, " columns in ", sides.first, ", but ", second, " in ",
+                   sides.second));
+  return false;
+}
+
+using Places = std::vector<std::optional<size_t>>;
+
 // For each column of the first, its place in the second, if it is there.
-std::vector<std::optional<size_t>> MatchColumns(const Fingerprints& first,
-                                                const Fingerprints& second, const Sides& sides,
-                                                Findings& found) {
-  std::vector<std::optional<size_t>> places(first.columns.size());
-  if (first.names.empty() || second.names.empty()) {
-    if (places.size() != second.columns.size()) {
-      found.Add(Concat("there are ", places.size(), " columns in ", sides.first, ", but ",
-                       second.columns.size(), " in ", sides.second));
-      return places;
-    }
-    for (size_t column = 0; column < places.size(); ++column) places[column] = column;
-    return places;
-  }
+Places MatchNames(const std::vector<std::string>& first, const std::vector<std::string>& second,
+                  const Sides& sides, Findings& found) {
+  Places places(first.size());
   std::map<std::string_view, size_t> unmatched;
-  for (size_t i = 0; i < second.names.size(); ++i) unmatched[second.names[i]] = i;
+  for (size_t i = 0; i < second.size(); ++i) unmatched[second[i]] = i;
   for (size_t column = 0; column < places.size(); ++column) {
-    if (const auto place = unmatched.extract(first.names[column])) places[column] = place.mapped();
-    if (!places[column]) AddColumn(found, first.names, column, "is only in " + sides.first);
+    if (const auto place = unmatched.extract(first[column])) places[column] = place.mapped();
+    if (!places[column]) AddColumn(found, first, column, "is only in " + sides.first);
   }
   for (const auto& [name, column] : unmatched) {
-    AddColumn(found, second.names, column, "is only in " + sides.second);
+    AddColumn(found, second, column, "is only in " + sides.second);
   }
-  if (found.empty() && first.names != second.names) found.Add("the columns are in another order");
+  if (found.empty() && first != second) found.Add("the columns are in another order");
   return places;
+}
+
+// These two add to `found` how the columns fail to match.
+ChangedColumns CompareListed(const Fingerprints& first, const Fingerprints& second,
+                             const Sides& sides, Findings& found) {
+  Places places;
+  if (!first.names.empty() && !second.names.empty()) {
+    places = MatchNames(first.names, second.names, sides, found);
+  } else if (HaveEquallyMany(first.columns.size(), second.columns.size(), sides, found)) {
+    for (size_t column = 0; column < first.columns.size(); ++column) places.emplace_back(column);
+  }
+  ChangedColumns changed;
+  for (size_t column = 0; column < places.size(); ++column) {
+    const std::optional<size_t> place = places[column];
+    if (place && first.columns[column] != second.columns[*place]) changed.ranks.push_back(column);
+  }
+  return changed;
+}
+
+ChangedColumns CompareSummarized(const Run& first, const Run& second, const Sides& sides,
+                                 Findings& found) {
+  const ColumnSummary own = first.Summary();
+  const ColumnSummary other = second.Summary();
+  if (!first.data.names.empty() && !second.data.names.empty()) {
+    MatchNames(first.data.names, second.data.names, sides, found);
+  } else if (HaveEquallyMany(own.count, other.count, sides, found) && own.names && other.names &&
+             own.names != other.names) {
+    found.Add("the columns have other names, or are in another order");
+  }
+  // Values can be compared only at equal ranks.
+  return found.empty() ? FindChangedColumns(own, other) : ChangedColumns();
 }
 
 void CompareField(const std::string& name, std::span<const uint64_t> first,
@@ -68,19 +98,24 @@ std::string Findings::Summary() const {
                                     : Concat(text, "; and ", sentences.size() - kShown, " more");
 }
 
-Findings CompareData(const Fingerprints& first, const Fingerprints& second, const Sides& sides) {
+Findings CompareData(const Run& first_run, const Run& second_run, const Sides& sides) {
+  const Fingerprints& first = first_run.data;
+  const Fingerprints& second = second_run.data;
   Findings found;
-  const auto places = MatchColumns(first, second, sides, found);
+  const ChangedColumns changed = first_run.summary || second_run.summary
+                                     ? CompareSummarized(first_run, second_run, sides, found)
+                                     : CompareListed(first, second, sides, found);
   if (first.rows != second.rows) {
     // Every sum then differs, which tells nothing.
     found.Add(Concat("there are ", first.rows, " rows in ", sides.first, ", but ", second.rows,
                      " in ", sides.second));
     return found;
   }
-  for (size_t column = 0; column < places.size(); ++column) {
-    const std::optional<size_t> place = places[column];
-    if (!place || first.columns[column] == second.columns[*place]) continue;
+  for (const size_t column : changed.ranks) {
     AddColumn(found, first.names.empty() ? second.names : first.names, column, "has other values");
+  }
+  if (changed.has_more) {
+    found.Add("more columns have other values than the manifest of so wide a table can name");
   }
   CompareField("label", first.labels, second.labels, sides, found);
   CompareField("weight", {&first.weight, 1}, {&second.weight, 1}, sides, found);
@@ -112,6 +147,9 @@ Findings CompareParams(const ParamMap& first, const ParamMap& second, const Side
 
 Findings CompareCuts(const Run& first, const Run& second) {
   Findings found;
+  if ((first.summary || second.summary) && first.Summary().cuts != second.Summary().cuts) {
+    found.Add("some column has other cuts");
+  }
   for (size_t column = 0; column < std::min(first.cuts.size(), second.cuts.size()); ++column) {
     if (first.cuts[column] == second.cuts[column]) continue;
     AddColumn(found, first.data.names, column, "has other cuts");

@@ -26,7 +26,7 @@ struct Sides {
 };
 
 // Empty just if a training could not tell them apart.
-Findings CompareData(const Fingerprints& first, const Fingerprints& second, const Sides& sides);
+Findings CompareData(const Run& first, const Run& second, const Sides& sides);
 Findings CompareParams(const ParamMap& first, const ParamMap& second, const Sides& sides);
 // Of runs on the same data.
 Findings CompareCuts(const Run& first, const Run& second);

@@ -13,6 +13,8 @@
 namespace reproboost {
 namespace {
 
+using Attributes = std::map<std::string, std::string>;
+
 constexpr std::array kFormatVersion = {3, 1, 0};
 
 // XGBoost parses this form without the C library, and so under any rounding mode.
@@ -71,27 +73,32 @@ void WriteTree(const Tree& tree, int64_t id, size_t features, UbjsonWriter& out)
   WriteCategorySplits(tree, out);
 }
 
-void WriteEnsemble(const Model& model, UbjsonWriter& out) {
+void WriteEnsemble(const Model& model, Range rounds, UbjsonWriter& out) {
+  const auto first = model.round_starts.begin() + static_cast<ptrdiff_t>(rounds.begin);
+  std::vector<size_t> starts(first, first + static_cast<ptrdiff_t>(rounds.size()) + 1);
+  for (size_t& start : starts) start -= *first;
+  const std::span<const Tree> trees = std::span(model.trees).subspan(*first, starts.back());
   WriteTexts({{"num_parallel_tree", std::to_string(model.parallel_trees)},
-              {"num_trees", std::to_string(model.trees.size())}},
+              {"num_trees", std::to_string(trees.size())}},
              out.Key("gbtree_model_param"));
   WriteDictionaries(model.schema, out);
-  out.Key("iteration_indptr").Integers(model.round_starts);
-  out.Key("tree_info").Array(model.trees, [&](const Tree& tree) { out.Integer(tree.output); });
+  out.Key("iteration_indptr").Integers(starts);
+  out.Key("tree_info").Array(trees, [&](const Tree& tree) { out.Integer(tree.output); });
   int64_t id = 0;
-  out.Key("trees").Array(model.trees, [&](const Tree& tree) {
+  out.Key("trees").Array(trees, [&](const Tree& tree) {
     out.Object([&] { WriteTree(tree, id++, model.schema.columns, out); });
   });
 }
 
-void WriteLearner(const Model& model, UbjsonWriter& out) {
+void WriteLearner(const Model& model, Range rounds, const Attributes& attributes,
+                  UbjsonWriter& out) {
   const auto text = [&](const std::string& item) { out.Text(item); };
-  WriteTexts(StoredAttributes(model), out.Key("attributes"));
+  WriteTexts(attributes, out.Key("attributes"));
   out.Key("feature_names").Array(model.schema.names, text);
   out.Key("feature_types").Array(model.schema.types, text);
   // Without trees, XGBoost up to 3.4 takes a fitted intercept for a placeholder, and skips its
   // link.
-  const bool says_fitted = model.base_score_is_fitted && !model.trees.empty();
+  const bool says_fitted = model.base_score_is_fitted && rounds.size() > 0;
   WriteTexts({{"base_score", BaseScoreText(model.base_score)},
               {"boost_from_average", says_fitted ? "1" : "0"},
               {"num_class", std::to_string(model.classes)},
@@ -105,8 +112,17 @@ void WriteLearner(const Model& model, UbjsonWriter& out) {
   });
   out.Key("gradient_booster").Object([&] {
     out.Key("name").Text("gbtree");
-    out.Key("model").Object([&] { WriteEnsemble(model, out); });
+    out.Key("model").Object([&] { WriteEnsemble(model, rounds, out); });
   });
+}
+
+std::string WriteFile(const Model& model, Range rounds, const Attributes& attributes) {
+  UbjsonWriter out;
+  out.Object([&] {
+    out.Key("learner").Object([&] { WriteLearner(model, rounds, attributes, out); });
+    out.Key("version").Integers(kFormatVersion);
+  });
+  return out.Take();
 }
 
 }  // namespace
@@ -134,12 +150,15 @@ std::map<std::string, std::string> StoredAttributes(const Model& model) {
 }
 
 std::string WriteModel(const Model& model) {
-  UbjsonWriter out;
-  out.Object([&] {
-    out.Key("learner").Object([&] { WriteLearner(model, out); });
-    out.Key("version").Integers(kFormatVersion);
-  });
-  return out.Take();
+  return WriteFile(model, {0, model.rounds()}, StoredAttributes(model));
+}
+
+std::string WriteRounds(const Model& model, Range rounds) {
+  if (rounds.begin > rounds.end || rounds.end > model.rounds()) {
+    Reject("there are no rounds from ", rounds.begin, " up to ", rounds.end, ", of ",
+           model.rounds());
+  }
+  return WriteFile(model, rounds, {});
 }
 
 }  // namespace reproboost

@@ -4,12 +4,15 @@
 #include <string>
 
 #include "src/model/model.h"
+#include "src/runtime/range.h"
 
 namespace reproboost {
 
 // As a UBJSON file for XGBoost 3.1 or later. The model must have neither DART weights nor vector
 // leaves.
 std::string WriteModel(const Model& model);
+// As a model that has just those rounds, and no attributes.
+std::string WriteRounds(const Model& model, Range rounds);
 
 // Those that WriteModel gives the file.
 std::map<std::string, std::string> StoredAttributes(const Model& model);

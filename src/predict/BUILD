@@ -6,6 +6,7 @@ package(default_visibility = later_layers())
 joinable_library(
     name = "predict",
     srcs = [
+        "flatten.cc",
         "matching_columns.cc",
         "model_margins.cc",
         "predictions.cc",
@@ -13,6 +14,7 @@ joinable_library(
         "starting_margins.cc",
     ],
     hdrs = [
+        "flatten.h",
         "matching_columns.h",
         "model_margins.h",
         "predictions.h",

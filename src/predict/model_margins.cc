@@ -1,5 +1,6 @@
 #include "src/predict/model_margins.h"
 
+#include "src/predict/flatten.h"
 #include "src/predict/starting_margins.h"
 #include "src/runtime/error.h"
 
@@ -22,30 +23,12 @@ Margins& ModelMargins::Current() {
     is_torn_ = true;
     std::vector<FlatTree> trees;
     for (; trees_run_ < model_.trees.size() && trees.size() < kTreesAtOnce; ++trees_run_) {
-      trees.push_back(Flatten(model_.trees[trees_run_]));
+      trees.push_back(Flatten(model_.trees[trees_run_], translator_));
     }
     values_->AddTrees(trees);
     is_torn_ = false;
   }
   return *values_;
-}
-
-FlatTree ModelMargins::Flatten(const Tree& tree) const {
-  FlatTree flat{tree.output, {}, {}};
-  for (const TreeNode& node : tree.nodes) {
-    flat.nodes.push_back(
-        {node.left, node.right, node.feature, node.value, node.missing_left, false, {}});
-  }
-  for (const auto& [id, codes] : tree.right_categories) {
-    FlatNode& node = flat.nodes[id];
-    node.is_categorical = true;
-    node.right_codes.begin = flat.codes.size();
-    for (const CategoryCode code : translator_.Translate(node.column, codes)) {
-      flat.codes.push_back(static_cast<float>(code));
-    }
-    node.right_codes.end = flat.codes.size();
-  }
-  return flat;
 }
 
 }  // namespace reproboost

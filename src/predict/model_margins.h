@@ -21,8 +21,6 @@ class ModelMargins {
   Margins& Current();
 
  private:
-  FlatTree Flatten(const Tree& tree) const;
-
   const Model& model_;
   const Context& context_;
   CategoryTranslator translator_;

@@ -40,13 +40,14 @@ RB_HOST_DEVICE bool GoesLeft(const FlatNode& node, const Code* codes, float valu
 }
 
 template <typename View>
-RB_HOST_DEVICE float LeafValue(const FlatNode* nodes, const float* codes, View view, size_t row) {
+RB_HOST_DEVICE const FlatNode* LeafOf(const FlatNode* nodes, const float* codes, View view,
+                                      size_t row) {
   const FlatNode* node = nodes;
   while (node->left >= 0) {
     const bool goes_left = GoesLeft(*node, codes, view.At(row, node->column));
     node = nodes + node->right + (node->left - node->right) * static_cast<int32_t>(goes_left);
   }
-  return node->value;
+  return node;
 }
 
 }  // namespace reproboost

@@ -34,6 +34,10 @@ struct TreeParams {
     return max_leaves == 0 || leaves < max_leaves;
   }
   RB_HOST_DEVICE bool IsWorthwhile(float gain) const { return gain > 1e-6F && gain >= gamma; }
+  // Whether pruning undoes a split whose children are leaves at this depth.
+  RB_HOST_DEVICE bool Prunes(float gain, size_t depth) const {
+    return gain < gamma || !MaySplitAt(depth - 1);
+  }
   // Whether to look for the splits of new nodes at this depth, which make this many leaves.
   RB_HOST_DEVICE bool MaySplitAgain(size_t depth, size_t leaves) const {
     return MaySplitAt(depth) && MayAddLeafTo(leaves);

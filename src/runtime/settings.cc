@@ -28,11 +28,6 @@ const std::map<std::string, std::string>& ParamAliases() {
   return aliases;
 }
 
-void Setting::Refuse(const std::string& instead) const {
-  Fail(ErrorKind::kUnsupported, "parameter '", name, "' is '", text,
-       "', which reproboost does not support; ", instead);
-}
-
 float Setting::NonNegative() const {
   const std::optional<float> value = ParseNumber<float>(text);
   if (!value || !std::isfinite(*value) || *value < 0) Require("a finite float32, 0 or more");
@@ -100,6 +95,7 @@ std::optional<Setting> Settings::Take(const std::string& name) {
 }
 
 std::vector<Setting> Settings::TakeAll(const std::string& name) {
+  asked_for_.insert(name);
   const auto entry = entries_.find(name);
   if (entry == entries_.end()) return {};
   entry->second.is_taken = true;
@@ -111,6 +107,12 @@ std::optional<Setting> Settings::FirstUntaken() const {
     if (!entry.is_taken) return entry.settings.front();
   }
   return std::nullopt;
+}
+
+std::set<std::string> Settings::KnownNames() const {
+  std::set<std::string> names = asked_for_;
+  for (const auto& [alias, name] : ParamAliases()) names.insert(alias);
+  return names;
 }
 
 std::string Listed(std::span<const std::string_view> names) {

@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <map>
 #include <optional>
+#include <set>
 #include <span>
 #include <string>
 #include <string_view>
@@ -34,7 +35,6 @@ struct Setting {
   [[noreturn]] void Require(const Parts&... parts) const {
     Reject("parameter '", name, "' is '", text, "', but must be ", parts...);
   }
-  [[noreturn]] void Refuse(const std::string& instead) const;
 
   float NonNegative() const;
   float Fraction() const;  // Above 0, up to 1.
@@ -44,7 +44,7 @@ struct Setting {
   bool Means(std::string_view other) const;
 };
 
-// Remembers which settings were asked for, so that any other can be an error.
+// Remembers which settings were asked for, so that no other passes in silence.
 class Settings {
  public:
   // Aliases are filed under XGBoost's main name. Only eval_metric may be given more than once.
@@ -58,6 +58,8 @@ class Settings {
   Setting TakeOr(const std::string& name, const std::string& default_text);
   std::vector<Setting> TakeAll(const std::string& name);
   std::optional<Setting> FirstUntaken() const;
+  // Every name that was asked for, given or not, and the aliases.
+  std::set<std::string> KnownNames() const;
 
  private:
   struct Entry {
@@ -66,6 +68,7 @@ class Settings {
   };
 
   std::map<std::string, Entry> entries_;
+  std::set<std::string> asked_for_;
 };
 
 // Between commas.

@@ -1,11 +1,9 @@
 #include "src/tree/grower.h"
 
 #include <algorithm>
-#include <cmath>
 #include <utility>
 
 #include "src/collective/joint_sums.h"
-#include "src/runtime/error.h"
 #include "src/tree/explored_splits.h"
 #include "src/tree/frontier.h"
 #include "src/tree/node_splitter.h"
@@ -32,7 +30,8 @@ Grower::Grower(Workspace& workspace, Workers& workers, const Cuts& cuts,
       interactions_(constraints.interaction_groups),
       policies_(policies),
       algorithm_(algorithm),
-      context_(context) {
+      context_(context),
+      grids_(workspace, workers, context) {
   workspace.SetColumnPolicies(policies_);
   explorer_ = workspace.MakeExplorer(interactions_);
 }
@@ -47,9 +46,7 @@ GrownTree Grower::Grow(size_t output, const TreeParams& params, TreeKey key) {
 }
 
 GrownTree Grower::GrowByLevels(size_t output, const TreeParams& params, const TreeSample& sample) {
-  const ExponentVotes votes = workspace_.CountExponents(output);
-  if (!AllFinite(votes)) RejectGradients(output);
-  const Grid grid = Accepted(ChooseGrid(workers_.Sum(votes)));
+  const Grid grid = grids_.Choose(output);
   Sampler sampler(sample, policies_);
   TreeWriter writer(cuts_, policies_, params.split, grid, algorithm_);
   NodeSplitter splitter(workspace_, params, grid, [&](const OpenNode& node) {
@@ -60,7 +57,7 @@ GrownTree Grower::GrowByLevels(size_t output, const TreeParams& params, const Tr
 }
 
 GrownTree Grower::WriteExplored(ExploredTree explored, const TreeParams& params) {
-  TreeWriter writer(cuts_, policies_, params.split, Accepted(explored.grid), algorithm_);
+  TreeWriter writer(cuts_, policies_, params.split, grids_.Accept(explored.grid), algorithm_);
   ExploredSplits splits(std::move(explored.nodes), params);
   return GrowFrom(writer.AddRoot(workspace_.rows(), explored.total), splits, writer, params);
 }
@@ -101,23 +98,6 @@ BitSet Grower::InteractingColumns(const OpenNode& node, const TreeWriter& writer
   interactions_->view().ForEachAllowed([&](auto visit) { std::ranges::for_each(path, visit); },
                                        [&](uint32_t column) { SetBit(allowed, column); });
   return allowed;
-}
-
-Grid Grower::Accepted(const GridChoice& choice) {
-  if (choice.capped && !std::exchange(warned_of_cap_, true)) {
-    context_.Warn(Concat("the gradients span more than ", kMaxLimbs * kLimbBits,
-                         " bits, so the small ones lose precision; the model is still ",
-                         "reproducible, but check for extreme labels or weights"));
-  }
-  return choice.grid;
-}
-
-void Grower::RejectGradients(size_t output) const {
-  const auto [g, h] = workspace_.ReadGradients(output);
-  size_t row = 0;
-  while (row + 1 < g.size() && std::isfinite(g[row]) && std::isfinite(h[row])) ++row;
-  Reject("row ", row, ", output ", output, ": the gradient is not finite; ",
-         "scale labels or weights down, or lower eta if the training diverges");
 }
 
 }  // namespace reproboost

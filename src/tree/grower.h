@@ -12,6 +12,7 @@
 #include "src/runtime/context.h"
 #include "src/sketch/cuts.h"
 #include "src/tree/constraints.h"
+#include "src/tree/grid_chooser.h"
 #include "src/tree/tree_writer.h"
 
 namespace reproboost {
@@ -35,8 +36,6 @@ class Grower {
   GrownTree GrowFrom(OpenNode root, Splitter& splitter, TreeWriter& writer,
                      const TreeParams& params);
   BitSet InteractingColumns(const OpenNode& node, const TreeWriter& writer) const;
-  Grid Accepted(const GridChoice& choice);
-  [[noreturn]] void RejectGradients(size_t output) const;
 
   Workspace& workspace_;
   Workers& workers_;
@@ -45,8 +44,8 @@ class Grower {
   std::span<const ColumnPolicy> policies_;
   Algorithm algorithm_;
   const Context& context_;
+  GridChooser grids_;
   std::unique_ptr<TreeExplorer> explorer_;
-  bool warned_of_cap_ = false;
 };
 
 }  // namespace reproboost

@@ -87,8 +87,7 @@ GrownTree TreeWriter::TakeTree() {
   return {std::move(written), std::move(binned_), std::move(new_ids)};
 }
 
-void TreeWriter::MakeLeaf(const OpenNode& open, float eta) {
-  TreeNode& node = tree_.nodes[open.id];
+void SetLeafValue(TreeNode& node, float eta) {
   node.value = node.base_weight * eta;
   if (!std::isfinite(node.value)) {
     Reject("a leaf's value overflows float32; scale the labels down, lower eta, or set lambda ",
@@ -96,7 +95,17 @@ void TreeWriter::MakeLeaf(const OpenNode& open, float eta) {
   }
   // XGBoost scales this on every leaf but a lone root.
   if (node.parent != kNoNode) node.base_weight = node.value;
-  binned_.nodes[open.id].value = node.value;
+}
+
+void CarryInLeaf(TreeNode& node, float margin) {
+  if (margin == 0) return;
+  node.value += margin;
+  node.base_weight += margin;
+}
+
+void TreeWriter::MakeLeaf(const OpenNode& open, float eta) {
+  SetLeafValue(tree_.nodes[open.id], eta);
+  binned_.nodes[open.id].value = tree_.nodes[open.id].value;
   binned_.positions[open.id] = open.positions;
 }
 

@@ -20,6 +20,11 @@ struct GrownTree {
   std::vector<int32_t> written_ids;  // Of the binned nodes in `tree`, where mirroring moves some.
 };
 
+// From its base weight.
+void SetLeafValue(TreeNode& node, float eta);
+// Adds the part of the intercept that the model's file cannot store.
+void CarryInLeaf(TreeNode& node, float margin);
+
 // Turns integer sums and bins into the floats and category codes of a model's tree.
 class TreeWriter {
  public:

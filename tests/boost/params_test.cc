@@ -62,7 +62,11 @@ TEST(Params, BadValuesNameTheParameterAsItWasSpelt) {
                                              {"eval_metric", "rmse@2"},
                                              {"eval_metric", "error@x"},
                                              {"eval_metric", "tweedie-nloglik"},
-                                             {"huber_slope", "2"},
+                                             {"process_type", "redo"},
+                                             {"updater", "prune"},
+                                             {"gpu_id", "x"},
+                                             {"category_order", "mine"},
+                                             {"validate_parameters", "2"},
                                              {"disable_default_eval_metric", "2"},
                                              {"seed", "x"},
                                              {"algorithm_version", "3"},
@@ -75,11 +79,10 @@ TEST(Params, BadValuesNameTheParameterAsItWasSpelt) {
   }
   EXPECT_THAT(Parsing({{"objective", "multi:softprob"}}),
               FailsWith("needs the parameter 'num_class'"));
-  EXPECT_THAT(Parsing({{"max_detph", "3"}}), FailsWith("unknown parameter 'max_detph'"));
 }
 
 TEST(Params, WhatTheEngineLacksIsRefusedByNameUnlessItChangesNothing) {
-  for (const auto& [name, neutral_value] : LackingParams()) {
+  for (const auto& [name, neutral_value, advice] : LackingParams()) {
     EXPECT_THAT(Parsing({{std::string(name), "0.5"}}),
                 FailsWith(Concat("'", name, "' is '0.5', which reproboost does not support")));
   }
@@ -94,13 +97,51 @@ TEST(Params, WhatTheEngineLacksIsRefusedByNameUnlessItChangesNothing) {
       ParseParams({{"rate_drop", "0.0"}, {"booster", "gbtree"}, {"tree_method", "hist"}}));
 }
 
-TEST(Params, ThoseOfAnotherObjectiveAreRefusedUnlessAMetricUsesThem) {
-  EXPECT_THAT(Parsing({{"objective", "count:poisson"}, {"scale_pos_weight", "2"}}),
-              FailsWith("count:poisson does not use it"));
+TEST(Params, AllThatIsLackingIsInOneMessage) {
+  const auto parsing = Parsing({{"booster", "gblinear"},
+                                {"tree_method", "exact"},
+                                {"updater", "grow_colmaker"},
+                                {"boost_from_average", "false"}});
+  for (const char* advice : {"use gbtree", "use hist", "refresh and prune", "use base_score=0.5"}) {
+    EXPECT_THAT(parsing, FailsWith(advice));
+  }
+}
+
+TEST(Params, ThoseOfAnotherObjectiveAreNotedUnlessAMetricUsesThem) {
+  EXPECT_EQ(ParseParams({{"objective", "count:poisson"}, {"scale_pos_weight", "2"}}).notes,
+            "these parameters are not used: 'scale_pos_weight' (count:poisson does not take it)");
   EXPECT_THAT(Parsing({{"objective", "reg:gamma"}, {"num_class", "3"}}),
               FailsWith("must be left out"));
-  EXPECT_NO_THROW(ParseParams({{"objective", "count:poisson"}, {"scale_pos_weight", "1"}}));
-  EXPECT_NO_THROW(ParseParams({{"eval_metric", "mphe"}, {"huber_slope", "2"}}));
+  EXPECT_EQ(ParseParams({{"objective", "count:poisson"}, {"scale_pos_weight", "1"}}).notes, "");
+  EXPECT_EQ(ParseParams({{"eval_metric", "mphe"}, {"huber_slope", "2"}}).notes, "");
+}
+
+TEST(Params, AnUnknownNameIsNotedWithTheNearestKnownOne) {
+  for (const auto& [typed, meant] : ParamTexts{{"max_detph", "max_depth"},
+                                               {"Learning-Rate", "learning_rate"},
+                                               {"nthreads", "nthread"},
+                                               {"colsample", "colsample_bylevel"},
+                                               {"eval_metrics", "eval_metric"}}) {
+    const Params params = ParseParams({{typed, "3"}});
+    EXPECT_THAT(params.notes, testing::HasSubstr(Concat("'", typed, "' (did you mean '", meant)));
+    EXPECT_EQ(params.ModelTexts(), ParseParams({}).ModelTexts());
+  }
+  EXPECT_THAT(ParseParams({{"zzzzzz", "1"}}).notes, testing::HasSubstr("no such name is known"));
+  EXPECT_EQ(ParseParams({{"zzzzzz", "1"}, {"validate_parameters", "False"}}).notes, "");
+  EXPECT_THAT(Parsing({{"eta ", "1"}}), FailsWith("contains whitespace"));
+}
+
+TEST(Params, OldWaysToChooseAGpuAgreeOrAreRefused) {
+  const auto ordinal = [](const ParamTexts& texts) {
+    return ParseParams(texts).device.cuda_ordinal;
+  };
+  EXPECT_EQ(ordinal({{"tree_method", "gpu_hist"}}), 0);
+  EXPECT_EQ(ordinal({{"updater", "grow_gpu_hist"}}), 0);
+  EXPECT_EQ(ordinal({{"tree_method", "gpu_hist"}, {"gpu_id", "2"}}), 2);
+  EXPECT_EQ(ordinal({{"gpu_id", "2"}, {"tree_method", "gpu_hist"}, {"device", "gpu"}}), 2);
+  EXPECT_EQ(ordinal({{"gpu_id", "-1"}}), std::nullopt);
+  EXPECT_THAT(Parsing({{"gpu_id", "1"}, {"device", "cuda:0"}}), FailsWith("keep only device"));
+  EXPECT_THAT(Parsing({{"tree_method", "gpu_hist"}, {"device", "cpu"}}), FailsWith("asks for cpu"));
 }
 
 TEST(Params, OneThatTheLossSharesCannotChange) {

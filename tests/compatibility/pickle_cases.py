@@ -10,6 +10,7 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
+import xgboost
 
 import reproboost as rb
 
@@ -66,7 +67,8 @@ def errors():
 
 def names():
     """A pickle holds only the path of a function or a class, such as one in a partial."""
-    return {name: getattr(rb, name) for name in rb.__all__} | {"dask.train": rb.dask.train}
+    ours = (name for name in rb.__all__ if getattr(rb, name) is not getattr(xgboost, name, None))
+    return {name: getattr(rb, name) for name in ours} | {"dask.train": rb.dask.train}
 
 
 def margin_bits(estimator, features):

@@ -8,6 +8,8 @@ import subprocess
 import typing
 from pathlib import Path
 
+import xgboost
+
 import reproboost as rb
 import reproboost.dask
 from reproboost._cli.options import parser
@@ -23,9 +25,23 @@ def arguments_of(name, function):
         yield f"{name} {where} {argument.replace(annotation=argument.empty)}"
 
 
+def matrix_arguments(name):
+    """Their keywords are those of the installed XGBoost."""
+    lines = list(arguments_of(name, getattr(rb, name)))
+    assert lines == list(arguments_of(name, getattr(xgboost, name)))
+    yield from (line for line in lines if " keyword " not in line)
+    yield f"{name} keyword **arguments"
+
+
 def python_surface():
     for name in rb.__all__:
-        if name.startswith("XGB"):  # The rest of them is XGBoost's.
+        if getattr(rb, name) is getattr(xgboost, name, None):
+            continue  # XGBoost's own, which it is for XGBoost to keep.
+        if name.endswith("DMatrix"):
+            yield from matrix_arguments(name)
+        elif name == "XGBRanker":
+            yield name
+        elif name.startswith("XGB"):  # The rest of them is XGBoost's.
             yield from arguments_of(f"{name}.fit", getattr(rb, name).fit)
         elif name.endswith("Error"):
             yield name

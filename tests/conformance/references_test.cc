@@ -47,7 +47,8 @@ TEST(Baselines, VersionTwoChangesOnlyModelsWithCategoriesOrABoundedIntercept) {
     changed.insert(key.stage + " " + key.configuration);
   }
   EXPECT_THAT(changed, ElementsAre("evaluation tiny-rates", "model categories", "model no-gaps",
-                                   "model rare-event", "model tiny-rates"));
+                                   "model rare-event", "model tiny-rates", "update categories",
+                                   "update no-gaps", "update rare-event"));
 }
 
 TEST(Baselines, StocksAreWhatThisXgboostGives) {

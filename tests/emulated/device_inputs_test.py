@@ -139,10 +139,8 @@ def test_the_second_gpu(monkeypatch):
         rb.Dataset(WithInterface(produced(X, 1)), WithInterface(produced(Y)))
 
     # This XGBoost reads no GPU's memory, so it is given the same values from the host.
-    stock, features = xgboost.QuantileDMatrix, WithInterface(produced(X, 1))
-    monkeypatch.setattr(
-        xgboost, "QuantileDMatrix", lambda x, *a, **k: stock(X if x is features else x, *a, **k)
-    )
+    features = WithInterface(produced(X, 1))
+    monkeypatch.setattr("reproboost._data.matrices.without_mask", lambda _: X)
     found, expected = (rb.QuantileDMatrix(x, max_bin=8).get_quantile_cut() for x in (features, X))
     np.testing.assert_array_equal(found[1], expected[1])
 
@@ -172,3 +170,12 @@ def test_the_second_gpu(monkeypatch):
 def test_what_cannot_be_read_is_named(make, message):
     with pytest.raises(ValueError, match=message):
         rb.Dataset(make())
+
+
+def test_folds_and_updates_from_arrays_on_the_gpu_are_the_hosts():
+    on_gpu = rb.Dataset(*(WithInterface(produced(own)) for own in (X, Y)))
+    assert rb.cv(PARAMS | {"device": "cuda"}, on_gpu, 2).equals(rb.cv(PARAMS, rb.Dataset(X, Y), 2))
+    old = trained(rb.Dataset(X[:100], Y[:100]))
+    update = {"process_type": "update", "updater": "refresh,prune", "gamma": 50}
+    found = rb.train(update | {"device": "cuda"}, on_gpu, 2, xgb_model=old)
+    assert found.save_raw() == rb.train(update, rb.Dataset(X, Y), 2, xgb_model=old).save_raw()

@@ -28,7 +28,12 @@ std::pair<std::string, std::string> AnyParam(Choices& choices) {
        {"interaction_constraints", "[[0,1],[1,2]]"},
        {"eval_metric", "error@0.7"},
        {"learning_rate", "1"},
-       {"tree_method", "hist"}});
+       {"tree_method", "hist"},
+       {"objective", "reg:linear"},
+       {"gpu_id", "-1"},
+       {"updater", "refresh,prune"},
+       {"process_type", "update"},
+       {"category_order", "listed"}});
 }
 
 }  // namespace

@@ -9,6 +9,7 @@ _PAGES = [
 # These start XGBoost's workers, which listen on every interface. They get only the loopback.
 _CLUSTERS = _PAGES + [
     "dask_test.py",
+    "update_test.py",
     "verify_test.py",
     "workers_test.py",
 ]

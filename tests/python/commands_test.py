@@ -93,7 +93,7 @@ def test_rows_without_a_label_are_an_error_that_names_the_flag(frame):
 @pytest.mark.parametrize(
     ("more", "text"),
     [
-        (["-p", "etaa=1"], "unknown parameter 'etaa'"),
+        (["-p", "booster=gblinear"], "'booster' is 'gblinear', which reproboost does not"),
         (["-p", "eta"], "'eta' is not KEY=VALUE"),
         (["-p", "objective=reg:squarederror"], "3 classes, which reg:squarederror does not fit"),
         (["--drop", "absent"], "there is no column 'absent'; there are '<script>', "),

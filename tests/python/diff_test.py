@@ -104,7 +104,7 @@ def test_predictions_are_compared_on_data(task):
         assert found.largest_change == np.abs(p - q).max() > 0
         assert found.flipped == (classes and np.mean(classes(p) != classes(q)))
 
-    series = Predictors.on([a.save_raw(), b.save_raw()], x).divergence()
+    series = Predictors.on([a.save_raw(), b.save_raw()], x, [None, None]).divergence()
     assert series.rounds == [1, 2, 3, 4, 5]
     for count, largest in zip(series.rounds, series.largest, strict=True):
         p, q = (

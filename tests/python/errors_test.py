@@ -125,7 +125,7 @@ def test_the_first_bad_cell_is_named_whichever_thread_finds_it():
         (THREE_CLASSES, [0, 0.5, 2], "needs whole numbers from 0 to 2"),
         ({**LOGISTIC, "base_score": 2}, Y, "base_score is 2, but binary:logistic needs a probab"),
         ({}, None, "the training data has no label"),
-        ({"max_detph": 3}, Y, "unknown parameter 'max_detph'"),
+        ({"max depth": 3}, Y, "'max depth' contains whitespace"),
         ({"booster": "dart"}, Y, "'booster' is 'dart', which reproboost does not support"),
         (
             {"objective": "reg:gamma"},
@@ -179,7 +179,7 @@ def test_bad_arguments_are_named(arguments, text):
 @pytest.mark.parametrize(
     ("make", "text"),
     [
-        (lambda: xgboost.QuantileDMatrix(X, Y), "pass the data to reproboost.Dataset"),
+        (lambda: xgboost.QuantileDMatrix(X, Y), "make it with reproboost.QuantileDMatrix"),
         (lambda: xgboost.DMatrix(X, Y, group=[3]), "has query groups"),
         (lambda: xgboost.DMatrix(X, Y, feature_weights=[1, 2]), "has feature_weights"),
     ],

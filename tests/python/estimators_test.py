@@ -118,7 +118,7 @@ def test_a_custom_objective_gets_labels_margins_and_weights():
         (rb.XGBClassifier(), {"y": [1, 2]}, "Invalid classes in y"),
         (rb.XGBRegressor(feature_weights=[1]), {}, "does not support feature_weights"),
         (rb.XGBRegressor(), {"sample_weight_eval_set": [[1, 1]]}, "but eval_set has 0"),
-        (rb.XGBRegressor(max_detph=3), {}, "unknown parameter 'max_detph'"),
+        (rb.XGBRegressor(tree_method="exact"), {}, "'tree_method' is 'exact'"),
     ],
 )
 def test_bad_arguments_are_named(estimator, keywords, text):

@@ -71,7 +71,11 @@ def test_stock_predicts_on_the_polars_frame_that_we_trained_on(frame):
 def test_a_dmatrix_keeps_its_categories():
     made, y = mixed_frame()
     matrix = dmatrix(with_shuffled_categories(made), y)
-    assert rb.train(SAMPLED, matrix).save_raw() == rb.train(SAMPLED, rb.Dataset(made, y)).save_raw()
+    expected = rb.train(SAMPLED, rb.Dataset(made, y))
+    assert (
+        rb.train(SAMPLED | {"category_order": "sorted"}, matrix).save_raw() == expected.save_raw()
+    )
+    assert rb.digest(rb.train(SAMPLED, matrix)) == rb.digest(expected)
 
 
 @pytest.mark.parametrize("dtype", [*"?bBhHiIlLefdg", ">i4", ">f8", object])

@@ -15,7 +15,7 @@ ORDER = [
     {"_native"},
     {"_data"},
     {"_train"},
-    {"_audit"},
+    {"_audit", "_names"},
     {"_cli", "dask"},
     {"__init__", "__main__"},
 ]

@@ -5,6 +5,7 @@ import json
 import numpy as np
 import pytest
 import scipy.sparse
+from manifest_formulas import cell, mix, summary_cells
 from memory import printed_by
 
 import reproboost as rb
@@ -148,9 +149,12 @@ def test_cells_beyond_two_to_the_31_are_binned_split_and_fingerprinted():
     y = x[:, -1] * 4 + (x[:, -2] > 0)
     model = rb.train({"max_depth": 3, "eta": 1, "lambda": 0}, rb.Dataset(x, y), 1)
     assert model.inplace_predict(x[-1000:].astype(np.float32)) == pytest.approx(y[-1000:], abs=1e-5)
-    narrow = rb.train({}, rb.Dataset(x[:, -2:], y), 0)
-    prints = [rb.manifest(own)["fingerprints"]["columns"] for own in (model, narrow)]
-    assert prints[0][-2:] == prints[1]
+    before = [np.cumsum(np.r_[0, values == value]) for value in range(3)]
+    fingerprints = (
+        sum(int(n[column + rows] - n[column]) * mix(cell(value)) for value, n in enumerate(before))
+        for column in range(columns)
+    )
+    assert rb.manifest(model)["column_summary"]["cells"] == summary_cells(fingerprints)
 
 
 def test_csr_offsets_and_sums_hold_beyond_two_to_the_31():

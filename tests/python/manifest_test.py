@@ -4,27 +4,10 @@ import numpy as np
 import pandas as pd
 import pytest
 import xgboost
+from manifest_formulas import MASK, cell, mix
 from tables import generate, mixed_frame
 
 import reproboost as rb
-
-MASK = 2**64 - 1
-
-
-def mix(x):
-    x = (x + 0x9E3779B97F4A7C15) & MASK
-    x = ((x ^ x >> 30) * 0xBF58476D1CE4E5B9) & MASK
-    x = ((x ^ x >> 27) * 0x94D049BB133111EB) & MASK
-    return x ^ x >> 31
-
-
-def cell(value):
-    if not isinstance(value, str):
-        return int(np.float32(value).view(np.uint32))
-    identity = mix(len(value.encode()))
-    for byte in value.encode():
-        identity = mix(identity ^ byte)
-    return mix(mix(0) ^ identity)
 
 
 def total(hashes):
@@ -97,7 +80,7 @@ def test_a_resume_leaves_a_trace_only_on_other_data_or_parameters():
 @pytest.mark.parametrize(
     ("change", "text"),
     [
-        ({"format_version": 2}, "has the format 2, and this reproboost reads up to 1; upgrade"),
+        ({"format_version": 3}, "has the format 3, and this reproboost reads up to 2; upgrade"),
         ({"algorithm_version": 99}, "trained with algorithm version 99"),
         ({"rounds": -1}, "damaged: rounds is not a count"),
         ({"first_round": 1}, "damaged: its rounds are out of order"),

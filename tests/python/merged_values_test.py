@@ -107,7 +107,9 @@ def test_it_goes_by_max_bin_and_verbosity():
     assert said_by(data, {"max_bin": 301, "verbosity": 0}, label=ROW) == []
 
 
-@pytest.mark.parametrize("function", [rb.cuts, rb.QuantileDMatrix])
+@pytest.mark.parametrize(
+    "function", [rb.cuts, lambda *a, **k: rb.QuantileDMatrix(*a, **k).get_quantile_cut()]
+)
 def test_cuts_alone_warn_too(function):
     with pytest.warns(match="column 'stamp'") as seen:
         function(pd.DataFrame({"stamp": MERGED["seconds"]}), weight=ROW % 3)

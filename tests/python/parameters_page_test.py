@@ -20,6 +20,8 @@ NEEDS = {
     "reg:expectileerror": {"expectile_alpha": 0.5},
     "multi:softprob": {"num_class": 2},
     "multi:softmax": {"num_class": 2},
+    "refresh_leaf": {"process_type": "update", "updater": "refresh"},
+    "quantile_alpha": {"objective": "reg:quantileerror"},
     "huber_slope": {"objective": "reg:pseudohubererror"},
     "tweedie_variance_power": {"objective": "reg:tweedie"},
 }
@@ -60,14 +62,25 @@ def test_defaults_and_aliases_are_the_engines(row):
     assert f"'{name}' is '?'" in refusal({**needs, name: "?"})
     if default:
         given = {**needs, name: default, alias or name: default}
-        assert rb.digest(rb.train(given, DATA)) == rb.digest(rb.train(needs, DATA))
+        start = rb.train({"eta": 1}, DATA) if "updater" in needs else None
+        first, second = (rb.train(params, DATA, xgb_model=start) for params in (given, needs))
+        assert rb.digest(first) == rb.digest(second)
 
 
 def test_refused_parameters_are_refused_by_name_but_for_the_value_listed():
     neutral = dict(rows_of("Refused parameters"))
-    for name in [*neutral, *refused_in("Refused parameters")]:
+    for name in neutral:
         assert f"'{name}' is '0.5', which reproboost does not support" in refusal({name: 0.5})
     assert rb.digest(rb.train(neutral, DATA)) == rb.digest(rb.train({}, DATA))
+
+
+def test_those_that_are_left_over_warn_or_pass_as_listed():
+    unused, hints, _ = SECTIONS["Parameters that are left over"].split("\n\n**")[1:]
+    clean = rb.train({}, DATA).save_raw()
+    assert rb.train(dict.fromkeys(found_in(hints, r"`(\w+)`"), 0.5), DATA).save_raw() == clean
+    for name in found_in(unused, r"`(\w+)`"):
+        with pytest.warns(UserWarning, match=f"'{name}' \\((?!did you mean|no such name)"):
+            assert rb.train({name: 0.5}, DATA).save_raw() == clean
 
 
 def test_every_parameter_in_xgboosts_configurations_is_listed():
@@ -98,7 +111,7 @@ def test_the_objectives_are_the_engines_and_xgboosts():
         assert "does not support" in refusal({"objective": name})
     added = {"reg:expectileerror": (3, 3), "reg:normal": (3, 5), "reg:squaredlog1perror": (3, 5)}
     listed = [n for n in [*supported, *refused_in("Objectives")] if added.get(n, ()) <= XGBOOST]
-    assert sorted(objectives_in_stock()) == sorted(listed)
+    assert sorted(objectives_in_stock()) == sorted([*listed, "reg:linear"])
 
     data = rb.Dataset(X, np.ones(len(X)))
     for name, metric in supported.items():

@@ -39,7 +39,7 @@ def test_it_is_stocks_matrix_on_the_exact_cuts(arguments, max_bin):
     x, _ = generate()
     weight = np.repeat(np.arange(1, 21), 100)
     matrix = rb.QuantileDMatrix(**arguments(x, weight), max_bin=max_bin)
-    assert type(matrix) is xgboost.QuantileDMatrix
+    assert isinstance(matrix, xgboost.QuantileDMatrix)
     assert cuts_of(matrix) == exact_cuts(x, max_bin, weight=weight)
 
 

@@ -7,7 +7,15 @@ import pytest
 import real_tables
 import xgboost
 from piped_workers import CAUSE, run_piped_workers
-from tables import ALL_OBJECTIVES, InBatches, dmatrix, generate, labels_from, mixed_frame
+from tables import (
+    ALL_OBJECTIVES,
+    InBatches,
+    dmatrix,
+    generate,
+    labels_from,
+    mixed_frame,
+    with_shuffled_categories,
+)
 from workers import run_workers
 
 import reproboost as rb
@@ -187,7 +195,7 @@ INFINITE = np.where(X > 2, np.inf, X)
         ({"data": X[:, :4]}, "in its number of columns: 4, not 6"),
         ({"row_id": np.arange(90)}, "both have the row_id 0"),
         ({"params": {"eta": 0.1}}, "differ in eta: it is '0.3' on worker 0, but '0.1' on worker 1"),
-        ({"params": {"etaa": 0.1}}, "unknown parameter 'etaa'"),
+        ({"params": {"booster": "gblinear"}}, "'booster' is 'gblinear'"),
         ({"params": {"eval_metric": "mae"}}, "differ in eval_metric"),
         ({"num_boost_round": 3}, "differ in num_boost_round"),
         ({"xgb_model": rb.train({}, rb.Dataset(X, Y), 1)}, "differ in xgb_model"),
@@ -216,3 +224,20 @@ def test_the_communicator_is_still_of_use_after_a_failure():
         return rb.digest(rb.XGBRegressor(n_estimators=3).fit(X[rank::2], Y[rank::2]).get_booster())
 
     assert run_workers(2, work) == [rb.digest(rb.train({}, rb.Dataset(X, Y), 3))] * 2
+
+
+def test_matrices_keep_the_order_of_their_categories_if_all_workers_have_the_same():
+    frame, y = mixed_frame()
+    first, second = (with_shuffled_categories(frame, seed) for seed in (0, 1))
+
+    def model_from(*frames):
+        def work(rank):
+            matrix = rb.QuantileDMatrix(frames[rank][rank::2], y[rank::2], enable_categorical=True)
+            return rb.train({}, matrix, 3)
+
+        return [model.save_raw() for model in returned(run_workers(2, work))]
+
+    assert model_from(first, first) == [rb.train({}, dmatrix(first, y), 3).save_raw()] * 2
+    differing = model_from(first, second)
+    assert differing[0] == differing[1]
+    assert rb.digest(differing[0]) == rb.digest(rb.train({}, rb.Dataset(frame, y), 3))

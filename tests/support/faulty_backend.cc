@@ -112,9 +112,11 @@ class FaultyWorkspace final : public Workspace {
 
 class FaultyValueTable final : public ValueTable {
  public:
-  explicit FaultyValueTable(std::unique_ptr<ValueTable> inner) : inner_(std::move(inner)) {}
+  FaultyValueTable(std::unique_ptr<ValueTable> inner, std::string stage)
+      : inner_(std::move(inner)), stage_(std::move(stage)) {}
 
   void AddTrees(std::span<const FlatTree> trees) override {
+    if (stage_ != "evaluation") return inner_->AddTrees(trees);
     std::vector<FlatTree> wrong(trees.begin(), trees.end());
     FlatNode& root = wrong.front().nodes.front();
     root.missing_left ^= true;
@@ -122,6 +124,20 @@ class FaultyValueTable final : public ValueTable {
     inner_->AddTrees(wrong);
   }
 
+  std::vector<LimbSum> SumByLeaf(const FlatTree& tree, const Grid& grid) override {
+    std::vector<LimbSum> sums = inner_->SumByLeaf(tree, grid);
+    if (stage_ == "update") sums.back().g ^= int64_t{1} << 28;
+    return sums;
+  }
+
+  void ComputeGradients(const Loss& loss, size_t output, size_t target) override {
+    inner_->ComputeGradients(loss, output, target);
+  }
+  void SetGradients(size_t output, std::span<const float> g, std::span<const float> h) override {
+    inner_->SetGradients(output, g, h);
+  }
+  ExponentVotes CountExponents(size_t output) override { return inner_->CountExponents(output); }
+  RowGradients ReadGradients(size_t output) override { return inner_->ReadGradients(output); }
   size_t rows() const override { return inner_->rows(); }
   void SetMargins(size_t output, std::span<const float> margins) override {
     inner_->SetMargins(output, margins);
@@ -133,6 +149,7 @@ class FaultyValueTable final : public ValueTable {
 
  private:
   std::unique_ptr<ValueTable> inner_;
+  std::string stage_;
 };
 
 class FaultyBackend final : public Backend {
@@ -173,9 +190,7 @@ class FaultyBackend final : public Backend {
   }
 
   std::unique_ptr<ValueTable> LoadValues(const Dataset& dataset, size_t outputs) override {
-    std::unique_ptr<ValueTable> values = inner_->LoadValues(dataset, outputs);
-    if (stage_ != "evaluation") return values;
-    return std::make_unique<FaultyValueTable>(std::move(values));
+    return std::make_unique<FaultyValueTable>(inner_->LoadValues(dataset, outputs), stage_);
   }
 
   std::unique_ptr<Workspace> Bin(const Dataset& dataset, const Cuts& cuts,

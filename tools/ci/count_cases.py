@@ -46,7 +46,7 @@ def total(reports: Path) -> int:
     reasons: Counter[str] = Counter()
     for status in sorted(reports.glob("*.status")):
         kept = status.with_suffix(".xml")
-        cases = list(ElementTree.parse(kept).getroot()) if kept.exists() else []
+        cases = list(ElementTree.parse(kept).iter("testcase")) if kept.exists() else []
         own = Counter(map(state_of, cases))
         reasons.update(reason_of(case) for case in cases if state_of(case) == "skipped")
         if status.read_text().strip() != "0":

@@ -49,6 +49,7 @@ joinable_library(
         "histogram_builder.h",
         "histogram_kernel.h",
         "histograms.h",
+        "host_gradients.h",
         "host_margins.h",
         "partition_kernel.h",
         "row_order.h",

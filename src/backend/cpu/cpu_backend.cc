@@ -83,7 +83,7 @@ class CpuBackend final : public Backend {
   }
 
   std::unique_ptr<ValueTable> LoadValues(const Dataset& dataset, size_t outputs) override {
-    return MakeValueTable(dataset, outputs, context_);
+    return MakeValueTable(dataset, outputs, target_, context_);
   }
 
   std::unique_ptr<Workspace> Bin(const Dataset& dataset, const Cuts& cuts,

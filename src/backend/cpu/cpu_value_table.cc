@@ -2,16 +2,16 @@
 
 #include <variant>
 
-#include "src/backend/cpu/host_margins.h"
+#include "src/backend/cpu/host_gradients.h"
 #include "src/backend/value_entries.h"
 
 namespace reproboost::cpu {
 namespace {
 
-class CpuValueTable final : public HostMargins<ValueTable> {
+class CpuValueTable final : public HostGradients<ValueTable> {
  public:
-  CpuValueTable(const Dataset& dataset, size_t outputs, const Context& context)
-      : HostMargins(dataset, outputs, context) {
+  CpuValueTable(const Dataset& dataset, size_t outputs, SimdTarget target, const Context& context)
+      : HostGradients(dataset, outputs, target, context) {
     if (dataset.is_sparse()) {
       sparse_ = ValueEntries(dataset, context);
       view_ = SparseValuesView{sparse_.offsets.data(), sparse_.entries.data()};
@@ -35,7 +35,7 @@ class CpuValueTable final : public HostMargins<ValueTable> {
         std::visit(
             [&](auto view) {
               for (size_t row = chunk.begin; row < chunk.end; ++row) {
-                totals[row] += LeafValue(tree.nodes.data(), tree.codes.data(), view, row);
+                totals[row] += LeafOf(tree.nodes.data(), tree.codes.data(), view, row)->value;
               }
             },
             view_);
@@ -43,7 +43,43 @@ class CpuValueTable final : public HostMargins<ValueTable> {
     });
   }
 
+  std::vector<LimbSum> SumByLeaf(const FlatTree& tree, const Grid& grid) override {
+    const size_t nodes = tree.nodes.size();
+    std::vector<std::vector<LimbSum>> by_thread(context().threads());
+    context().ParallelForChunks({0, rows()}, kChunkRows, [&](Range chunk, size_t thread) {
+      std::vector<LimbSum>& sums = by_thread[thread];
+      sums.resize(grid.limbs * nodes);
+      const std::vector<size_t> leaves = LeavesOf(tree, chunk);
+      std::vector<Limb> limbs(chunk.size());
+      for (int limb = 0; limb < grid.limbs; ++limb) {
+        RoundGradients(simd_target(), g(tree.output, chunk), h(tree.output, chunk), grid, limb,
+                       limbs.data());
+        for (size_t i = 0; i < limbs.size(); ++i) {
+          sums[limb * nodes + leaves[i]] += limbs[i].As<int64_t>();
+        }
+      }
+    });
+    std::vector<LimbSum> total(grid.limbs * nodes);
+    for (const std::vector<LimbSum>& part : by_thread) {
+      for (size_t i = 0; i < part.size(); ++i) total[i] += part[i];
+    }
+    return total;
+  }
+
  private:
+  std::vector<size_t> LeavesOf(const FlatTree& tree, Range chunk) const {
+    const FlatNode* root = tree.nodes.data();
+    std::vector<size_t> leaves(chunk.size());
+    std::visit(
+        [&](auto view) {
+          for (size_t i = 0; i < leaves.size(); ++i) {
+            leaves[i] = LeafOf(root, tree.codes.data(), view, chunk.begin + i) - root;
+          }
+        },
+        view_);
+    return leaves;
+  }
+
   HostBuffer<float> dense_;
   ValueEntries sparse_;
   std::variant<DenseValuesView, SparseValuesView> view_;
@@ -52,8 +88,8 @@ class CpuValueTable final : public HostMargins<ValueTable> {
 }  // namespace
 
 std::unique_ptr<ValueTable> MakeValueTable(const Dataset& dataset, size_t outputs,
-                                           const Context& context) {
-  return std::make_unique<CpuValueTable>(dataset, outputs, context);
+                                           SimdTarget target, const Context& context) {
+  return std::make_unique<CpuValueTable>(dataset, outputs, target, context);
 }
 
 }  // namespace reproboost::cpu

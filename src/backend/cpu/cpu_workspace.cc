@@ -1,33 +1,29 @@
 #include "src/backend/cpu/cpu_workspace.h"
 
-#include <algorithm>
 #include <array>
 #include <vector>
 
 #include "src/backend/cpu/binned_table.h"
 #include "src/backend/cpu/gradient_kernels.h"
 #include "src/backend/cpu/histograms.h"
-#include "src/backend/cpu/host_margins.h"
+#include "src/backend/cpu/host_gradients.h"
 #include "src/backend/cpu/row_order.h"
 #include "src/data/row_keys.h"
 
 namespace reproboost::cpu {
 namespace {
 
-class CpuWorkspace final : public HostMargins<Workspace> {
+class CpuWorkspace final : public HostGradients<Workspace> {
  public:
   CpuWorkspace(const Dataset& dataset, const Cuts& cuts, size_t outputs, SimdTarget target,
                const Context& context)
-      : HostMargins(dataset, outputs, context),
+      : HostGradients(dataset, outputs, target, context),
         dataset_(dataset),
         workers_(dataset.workers()),
-        target_(target),
         rows_{0, dataset.rows()},
         table_(dataset, cuts, target, context),
         order_(rows_.size(), target, context),
-        histograms_(table_, workers_, target, context),
-        g_(outputs * rows_.size()),
-        h_(g_.size()) {}
+        histograms_(table_, workers_, target, context) {}
 
   const BinLayout& layout() const override { return table_.layout(); }
 
@@ -39,32 +35,6 @@ class CpuWorkspace final : public HostMargins<Workspace> {
     keys_ = RowKeysOf(dataset_, ranks, context());
   }
 
-  void ComputeGradients(const Loss& loss, size_t output, size_t target) override {
-    const size_t first = Of(output, rows_).begin;
-    const GradientJob job{rows_.size(), margins(output), labels(target),
-                          weights(),    &g_[first],      &h_[first]};
-    context().ParallelForChunks(rows_, kChunkRows, [&](Range rows, size_t /*thread*/) {
-      cpu::ComputeGradients(target_, loss, job, rows);
-    });
-  }
-
-  void SetGradients(size_t output, std::span<const float> g, std::span<const float> h) override {
-    std::ranges::copy(g, g_.span(Of(output, rows_)).begin());
-    std::ranges::copy(h, h_.span(Of(output, rows_)).begin());
-  }
-
-  ExponentVotes CountExponents(size_t output) override {
-    std::vector<ExponentVotes> by_thread(context().threads());
-    context().ParallelForChunks(rows_, kChunkRows, [&](Range rows, size_t thread) {
-      AddVotes(target_, g_.span(Of(output, rows)), h_.span(Of(output, rows)), by_thread[thread]);
-    });
-    ExponentVotes votes{};
-    for (const ExponentVotes& part : by_thread) {
-      for (size_t slot = 0; slot < votes.size(); ++slot) votes[slot] += part[slot];
-    }
-    return votes;
-  }
-
   GradientSum StartTree(size_t output, const Grid& grid, RowSample sample) override {
     limbs_.EnsureSize(grid.limbs * rows_.size());
     histograms_.StartTree(grid, {limbs_.data(), rows_.size(), grid.limbs});
@@ -73,11 +43,11 @@ class CpuWorkspace final : public HostMargins<Workspace> {
       order_.Reset(rows);
       std::array<LimbSum, kMaxLimbs> sums{};
       for (int limb = 0; limb < grid.limbs; ++limb) {
-        Limb* limbs = &limbs_[Of(limb, rows).begin];
-        sums[limb] = RoundGradients(target_, g_.span(Of(output, rows)), h_.span(Of(output, rows)),
-                                    grid, limb, limbs);
+        Limb* limbs = &limbs_[InPlane(limb, rows).begin];
+        sums[limb] =
+            RoundGradients(simd_target(), g(output, rows), h(output, rows), grid, limb, limbs);
         if (sample.KeepsAll()) continue;
-        sums[limb] = DropUnsampled(target_, sample, {&keys_[rows.begin], rows.size()}, limbs);
+        sums[limb] = DropUnsampled(simd_target(), sample, {&keys_[rows.begin], rows.size()}, limbs);
       }
       by_thread[thread] += CombineLimbs(sums.data(), 1, grid.limbs);
     });
@@ -115,12 +85,6 @@ class CpuWorkspace final : public HostMargins<Workspace> {
     return codes;
   }
 
-  RowGradients ReadGradients(size_t output) override {
-    const std::span<const float> g = g_.span(Of(output, rows_));
-    const std::span<const float> h = h_.span(Of(output, rows_));
-    return {{g.begin(), g.end()}, {h.begin(), h.end()}};
-  }
-
   std::vector<LimbSum> ReadHistogram(HistogramId histogram) override {
     return histograms_.Read(histogram);
   }
@@ -134,21 +98,13 @@ class CpuWorkspace final : public HostMargins<Workspace> {
   }
 
  private:
-  // Where these rows are in an array that holds one plane of all rows after another.
-  Range Of(size_t plane, Range rows) const {
-    return {plane * rows_.size() + rows.begin, plane * rows_.size() + rows.end};
-  }
-
   const Dataset& dataset_;
   Workers& workers_;
-  SimdTarget target_;
   Range rows_;
   BinnedTable table_;
   RowOrder order_;
   Histograms histograms_;
   std::vector<uint64_t> keys_;
-  HostBuffer<float> g_;
-  HostBuffer<float> h_;
   HostBuffer<Limb> limbs_;
 };
 

@@ -24,6 +24,7 @@ filegroup(
         "device.h",
         "device_buffer.h",
         "device_features.h",
+        "device_gradients.h",
         "device_labels.h",
         "device_margins.h",
         "elements.h",

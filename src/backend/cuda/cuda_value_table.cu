@@ -1,8 +1,10 @@
 #include "src/backend/cuda/cuda_value_table.h"
 
+#include <optional>
 #include <utility>
+#include <vector>
 
-#include "src/backend/cuda/device_margins.h"
+#include "src/backend/cuda/device_gradients.h"
 #include "src/backend/cuda/paged_array.h"
 #include "src/backend/cuda/threads.h"
 #include "src/backend/cuda/upload.h"
@@ -23,34 +25,81 @@ template <typename View>
 __global__ void AddTreeKernel(const FlatNode* nodes, const float* codes, View view, Range rows,
                               float* margins) {
   for (size_t row = rows.begin + ThreadIndex(); row < rows.end; row += ThreadCount()) {
-    margins[row] += LeafValue(nodes, codes, view, row);
+    margins[row] += LeafOf(nodes, codes, view, row)->value;
   }
 }
 
-class CudaValueTable final : public DeviceMargins<ValueTable> {
+struct LeafSumJob {
+  const FlatNode* nodes;
+  size_t node_count;
+  const float* codes;
+  const float* g;
+  const float* h;
+  Grid grid;
+  LimbSum* sums;
+};
+
+template <typename View>
+__global__ void SumByLeafKernel(LeafSumJob job, View view, Range rows) {
+  for (size_t row = rows.begin + ThreadIndex(); row < rows.end; row += ThreadCount()) {
+    LimbSum* of_leaf = job.sums + (LeafOf(job.nodes, job.codes, view, row) - job.nodes);
+    for (int limb = 0; limb < job.grid.limbs; ++limb) {
+      const Limb rounded = RoundToLimb({job.g[row], job.h[row]}, job.grid, limb);
+      AtomicAdd(of_leaf + limb * job.node_count, rounded.As<int64_t>());
+    }
+  }
+}
+
+class CudaValueTable final : public DeviceGradients<ValueTable> {
  public:
   CudaValueTable(const Device& device, const Dataset& dataset, ResidentRows rows, size_t outputs)
-      : DeviceMargins(device, dataset, std::move(rows), outputs), columns_(dataset.columns()) {
+      : DeviceGradients(device, dataset, std::move(rows), outputs),
+        columns_(dataset.columns()),
+        outputs_(outputs) {
     dataset.is_sparse() ? StoreSparse(dataset) : StoreDense(dataset);
   }
 
   void AddTrees(std::span<const FlatTree> trees) override {
     const Device::Scope scope(device());
-    const auto add = [&]<typename View>(Range page, View view) {
+    ForEachPage([&]<typename View>(Range page, View view) {
       for (const FlatTree& tree : trees) {
         device().Launch("run a tree on values", AddTreeKernel<View>,
                         device().ThreadEach(page.size()), nodes_.Upload(tree.nodes),
                         codes_.Upload(tree.codes), view, page, margins(tree.output));
       }
-    };
-    dense_.ForEachPage(
-        [&](Range page, const float* values) { add(page, DenseValuesView{values, columns_, 1}); });
-    sparse_.ForEachPage([&](Range page, const ValueEntry* entries) {
-      add(page, SparseValuesView{offsets_.data(), entries});
     });
   }
 
+  std::vector<LimbSum> SumByLeaf(const FlatTree& tree, const Grid& grid) override {
+    const Device::Scope scope(device());
+    const size_t count = grid.limbs * tree.nodes.size();
+    const LeafSumJob job{nodes_.Upload(tree.nodes),  tree.nodes.size(),
+                         codes_.Upload(tree.codes),  gradients().g(tree.output),
+                         gradients().h(tree.output), grid,
+                         sums_.Zeros(count)};
+    ForEachPage([&]<typename View>(Range page, View view) {
+      device().Launch("sum gradients by leaf", SumByLeafKernel<View>,
+                      device().ThreadEach(page.size()), job, view, page);
+    });
+    return device().Download(job.sums, count);
+  }
+
  private:
+  // An evaluation set never needs them.
+  Gradients& gradients() override {
+    return gradients_ ? *gradients_ : gradients_.emplace(device(), rows(), outputs_);
+  }
+
+  template <typename Visit>
+  void ForEachPage(Visit visit) {
+    dense_.ForEachPage([&](Range page, const float* values) {
+      visit(page, DenseValuesView{values, columns_, 1});
+    });
+    sparse_.ForEachPage([&](Range page, const ValueEntry* entries) {
+      visit(page, SparseValuesView{offsets_.data(), entries});
+    });
+  }
+
   void StoreDense(const Dataset& dataset) {
     dense_.Reserve(dataset.storage(), rows() * columns_);
     const auto append = [&](const DeviceDenseTile& tile) {
@@ -77,11 +126,14 @@ class CudaValueTable final : public DeviceMargins<ValueTable> {
   }
 
   size_t columns_;
+  size_t outputs_;
   PagedArray<float> dense_{device()};  // One of these two has no pages.
   PagedArray<ValueEntry> sparse_{device()};
   DeviceBuffer<size_t> offsets_{device()};
   DeviceBuffer<FlatNode> nodes_{device()};
   DeviceBuffer<float> codes_{device()};
+  std::optional<Gradients> gradients_;
+  DeviceBuffer<LimbSum> sums_{device()};
 };
 
 }  // namespace

@@ -3,7 +3,7 @@
 #include <utility>
 #include <vector>
 #include "src/backend/cuda/cuda_explorer.h"
-#include "src/backend/cuda/device_margins.h"
+#include "src/backend/cuda/device_gradients.h"
 #include "src/backend/cuda/leaves.h"
 #include "src/backend/cuda/levels.h"
 #include "src/backend/cuda/row_hashes.h"
@@ -11,11 +11,11 @@
 namespace reproboost::RB_CUDA_NAMESPACE {
 namespace {
 
-class CudaWorkspace final : public DeviceMargins<Workspace> {
+class CudaWorkspace final : public DeviceGradients<Workspace> {
  public:
   CudaWorkspace(const Device& device, const Dataset& dataset, ResidentRows rows, const Cuts& cuts,
                 ColumnCodes by_column, size_t outputs)
-      : DeviceMargins(device, dataset, std::move(rows), outputs),
+      : DeviceGradients(device, dataset, std::move(rows), outputs),
         dataset_(dataset),
         kernels_(device, dataset, cuts, std::move(by_column), outputs),
         levels_(kernels_, dataset.workers()),
@@ -31,23 +31,6 @@ class CudaWorkspace final : public DeviceMargins<Workspace> {
   void MakeRowKeys(std::span<const uint32_t> ranks) override {
     const Device::Scope scope(device());
     MakeRowKeysOn(device(), dataset_, data(), ranks, gradients().row_keys());
-  }
-
-  void ComputeGradients(const Loss& loss, size_t output, size_t target) override {
-    const Device::Scope scope(device());
-    gradients().Compute(loss, {rows(), margins(output), data().labels + target * rows(),
-                               data().weights, gradients().g(output), gradients().h(output)});
-  }
-
-  void SetGradients(size_t output, std::span<const float> g, std::span<const float> h) override {
-    const Device::Scope scope(device());
-    device().CopyIn(g, gradients().g(output));
-    device().CopyIn(h, gradients().h(output));
-  }
-
-  ExponentVotes CountExponents(size_t output) override {
-    const Device::Scope scope(device());
-    return device().Download(gradients().CountExponents(output), 1).front();
   }
 
   GradientSum StartTree(size_t output, const Grid& grid, RowSample sample) override {
@@ -81,12 +64,6 @@ class CudaWorkspace final : public DeviceMargins<Workspace> {
     return kernels_.table.ReadCodes(column);
   }
 
-  RowGradients ReadGradients(size_t output) override {
-    const Device::Scope scope(device());
-    return {device().Download(gradients().g(output), rows()),
-            device().Download(gradients().h(output), rows())};
-  }
-
   std::vector<LimbSum> ReadHistogram(HistogramId histogram) override {
     const Device::Scope scope(device());
     return levels_.ReadHistogram(histogram);
@@ -103,7 +80,7 @@ class CudaWorkspace final : public DeviceMargins<Workspace> {
   }
 
  private:
-  Gradients& gradients() { return kernels_.gradients; }
+  Gradients& gradients() override { return kernels_.gradients; }
 
   const Dataset& dataset_;
   TreeKernels kernels_;

@@ -17,6 +17,7 @@ joinable_library(
         "splits.cc",
         "sum.cc",
         "trees.cc",
+        "updates.cc",
     ],
     hdrs = [
         "reference.h",

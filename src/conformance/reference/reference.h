@@ -52,6 +52,7 @@ struct Limits {
   std::set<uint32_t> barred = {};
 };
 float WeightOf(GradientSum sum, const Grid& grid, const SplitParams& params, WeightBounds bounds);
+float ScoreOf(GradientSum sum, const Grid& grid, const SplitParams& params, float weight);
 NodeSplit BestSplit(const Table& table, const Cuts& cuts, const Rounded& rounded,
                     std::span<const size_t> rows, const SplitParams& params,
                     const Limits& limits = {});
@@ -77,6 +78,8 @@ struct Draws {
 };
 
 Model Train(const Table& table, const Params& params, size_t rounds);
+// Under process_type=update with updater=refresh,prune, for an intercept that the file can store.
+Model RefreshAndPrune(const Table& table, const Params& params, Model model);
 int32_t LeafOf(const Table& table, const Tree& tree, size_t row);
 Margins Predict(const Table& table, const Objective& objective, const Model& model);
 // Not for the area under a curve.

@@ -61,13 +61,7 @@ class Search {
  private:
   float Weight(GradientSum sum) const { return WeightOf(sum, grid_, params_, limits_.bounds); }
 
-  float ScoreOf(GradientSum units) const {
-    const RealSum sum = Real(units, grid_);
-    const float w = Weight(units);
-    const double linear = 2.0 * sum.g * w;
-    const double quadratic = (sum.h + params_.lambda) * (w * w);
-    return static_cast<float>(-(linear + quadratic + 2.0 * params_.alpha * std::abs(w)));
-  }
+  float Score(GradientSum sum) const { return ScoreOf(sum, grid_, params_, Weight(sum)); }
 
   bool Consider(SplitRule rule, GradientSum left) {
     const GradientSum right = total_ - left;
@@ -78,7 +72,7 @@ class Search {
         rule.column < limits_.directions.size() ? limits_.directions[rule.column] : 0;
     if (direction > 0 && Weight(left) > Weight(right)) return false;
     if (direction < 0 && Weight(left) < Weight(right)) return false;
-    const float gain = (ScoreOf(left) + ScoreOf(right)) - ScoreOf(total_);
+    const float gain = (Score(left) + Score(right)) - Score(total_);
     if (!std::isfinite(gain) || gain <= best_.candidate.gain) return false;
     best_ = {{{gain, rule, 0, 0}, left}};
     return true;
@@ -125,6 +119,13 @@ float WeightOf(GradientSum units, const Grid& grid, const SplitParams& params,
     weight = std::copysign(double{params.max_delta_step}, weight);
   }
   return std::clamp(sum.h <= 0 ? 0 : static_cast<float>(weight), bounds.lower, bounds.upper);
+}
+
+float ScoreOf(GradientSum units, const Grid& grid, const SplitParams& params, float weight) {
+  const RealSum sum = Real(units, grid);
+  const double linear = 2.0 * sum.g * weight;
+  const double quadratic = (sum.h + params.lambda) * (weight * weight);
+  return static_cast<float>(-(linear + quadratic + 2.0 * params.alpha * std::abs(weight)));
 }
 
 NodeSplit BestSplit(const Table& table, const Cuts& cuts, const Rounded& rounded,

@@ -55,6 +55,7 @@ std::span<const Stage> Stages() {
       {"partition", ExpectedPartition, ActualPartition},
       {"model", ExpectedModel, ActualModel, Witness::kCApi},
       {"evaluation", ExpectedEvaluation, ActualEvaluation},
+      {"update", ExpectedUpdate, ActualUpdate},
   });
   return kStages;
 }

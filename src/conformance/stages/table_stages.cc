@@ -24,6 +24,25 @@ Outcome Describe(const Cuts& cuts) {
 
 std::string BinsName(size_t column) { return Concat("bins of column ", column); }
 
+// Far enough from the problem's that every leaf changes, and splits go for both reasons.
+Params ParamsOfUpdate(const Problem& problem) {
+  Params params = problem.params;
+  params.update = UpdateParams{{Updater::kRefresh, Updater::kPrune}};
+  params.constraints = {};
+  params.tree.eta = 0.45F;
+  params.tree.split.lambda = 2.5F;
+  params.tree.max_depth = 4;
+  params.tree.gamma = problem.ReferenceModel().trees.back().nodes.front().gain / 16;
+  return params;
+}
+
+// The reference does not move a tiny intercept into the leaves of an update.
+Model ModelToUpdate(const Problem& problem) {
+  Model model = problem.ReferenceModel();
+  if (problem.params.objective.link == Link::kExp) model.base_score = {0.5F};
+  return model;
+}
+
 }  // namespace
 
 Outcome Describe(const Model& model) {
@@ -101,6 +120,20 @@ Model Train(const Trial& trial) {
 Outcome ExpectedModel(const Problem& problem) { return Describe(problem.ReferenceModel()); }
 
 Outcome ActualModel(const Trial& trial) { return Describe(Train(trial)); }
+
+Outcome ExpectedUpdate(const Problem& problem) {
+  return Describe(
+      reference::RefreshAndPrune(problem.table, ParamsOfUpdate(problem), ModelToUpdate(problem)));
+}
+
+Outcome ActualUpdate(const Trial& trial) {
+  Params params = ParamsOfUpdate(trial.problem());
+  params.base_score.clear();
+  Trainer trainer(params, trial.dataset(), trial.backend(), trial.context(),
+                  GradientSource::kObjective, ModelToUpdate(trial.problem()));
+  for (size_t round = 0; round < trial.problem().rounds; ++round) trainer.BoostRound();
+  return Describe(trainer.model());
+}
 
 Outcome ExpectedEvaluation(const Problem& problem) {
   const Params& params = problem.params;

@@ -17,6 +17,8 @@ std::string ModelDigestOf(const Outcome& outcome);
 Model Train(const Trial& trial);
 Outcome ExpectedModel(const Problem& problem);
 Outcome ActualModel(const Trial& trial);
+Outcome ExpectedUpdate(const Problem& problem);
+Outcome ActualUpdate(const Trial& trial);
 Outcome ExpectedEvaluation(const Problem& problem);
 Outcome ActualEvaluation(const Trial& trial);
 

@@ -59,11 +59,15 @@ class Difference:
 def diff(a: ModelSource, b: ModelSource, data: Any = None) -> Difference:
     """Names the first cause of a difference between two tree models, ours or stock XGBoost's.
 
+    Each is a Booster, an estimator, or a model file's path or bytes.
     With ``data``, a Dataset or anything that a DMatrix takes, it also compares their predictions.
     """
     models = checked_ubjson(a), checked_ubjson(b)
     found = compare(*models)
-    return found if data is None else with_predictions(found, Predictors.on(models, data))
+    if data is None:
+        return found
+    missing = [getattr(model, "missing", None) for model in (a, b)]  # An estimator has one.
+    return with_predictions(found, Predictors.on(models, data, missing))
 
 
 def compare(a: bytes, b: bytes) -> Difference:

@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 
 from reproboost._data.containers import check_column_count, features_of
 from reproboost._data.dataset import Dataset, prediction_inputs
+from reproboost._data.matrices import values_of
 from reproboost._data.model_input import is_table, plain_input, plain_margins
 from reproboost._native.libxgboost import booster_of
 from reproboost._native.rows import Features
@@ -43,9 +44,11 @@ class Predictors:
             check_column_count("a model", columns)
 
     @staticmethod
-    def on(models: Sequence[bytes], data: Any) -> "Predictors":
+    def on(models: Sequence[bytes], data: Any, missing: Sequence[float | None]) -> "Predictors":
+        """``missing`` has the value that each model takes as missing in a plain table."""
         boosters = [booster_of(bytearray(model)) for model in models]
-        return Predictors(boosters, [matrix_for(booster, data) for booster in boosters])
+        pairs = zip(boosters, missing, strict=True)
+        return Predictors(boosters, [matrix_for(own, data, missing=gap) for own, gap in pairs])
 
     def changes(self) -> tuple[float, float | None]:
         """The largest in a prediction, and the share of classes flipped."""
@@ -78,7 +81,7 @@ def matrix_for(
     booster: xgboost.Booster, data: Any, base_margin: Any = None, missing: float | None = None
 ) -> xgboost.DMatrix:
     if isinstance(data, xgboost.DMatrix):
-        return data
+        return values_of(data)
     if isinstance(data, Dataset):
         data, base_margin, missing = prediction_inputs(data)
     if isinstance(data, xgboost.DataIter):

@@ -3,10 +3,13 @@ from contextlib import ExitStack
 from dataclasses import dataclass
 from typing import Any
 
-from reproboost._data.dataset import Data, share_of
+import xgboost
+
+from reproboost._data.dataset import Data, Dataset, share_of
 from reproboost._data.model_file import ModelSource, checked_ubjson, naming_the_file, ubjson_of
 from reproboost._native.audits import Derive, check_reader, manifest_of, reproduce
 from reproboost._native.workers import together
+from reproboost._train.fit_inputs import as_objective, dataset_for
 from reproboost._train.objectives import derivatives_of
 from reproboost._train.progress import progress_bar
 
@@ -38,8 +41,12 @@ class Verification:
 
 def verify(
     booster: ModelSource,
-    dataset: Data | Sequence[Data],
+    dataset: Any,
+    y: Any = None,
     *,
+    sample_weight: Any = None,
+    base_margin: Any = None,
+    row_id: Any = None,
     obj: Callable[..., Any] | None = None,
     xgb_model: ModelSource | None = None,
     device: str = "cpu",
@@ -50,16 +57,21 @@ def verify(
 
     Args:
         dataset: The training data; for a model that was resumed on other data, a list of them all.
-        obj: The custom objective, if the model had one.
-        xgb_model: The stock XGBoost model that the training continued, if it did.
+            With ``y``, it is the ``X`` that an estimator's ``fit`` took, and the next three
+            arguments are those of ``fit`` too.
+        obj: The custom objective, if the model had one. An estimator knows its own.
+        xgb_model: The stock XGBoost model that the training continued, or the one that it updated.
     """
     with together() as workers, ExitStack() as lifetime:
         with naming_the_file(booster):
             model = ubjson_of(booster)
             recorded = manifest_of(model)
         start = None if xgb_model is None else checked_ubjson(xgb_model)
-        given: list[Any] = list(dataset) if isinstance(dataset, list | tuple) else [dataset]
-        columns = len(recorded.get("fingerprints", {}).get("columns", ()))
+        given = _datasets(booster, dataset, y, sample_weight, base_margin, row_id)
+        if obj is None and isinstance(booster, xgboost.XGBModel) and callable(booster.objective):
+            obj = as_objective(booster.objective)
+        listed = recorded.get("fingerprints", {}).get("columns", ())
+        columns = recorded.get("column_summary", {}).get("count", len(listed))
         tables = [
             share_of(data, workers, named_like=model, fewest_columns=columns) for data in given
         ]
@@ -75,6 +87,18 @@ def verify(
         if report["verdict"] in ("reproduced", "incomplete"):
             check_reader(model)
         return Verification(**report)
+
+
+def _datasets(model: ModelSource, data: Any, y: Any, *per_row: Any) -> list[Data]:
+    if y is not None:
+        weight, margin, ids = per_row
+        if isinstance(model, xgboost.XGBModel):
+            return [dataset_for(model, data, y, weight, margin, ids)]
+        return [Dataset(data, y, weight=weight, base_margin=margin, row_id=ids)]
+    listed = list(data) if isinstance(data, list | tuple) else [data]
+    if any(given is not None for given in per_row) or not all(isinstance(d, Data) for d in listed):
+        raise TypeError("pass a Dataset or a DMatrix, a list of them, or X and y as fit took them")
+    return listed
 
 
 def _deriving(obj: Callable[..., Any], given: Sequence[Data]) -> Derive:

@@ -8,6 +8,7 @@ from typing import Any, TypeVar
 
 import numpy as np
 import scipy.sparse
+from numpy.typing import NDArray
 
 from reproboost._data.categories import category_list, coded, warn_of_old_xgboost
 from reproboost._data.columns import (
@@ -98,6 +99,27 @@ def on_host(features: Features) -> Features:
     return replace(features, arrays=list(map(copy_to_host, features.on_device)), on_device=None)
 
 
+def features_at(features: Features, rows: NDArray[np.intp]) -> Features:
+    """A copy of those rows, on the host."""
+    whole = on_host(features)
+    if whole.is_csr:
+        arrays = _from_sparse(csr_of(whole)[rows]).arrays
+    else:
+        arrays = [column.at(rows) for column in whole.arrays]
+    return replace(whole, shape=(len(rows), whole.shape[1]), arrays=arrays)
+
+
+def values_at(columns: Sequence[Numbers | DeviceArray], rows: NDArray[np.intp]) -> Any:
+    """Likewise for labels or weights, as a matrix; None if there are no columns."""
+    hosts = [own if isinstance(own, Numbers) else copy_to_host(own) for own in columns]
+    return np.column_stack([own.values[rows] for own in hosts]) if hosts else None
+
+
+def csr_of(features: Features) -> Any:
+    offsets, indices, values = (array.values for array in features.arrays)
+    return scipy.sparse.csr_matrix((values, indices, offsets), features.shape)
+
+
 def per_row_columns(values: Any, what: str, flattened_rows: int = 0) -> list[Numbers]:
     """Labels, weights, margins or gradients: the columns of a frame or a matrix, or the one column.
 
@@ -134,6 +156,11 @@ def described(
         former_names=features.former_names if names is None else None,
         types=features.types if types is None else _texts(types, "feature_types"),
     )
+
+
+def require_categories_enabled(features: Features, enable_categorical: bool) -> None:
+    if features.categories and not enable_categorical:
+        raise ValueError("the data has categorical columns; set `enable_categorical` to True")
 
 
 def missing_value(missing: float | None) -> float:

@@ -2,15 +2,17 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 from typing import Any, NoReturn
 
 import numpy as np
 import xgboost
 from numpy.typing import NDArray
 
-from reproboost._data.batches import table_of_iterator
-from reproboost._data.containers import rows_of
+from reproboost._data.batches import batches_of, cache_prefix_of, table_of_batches
+from reproboost._data.containers import features_at, rows_of, values_at
 from reproboost._data.dmatrix import rows_of_dmatrix
+from reproboost._data.matrices import KeptValues, refuse_bins, table_in
 from reproboost._data.model_file import ModelSource, names_in
 from reproboost._native.rows import Features, Rows
 from reproboost._native.table import Table
@@ -50,6 +52,7 @@ class Dataset:
     ) -> None:
         per_row = label, weight, base_margin, row_id
         self._given = data, base_margin, missing
+        self._rows: Rows | None = None
         self._under_former_names: Rows | None = None
         with reporting_failure():
             if not isinstance(data, xgboost.DataIter):
@@ -60,12 +63,18 @@ class Dataset:
                     feature_names=feature_names,
                     feature_types=feature_types,
                 )
-                self._table = Table.of(rows)
+                self._rows, self._table = rows, Table.of(rows)
                 if former := rows.features.former_names:
                     renamed = replace(rows.features, names=former, former_names=None)
                     self._under_former_names = replace(rows, features=renamed)
             elif all(given is None for given in per_row):
-                self._table = table_of_iterator(data, missing, feature_names, feature_types)
+                self._table = table_of_batches(
+                    partial(batches_of, data),
+                    cache_prefix_of(data),
+                    missing,
+                    feature_names,
+                    feature_types,
+                )
             else:
                 raise ValueError(
                     "with an iterator, pass labels and other per-row values in its batches"
@@ -100,7 +109,10 @@ def share_of(
 
     Its columns take the names that release 0.1.0 gave them, if ``named_like`` has those.
     """
-    if isinstance(data, xgboost.DMatrix):
+    if isinstance(data, KeptValues):
+        table = table_in(data)
+    elif isinstance(data, xgboost.DMatrix):
+        refuse_bins(data)
         table = Table.of(rows_of_dmatrix(data, fewest_columns))
     elif not isinstance(data, Dataset):
         raise TypeError(f"expected a reproboost.Dataset or a DMatrix, not {type(data).__name__}")
@@ -109,6 +121,25 @@ def share_of(
     else:
         table = data._table
     return table.joined(workers)
+
+
+def some_rows(data: Data, rows: NDArray[np.intp]) -> Data:
+    """A copy of them."""
+    if isinstance(data, xgboost.DMatrix) and not (
+        isinstance(data, KeptValues) and data._has_iterator
+    ):
+        return data.slice(rows)
+    if not isinstance(data, Dataset) or data._rows is None:
+        raise ValueError("the rows of an iterator cannot be split into folds; pass them in memory")
+    whole = data._rows
+    return Dataset(
+        features_at(whole.features, rows),
+        values_at(whole.label, rows),
+        weight=values_at(whole.weight, rows),
+        base_margin=values_at(whole.base_margin, rows),
+        row_id=values_at(whole.row_id, rows),
+        missing=whole.missing,
+    )
 
 
 def table_of(dataset: Dataset) -> Table:

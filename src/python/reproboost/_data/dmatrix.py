@@ -6,28 +6,32 @@ import numpy as np
 import xgboost
 
 from reproboost._data.categories import category_list
-from reproboost._data.containers import features_of, rows_of
+from reproboost._data.containers import described, features_of, rows_of
 from reproboost._extras import require_extra
-from reproboost._native.rows import CategoryList, Rows
+from reproboost._native.rows import CategoryList, Features, Rows
 from reproboost._native.table import Table
 
 
 def rows_of_dmatrix(data: xgboost.DMatrix, fewest_columns: int) -> Rows:
     """One without names is widened to ``fewest_columns``: a libsvm file may end early."""
-    _refuse_what_is_lacking(data)
-    rows, entries = data.num_row(), data.get_data()
-    if data.feature_names is None and data.feature_types is None:
-        entries.resize(rows, max(data.num_col(), fewest_columns))
+    refuse_what_is_lacking(data)
+    rows = data.num_row()
     label, weight, margin = data.get_label(), data.get_weight(), data.get_base_margin()
     return rows_of(
-        dataclasses.replace(features_of(entries), categories=_categories_of(data)),
+        features_in(data, fewest_columns),
         label.reshape(rows, -1) if label.size else None,
         weight=weight if weight.size else None,
         base_margin=margin if margin.size else None,
         missing=getattr(data, "missing", None),
-        feature_names=data.feature_names,
-        feature_types=data.feature_types,
     )
+
+
+def features_in(data: xgboost.DMatrix, fewest_columns: int = 0) -> Features:
+    entries, names, types = data.get_data(), data.feature_names, data.feature_types
+    if names is None and types is None:
+        entries.resize(data.num_row(), max(data.num_col(), fewest_columns))
+    features = described(features_of(entries), names, types)
+    return dataclasses.replace(features, categories=_categories_of(data))
 
 
 def require_unchanged(data: xgboost.DMatrix, table: Table) -> None:
@@ -37,12 +41,7 @@ def require_unchanged(data: xgboost.DMatrix, table: Table) -> None:
             raise ValueError("the labels or weights of dtrain cannot change during a training")
 
 
-def _refuse_what_is_lacking(matrix: xgboost.DMatrix) -> None:
-    if isinstance(matrix, xgboost.QuantileDMatrix | xgboost.ExtMemQuantileDMatrix):
-        raise ValueError(
-            "a QuantileDMatrix keeps only XGBoost's approximate bins, not the values; "
-            "pass the data to reproboost.Dataset instead"
-        )
+def refuse_what_is_lacking(matrix: xgboost.DMatrix) -> None:
     for field in ("feature_weights", "label_lower_bound", "label_upper_bound"):
         if matrix.get_float_info(field).size:
             raise ValueError(f"the DMatrix has {field}, which reproboost does not support")

@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
+from typing import Any
 
 import xgboost
 from xgboost.core import XGBoostError
@@ -14,19 +15,27 @@ from reproboost._native.library import BUILD_INFO, ModelError
 from reproboost._native.libxgboost import booster_of
 from reproboost._native.workers import unshared
 
-ModelSource = xgboost.Booster | str | os.PathLike[str] | bytes | bytearray
+ModelSource = xgboost.Booster | xgboost.XGBModel | str | os.PathLike[str] | bytes | bytearray
 
 MANIFEST_ATTRIBUTE = "reproboost_manifest"
 
 
+def without_estimator(model: Any) -> Any:
+    """An estimator's Booster. Anything else as it is."""
+    return model.get_booster() if isinstance(model, xgboost.XGBModel) else model
+
+
 @unshared
 def ubjson_of(model: ModelSource) -> bytes:
+    model = without_estimator(model)
     if isinstance(model, xgboost.Booster):
         return _mended(bytes(model.save_raw("ubj")))
     if isinstance(model, bytes | bytearray):
         return _as_ubjson(bytes(model))
     if not isinstance(model, str | os.PathLike):
-        raise TypeError(f"expected a Booster or a model file's path, not {type(model).__name__}")
+        raise TypeError(
+            f"expected a Booster, an estimator or a model file's path, not {type(model).__name__}"
+        )
     return _as_ubjson(_read(Path(model).expanduser()))
 
 

@@ -11,7 +11,7 @@ import scipy.sparse
 import xgboost
 from numpy.typing import NDArray
 
-from reproboost._data.containers import features_of, on_host, per_row_columns
+from reproboost._data.containers import csr_of, features_of, on_host, per_row_columns
 from reproboost._data.device_arrays import is_on_device
 from reproboost._extras import is_from
 from reproboost._native.libxgboost import categories_in
@@ -26,8 +26,7 @@ def plain_input(booster: xgboost.Booster, data: Any, *, checks_names: bool = Tru
         return data
     features = on_host(features_of(data))
     if features.is_csr:
-        offsets, indices, values = (array.values for array in features.arrays)
-        return scipy.sparse.csr_matrix((values, indices, offsets), features.shape)
+        return csr_of(features)
 
     _require_columns(booster, features, checks_names=checks_names)
     lists = categories_in(booster) if features.names is not None else {}
@@ -43,9 +42,15 @@ def plain_input(booster: xgboost.Booster, data: Any, *, checks_names: bool = Tru
 
 
 def plain_margins(margins: Any, rows: int) -> Any:
-    if margins is None:
-        return None
-    return np.ascontiguousarray(_as_floats(per_row_columns(margins, "base_margin", rows), rows))
+    return (
+        None if margins is None else _as_matrix(per_row_columns(margins, "base_margin", rows), rows)
+    )
+
+
+def plain_numbers(values: Any, what: str, flattened_rows: int = 0) -> NDArray[np.float32]:
+    """As ``per_row_columns`` reads them, in a new matrix."""
+    columns = per_row_columns(values, what, flattened_rows)
+    return _as_matrix(columns, columns[0].values.size)
 
 
 def without_mask(data: Any) -> Any:
@@ -91,6 +96,10 @@ def _as_floats(columns: list[Numbers], rows: int) -> NDArray[np.float32]:
         if column.mask is not None:
             out[column.mask] = np.nan
     return matrix
+
+
+def _as_matrix(columns: list[Numbers], rows: int) -> NDArray[np.float32]:
+    return np.ascontiguousarray(_as_floats(columns, rows))
 
 
 def _recode(

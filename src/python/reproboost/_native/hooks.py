@@ -18,12 +18,14 @@ class Caller:
 
     Enter it around each call. Python runs a signal handler inside the polled callback, where ctypes
     would swallow the exception. So the handler is wrapped, and what it raised is raised on leaving.
+    It gives each warning once.
     """
 
     def __init__(self) -> None:
         raised: list[BaseException] = []
         messages: list[bytes] = []
         self._raised, self._messages = raised, messages
+        self._given: set[bytes] = set()
         self._handler: Any = None
         self._hooks = Hooks(
             ShouldStop(lambda _: len(raised)), Warn(lambda _, text: messages.append(text))
@@ -41,7 +43,9 @@ class Caller:
         if self._raised:
             raise self._raised.pop(0) from None
         while self._messages:
-            warnings.warn(self._messages.pop(0).decode(), stacklevel=_level_of_user())
+            if (message := self._messages.pop(0)) not in self._given:
+                self._given.add(message)
+                warn(message.decode(errors="replace"))
 
     def _defer(self, number: int, frame: FrameType | None) -> None:
         try:
@@ -50,8 +54,8 @@ class Caller:
             self._raised.append(error)
 
 
-def _level_of_user() -> int:
-    """For a warning from our caller: past our outermost frame, as XGBoost's may lie between."""
+def warn(message: str) -> None:
+    """As from the user's line: past our outermost frame, as XGBoost's may lie between."""
     frames = traceback.walk_stack(inspect.currentframe())
     ours = [PACKAGE in Path(frame.f_code.co_filename).parents for frame, _ in frames]
-    return len(ours) - ours[::-1].index(True)
+    warnings.warn(message, stacklevel=len(ours) - ours[::-1].index(True) + 1)

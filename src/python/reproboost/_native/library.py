@@ -18,6 +18,7 @@ from reproboost._native.structs import (
     DatasetInfo,
     DatasetView,
     Floats,
+    FoldRule,
     Hooks,
     NextBatch,
     Param,
@@ -76,6 +77,7 @@ def _load() -> ctypes.CDLL:
     new_dataset = (POINTER(DatasetInfo), hooks, POINTER(handle))
     params = (handle, POINTER(Param), c_size_t)
     model, text = (c_char_p, c_size_t), POINTER(c_char_p)
+    lent_model = POINTER(POINTER(ctypes.c_char)), POINTER(c_size_t)
     signatures: dict[str, tuple[type, ...]] = {
         "RbBuildInfo": (text,),
         "RbDatasetCreateDense": (array, c_size_t, c_size_t, *new_dataset),
@@ -90,13 +92,15 @@ def _load() -> ctypes.CDLL:
         "RbWorkersRequireSame": params,
         "RbWorkersFinish": (handle, c_char_p),
         "RbDatasetGetField": (handle, c_int32, POINTER(Floats)),
+        "RbDatasetMakeFolds": (*params, POINTER(FoldRule), hooks, c_void_p, c_void_p),
         "RbTrainerCreate": (*params, POINTER(TrainerOptions), hooks, POINTER(handle)),
         "RbTrainerBoostRound": (handle,),
         "RbTrainerBoostWithGradients": (handle, array, c_size_t, array, c_size_t),
         "RbTrainerSetParams": params,
         "RbTrainerGetState": (handle, POINTER(TrainerState)),
         "RbTrainerGetAttribute": (handle, c_char_p, text),
-        "RbTrainerSaveModel": (handle, POINTER(POINTER(ctypes.c_char)), POINTER(c_size_t)),
+        "RbTrainerSaveModel": (handle, *lent_model),
+        "RbTrainerSaveRounds": (handle, c_size_t, c_size_t, *lent_model),
         "RbTrainerCheckReader": (handle, POINTER(Reader)),
         "RbModelCheckReader": (*model, POINTER(Reader)),
         "RbEvaluatorCreate": (handle, handle, POINTER(handle)),

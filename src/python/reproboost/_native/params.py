@@ -23,6 +23,11 @@ def pairs_of(params: Params) -> list[tuple[str, Any]]:
     return [(str(name), value) for name, value in pairs if value is not None]
 
 
+def given_value(params: Params, name: str) -> Any:
+    """By its main name, under any alias; or None."""
+    return next((value for own, value in pairs_of(params) if main_name(own) == name), None)
+
+
 def main_name(name: str) -> str:
     return str(BUILD_INFO["aliases"].get(name, name))
 

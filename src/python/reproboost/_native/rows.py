@@ -18,6 +18,9 @@ class Numbers:
     values: NDArray[Any]
     mask: NDArray[np.bool_] | None = None  # True where a value is masked or null.
 
+    def at(self, rows: NDArray[np.intp]) -> "Numbers":
+        return Numbers(self.values[rows], None if self.mask is None else self.mask[rows])
+
 
 @dataclass(frozen=True)
 class CategoryList:

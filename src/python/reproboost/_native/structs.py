@@ -55,6 +55,15 @@ class DatasetInfo(ctypes.Structure):
     )
 
 
+class FoldRule(ctypes.Structure):
+    _fields_ = (
+        ("count", c_size_t),
+        ("is_stratified", c_int32),
+        ("is_shuffled", c_int32),
+        ("seed", ctypes.c_uint64),
+    )
+
+
 class Batch(ctypes.Structure):
     _fields_ = (
         ("arrays", POINTER(Array)),

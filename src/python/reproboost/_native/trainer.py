@@ -3,6 +3,7 @@
 import ctypes
 import operator
 import sys
+from collections.abc import Callable
 from contextlib import ExitStack
 from functools import partial
 
@@ -38,8 +39,9 @@ class Trainer:
         fallback_params: Params,
         model: bytes | None,
         has_custom_objective: bool,
+        caller: Caller,
     ) -> None:
-        self.table, self._lifetime, self._caller = table, lifetime, Caller()
+        self.table, self._lifetime, self._caller = table, lifetime, caller
         self._own_evaluator: Evaluator | None = None
         self._handle = lifetime.enter_context(owned_handle("Trainer"))
         given, fallback = (encode_params(p, table.names) for p in (params, fallback_params))
@@ -92,18 +94,25 @@ class Trainer:
         return None if text.value is None else text.value.decode()
 
     def save_model(self) -> bytearray:
-        model, size = ctypes.POINTER(ctypes.c_char)(), ctypes.c_size_t()
-        library.RbTrainerSaveModel(self._handle, model, size)
-        copy = bytearray(
-            (ctypes.c_char * size.value).from_address(ctypes.addressof(model.contents))
-        )
-        self._state()  # Lets the library free its own before XGBoost makes two more.
-        return copy
+        return self._saved(partial(library.RbTrainerSaveModel, self._handle))
+
+    def save_rounds(self, first: int, end: int) -> bytearray:
+        """As a model of their own, without attributes."""
+        return self._saved(partial(library.RbTrainerSaveRounds, self._handle, first, end))
 
     def booster(self) -> xgboost.Booster:
         return checked_booster(
             self.save_model(), partial(library.RbTrainerCheckReader, self._handle)
         )
+
+    def _saved(self, save: Callable[..., object]) -> bytearray:
+        model, size = ctypes.POINTER(ctypes.c_char)(), ctypes.c_size_t()
+        save(model, size)
+        copy = bytearray(
+            (ctypes.c_char * size.value).from_address(ctypes.addressof(model.contents))
+        )
+        self._state()  # Lets the library free its own before XGBoost makes two more.
+        return copy
 
     def _new_evaluator(self, table: Table) -> "Evaluator":
         handle = self._lifetime.enter_context(owned_handle("Evaluator"))

@@ -9,6 +9,7 @@ import xgboost
 from reproboost._data.model_file import MANIFEST_ATTRIBUTE
 from reproboost._native.params import (
     Params,
+    given_value,
     main_name,
     pairs_of,
     texts_of,
@@ -59,27 +60,38 @@ def with_remembered_metrics(params: Params, booster: xgboost.Booster) -> list[tu
 
 
 def remember_params(booster: xgboost.Booster, model_params: dict[str, str], given: Params) -> None:
-    booster.set_param([*_params_to_remember(model_params, given), _MARK])
-    booster.save_config()  # Makes it configure itself here, and not on its first use.
+    with xgboost.config_context(verbosity=0):
+        booster.set_param([*_params_to_remember(model_params, given), _MARK])
+        booster.save_config()  # Makes it configure itself here, and not on its first use.
+
+
+def placement_params(given: Params) -> list[tuple[str, Any]]:
+    """Those that make predictions run where the training did."""
+    params: list[tuple[str, Any]] = []
+    if (threads := given_value(given, "nthread")) is not None:
+        params.append(("nthread", int(float(threads))))
+    if (device := given_value(given, "device")) is not None and xgboost.build_info()["USE_CUDA"]:
+        params.append(("device", device))
+    return params
 
 
 def _params_to_remember(model_params: dict[str, str], given: Params) -> list[tuple[str, Any]]:
-    """The trees' own, the metrics, and what makes predictions run where the training did."""
+    """The trees' own, the metrics, and where to predict."""
     params: list[tuple[str, Any]] = [
         item
         for item in model_params.items()
         if item[0] in _defaults() or item[0] in _METRIC_NUMBERS
     ]
     for name, value in pairs_of(given):
-        if main_name(name) == "nthread":
-            params.append(("nthread", int(float(value))))
-        elif name == "eval_metric":
+        if name == "eval_metric":
             params += [(name, metric) for metric in texts_of(name, value)]
-        elif (name == "device" and xgboost.build_info()["USE_CUDA"]) or (
-            name in _OF_METRICS and name not in model_params
+        elif name in ("tree_method", *_OF_METRICS) and name not in model_params:
+            params.append((name, "hist" if value == "gpu_hist" else value))
+        elif name.endswith("_constraints") and str(value).replace(" ", "") == model_params.get(
+            name
         ):
-            params.append((name, value))
-    return params
+            params.append((name, str(value)))  # As it was spelt.
+    return params + placement_params(given)
 
 
 def _config(booster: xgboost.Booster) -> dict[str, str]:

@@ -1,5 +1,6 @@
 from collections.abc import Sequence
 from contextlib import ExitStack
+from typing import Any
 
 import xgboost
 from xgboost.callback import EvaluationMonitor, TrainingCallback
@@ -10,7 +11,7 @@ from reproboost._train.progress import ProgressBar
 class Callbacks:
     """Calls them as XGBoost does. Its own container would average our exact scores over workers."""
 
-    def __init__(self, callbacks: Sequence[TrainingCallback], booster: xgboost.Booster) -> None:
+    def __init__(self, callbacks: Sequence[TrainingCallback], booster: Any) -> None:
         if not all(isinstance(callback, TrainingCallback) for callback in callbacks):
             raise TypeError("each callback must be an xgboost.callback.TrainingCallback")
         # One that is listed twice runs once. It need not be hashable, as a dataclass is not.
@@ -27,16 +28,16 @@ class Callbacks:
         """Whether to stop."""
         return any(c.before_iteration(self._booster, epoch, self.history) for c in self._callbacks)
 
-    def after_round(self, epoch: int, scores: Sequence[tuple[str, str, float]]) -> bool:
+    def after_round(self, epoch: int, scores: Sequence[tuple[str, str, Any]]) -> bool:
         for name, metric, score in scores:
-            self.history.setdefault(name, {}).setdefault(metric, []).append(score)  # type: ignore[arg-type]
+            self.history.setdefault(name, {}).setdefault(metric, []).append(score)
         return any(c.after_iteration(self._booster, epoch, self.history) for c in self._callbacks)
 
-    def after_training(self) -> xgboost.Booster:
+    def after_training(self) -> Any:
         model = self._booster
         for callback in self._callbacks:
             model = callback.after_training(model=model)
-            if not isinstance(model, xgboost.Booster):
+            if model is not self._booster and not isinstance(model, xgboost.Booster):
                 raise TypeError("a callback's after_training must return a model")
         return model
 

@@ -1,6 +1,9 @@
-"""XGBoost's scikit-learn estimators, which train through reproboost and read tables as it does."""
+"""XGBoost's scikit-learn estimators, which train through reproboost and read tables as it does.
 
-import dataclasses
+MLflow sets methods on XGBoost's classes that call XGBoost's originals. So each class here names its
+own, even where it would inherit them.
+"""
+
 import functools
 import inspect
 import operator
@@ -9,20 +12,23 @@ from typing import Any
 
 import numpy as np
 import xgboost
+from xgboost.core import require_keyword_args
 
-from reproboost._data.categories import safe_to_write
-from reproboost._data.containers import features_of
-from reproboost._data.dataset import Dataset, table_of
+from reproboost._data.containers import features_of, require_categories_enabled
+from reproboost._data.dataset import Dataset
 from reproboost._data.device_arrays import is_on_device
 from reproboost._data.model_input import is_table, plain_input, plain_margins
 from reproboost._extras import require_extra
 from reproboost._native.workers import reporting_failure
-from reproboost._train.objectives import takes_the_round
+from reproboost._train.autolog import as_logged, logged_like
+from reproboost._train.fit_inputs import as_objective, dataset_for, eval_parts, split_metrics
+from reproboost._train.refusals import refusing
 from reproboost._train.training import train
 
 
+@require_keyword_args(False)
 @reporting_failure()
-def fit(
+def _fit(
     self: Any,
     X: Any,  # noqa: N803
     y: Any,
@@ -40,27 +46,32 @@ def fit(
     """As in XGBoost. For ``row_id``, see ``reproboost.Dataset``."""
     if feature_weights is not None or self.feature_weights is not None:
         raise ValueError("reproboost does not support feature_weights")
+    if isinstance(self, xgboost.XGBRFClassifier | xgboost.XGBRFRegressor) and (
+        self.early_stopping_rounds is not None or self.callbacks is not None
+    ):
+        raise NotImplementedError("a forest is one round, without early stopping or callbacks")
     if y is None:
-        raise ValueError("fit requires y to be passed, but the target y is None")
+        kind = "Invalid classes" if isinstance(self, xgboost.XGBClassifier) else "No labels"
+        raise ValueError(f"{kind}: fit requires y to be passed, but the target y is None")
     training = (X, y, sample_weight, base_margin)
-    dtrain = _dataset(self, *training, row_id)
+    dtrain = dataset_for(self, *training, row_id)
     evals = [
-        (dtrain if all(map(operator.is_, parts, training)) else _dataset(self, *parts), name)
-        for name, parts in _eval_parts(eval_set, sample_weight_eval_set, base_margin_eval_set)
+        (dtrain if all(map(operator.is_, parts, training)) else dataset_for(self, *parts), name)
+        for name, parts in eval_parts(eval_set, sample_weight_eval_set, base_margin_eval_set)
     ]
     params = self.get_xgb_params() | self._objective_params(dtrain)
-    params["eval_metric"], custom_metric = _metrics(self.eval_metric)
+    params["eval_metric"], custom_metric = split_metrics(self.eval_metric)
     history: dict[str, Any] = {}
-    self._Booster = train(
+    self._Booster = as_logged(train.__wrapped__, xgboost.sklearn.train)(  # type: ignore[attr-defined]
         params,
         dtrain,
         self.get_num_boosting_rounds(),
         evals=evals,
-        obj=_as_objective(self.objective) if callable(self.objective) else None,
+        obj=as_objective(self.objective) if callable(self.objective) else None,
         early_stopping_rounds=self.early_stopping_rounds,
         evals_result=history,
         verbose_eval=verbose,
-        xgb_model=xgb_model.get_booster() if isinstance(xgb_model, xgboost.XGBModel) else xgb_model,
+        xgb_model=xgb_model,
         callbacks=self.callbacks,
         custom_metric=custom_metric,
     )
@@ -72,13 +83,20 @@ def fit(
     return self
 
 
+def _fit_like(stock: Any) -> Any:
+    fit = logged_like(lambda: stock.fit)(_fit)
+    fit.__name__ = "fit"
+    return fit
+
+
 def _converting(method: Callable[..., Any]) -> Any:
     """XGBoost's method, on ``X`` and ``base_margin`` as ``fit`` would read them."""
     signature = inspect.signature(method)
 
+    @require_keyword_args(False)
     @functools.wraps(method)
-    def convert_and_call(*arguments: Any, **keywords: Any) -> Any:
-        given = signature.bind(*arguments, **keywords).arguments
+    def convert_and_call(**keywords: Any) -> Any:
+        given = signature.bind(**keywords).arguments
         booster, data = given["self"].get_booster(), given["X"]
         given["X"] = plain_input(booster, data, checks_names=given.get("validate_features", True))
         if is_table(data):
@@ -95,6 +113,9 @@ def _converting(method: Callable[..., Any]) -> Any:
 def apply(self: Any, X: Any, iteration_range: Any = None) -> Any:  # noqa: N803
     """As in XGBoost: the leaf that each row reaches in each tree."""
     booster = self.get_booster()
+    if is_table(X):
+        X = features_of(X)  # noqa: N806
+        require_categories_enabled(X, self.enable_categorical)
     with xgboost.config_context(verbosity=self.verbosity):
         matrix = xgboost.DMatrix(
             plain_input(booster, X),
@@ -114,26 +135,36 @@ def _new(cls: type, *_: Any, **__: Any) -> Any:
     return object.__new__(cls)
 
 
-class XGBRegressor(xgboost.XGBRegressor):
-    """``xgboost.XGBRegressor``, trained reproducibly."""
+class XGBModel(xgboost.XGBModel):
+    """``xgboost.XGBModel``, trained reproducibly."""
 
     __new__ = _new
-    fit = fit
-    predict = _converting(xgboost.XGBRegressor.predict)
+    fit = _fit_like(xgboost.XGBRegressor)
+    predict = _converting(xgboost.XGBModel.predict)
     apply = apply
+    _doc_link_module = "reproboost"
+
+    @property
+    def _doc_link_template(self) -> str:
+        """scikit-learn links to it in a notebook. The parameters are XGBoost's."""
+        return super()._doc_link_template.replace("#reproboost.", "#xgboost.")
 
     def _objective_params(self, dtrain: Dataset) -> dict[str, Any]:
         return {}
 
 
-class XGBClassifier(xgboost.XGBClassifier):
+class XGBRegressor(xgboost.XGBRegressor, XGBModel):
+    """``xgboost.XGBRegressor``, trained reproducibly."""
+
+    fit, predict = XGBModel.fit, XGBModel.predict
+
+
+class XGBClassifier(xgboost.XGBClassifier, XGBModel):
     """``xgboost.XGBClassifier``, trained reproducibly."""
 
-    __new__ = _new
-    fit = fit
+    fit = _fit_like(xgboost.XGBClassifier)
     predict = _converting(xgboost.XGBClassifier.predict)
     predict_proba = _converting(xgboost.XGBClassifier.predict_proba)
-    apply = apply
 
     def _objective_params(self, dtrain: Dataset) -> dict[str, Any]:
         classes = np.unique(dtrain.get_label())
@@ -151,78 +182,20 @@ class XGBClassifier(xgboost.XGBClassifier):
         return {"objective": objective, "num_class": classes.size}
 
 
-def _dataset(
-    estimator: xgboost.XGBModel, x: Any, y: Any, weight: Any, margin: Any, row_id: Any = None
-) -> Dataset:
-    if not isinstance(x, xgboost.DataIter):
-        x = features_of(x)
-        # XGBoost never sees an estimator's frames, so their integer types need not be kept.
-        lists = {column: safe_to_write(listed) for column, listed in x.categories.items()}
-        x = dataclasses.replace(x, categories=lists)
-    dataset = Dataset(
-        x,
-        y,
-        weight=weight,
-        base_margin=margin,
-        row_id=row_id,
-        missing=estimator.missing,
-        feature_types=estimator.feature_types,
-    )
-    if table_of(dataset).features.categories and not estimator.enable_categorical:
-        raise ValueError("the data has categorical columns; set enable_categorical=True")
-    return dataset
+class XGBRFRegressor(xgboost.XGBRFRegressor, XGBRegressor):
+    """``xgboost.XGBRFRegressor``, trained reproducibly."""
+
+    fit, predict = _fit_like(xgboost.XGBRFRegressor), XGBRegressor.predict
 
 
-def _eval_parts(
-    eval_set: Sequence[tuple[Any, Any]] | None,
-    weights: Sequence[Any] | None,
-    margins: Sequence[Any] | None,
-) -> list[tuple[str, tuple[Any, Any, Any, Any]]]:
-    sets = eval_set or []
-    for name, extras in (("sample_weight_eval_set", weights), ("base_margin_eval_set", margins)):
-        if extras is not None and len(extras) != len(sets):
-            raise ValueError(f"{name} has {len(extras)} entries, but eval_set has {len(sets)}")
-    return [
-        (
-            f"validation_{i}",
-            (
-                x,
-                y,
-                None if weights is None else weights[i],
-                None if margins is None else margins[i],
-            ),
-        )
-        for i, (x, y) in enumerate(sets)
-    ]
+class XGBRFClassifier(xgboost.XGBRFClassifier, XGBClassifier):
+    """``xgboost.XGBRFClassifier``, trained reproducibly."""
+
+    fit = _fit_like(xgboost.XGBRFClassifier)
+    predict, predict_proba = XGBClassifier.predict, XGBClassifier.predict_proba
 
 
-def _metrics(eval_metric: Any) -> tuple[list[str], Callable[..., Any] | None]:
-    """The names among them, and the functions as one custom metric."""
-    listed = [eval_metric] if isinstance(eval_metric, str) or callable(eval_metric) else eval_metric
-    functions = [metric for metric in listed or [] if callable(metric)]
+class XGBRanker(xgboost.XGBRanker, XGBModel):
+    """``xgboost.XGBRanker``, which loads models and predicts. It does not train."""
 
-    def score(predictions: Any, data: Dataset) -> list[tuple[str, float]]:
-        label, extras = data.get_label(), _weight_argument(data)
-        return [
-            (function.__name__, function(label, predictions, **extras)) for function in functions
-        ]
-
-    return [metric for metric in listed or [] if not callable(metric)], score if functions else None
-
-
-def _as_objective(function: Callable[..., Any]) -> Callable[..., Any]:
-    if takes_the_round(function):
-        return function
-
-    def derivatives(margins: Any, data: Dataset) -> Any:
-        extras = _weight_argument(data)
-        if extras and "sample_weight" not in inspect.signature(function).parameters:
-            raise ValueError("there are weights, but the objective has no sample_weight parameter")
-        return function(data.get_label(), margins, **extras)
-
-    return derivatives
-
-
-def _weight_argument(data: Dataset) -> dict[str, Any]:
-    weight = data.get_weight()
-    return {"sample_weight": weight} if weight.size else {}
+    fit = refusing(xgboost.XGBRanker.fit, "XGBRanker")

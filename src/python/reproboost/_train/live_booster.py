@@ -1,22 +1,52 @@
 """The Booster that callbacks see while a model trains."""
 
+import functools
+import inspect
 import json
 from collections.abc import Callable
 from typing import Any
 
 import xgboost
+from xgboost.core import require_keyword_args
 
-from reproboost._native.libxgboost import XGBOOST_VERSION
+from reproboost._data.matrices import values_of
+from reproboost._data.model_file import MANIFEST_ATTRIBUTE
+from reproboost._native.libxgboost import XGBOOST_VERSION, booster_of
 from reproboost._native.params import Params
 from reproboost._native.trainer import Trainer
 from reproboost._native.workers import unshared
-from reproboost._train.booster_config import remember_params
+from reproboost._train.booster_config import placement_params, remember_params
+from reproboost._train.increments import Increments
+
+_WRITTEN = ("best_iteration", "best_score", "reproboost_early_stopping", MANIFEST_ATTRIBUTE)
+_BY_TREE = ("pred_leaf", "pred_contribs", "pred_interactions")
+
+
+def _while_training(method: Callable[..., Any]) -> Any:
+    """It gets XGBoost's arguments by name, and returns NotImplemented to leave the call to it."""
+    stocks = getattr(xgboost.Booster, method.__name__)
+
+    @functools.wraps(stocks)
+    def call(self: "LiveBooster", **given: Any) -> Any:
+        answer = NotImplemented if self._trainer is None else method(self, **given)
+        return stocks(self, **given) if answer is NotImplemented else answer
+
+    call.__signature__ = inspect.signature(stocks)  # type: ignore[attr-defined]
+    return require_keyword_args(False)(call)
+
+
+def _column_info(name: str) -> Any:
+    def put(self: "LiveBooster", texts: Any) -> None:
+        if texts != getattr(self, name):
+            raise ValueError(f"{name} cannot change during a training; set it on the data")
+
+    return property(lambda self: getattr(self._without_trees(), name), put)
 
 
 class LiveBooster(xgboost.Booster):
-    """Loads the model into XGBoost only when its handle is used: doing so each round is quadratic.
+    """Loads the whole model into XGBoost only when its handle is used, which is slow.
 
-    What stock callbacks ask for each round is answered without it.
+    What callbacks commonly ask for in each round is answered without it.
     """
 
     def __init__(
@@ -24,27 +54,26 @@ class LiveBooster(xgboost.Booster):
     ) -> None:
         self._trainer: Trainer | None = trainer
         self._params, self._evals, self._evaluate = params, evals, evaluate
-        self._loaded: xgboost.Booster | None = None
         self._attributes: dict[str, Any] = {}  # Those that callbacks set. None deletes one.
-        self.current()  # Refuses, before any round, an XGBoost that would misread the model.
+        # Refuses, before any round, an XGBoost that would misread the model.
+        self._loaded: xgboost.Booster | None = self._load(checked=True)
+        self._inherited = tuple(self._loaded.attributes())
+        self._is_final = False
+        self._treeless: xgboost.Booster | None = None
+        self._increments: Increments | None = None
 
     def current(self) -> xgboost.Booster:
         """As a plain Booster."""
         if self._loaded is None:
-            if self._trainer is None:
-                raise ValueError("the training that made this booster has failed")
-            self._loaded = self._load(self._trainer)
+            self._loaded = self._load(checked=self._is_final)
         return self._loaded
-
-    @unshared
-    def _load(self, trainer: Trainer) -> xgboost.Booster:
-        loaded = trainer.booster()
-        loaded.set_attr(**self._attributes)
-        remember_params(loaded, trainer.model_params(), self._params)
-        return loaded
 
     def note_new_round(self) -> None:
         self._loaded = None
+
+    def note_last_round(self) -> None:
+        """From here on it may reach the caller, so XGBoost's reading of it is checked."""
+        self._loaded, self._is_final = None, True
 
     def note_early_stopping(self) -> None:
         """It has written to the model. A new best round replaces one that a callback has set."""
@@ -61,37 +90,126 @@ class LiveBooster(xgboost.Booster):
 
     def detach(self) -> None:
         """Before the trainer is freed, as a callback may keep this booster."""
-        self._trainer = None
+        self._trainer = self._treeless = self._increments = None
 
     @property
     def handle(self) -> Any:  # type: ignore[override]
         return self.current().handle
 
-    def num_boosted_rounds(self) -> int:
-        return super().num_boosted_rounds() if self._trainer is None else self._trainer.rounds
+    feature_names, feature_types = _column_info("feature_names"), _column_info("feature_types")
 
+    def num_features(self) -> int:
+        return self._without_trees().num_features()
+
+    def get_categories(self, export_to_arrow: bool = False) -> Any:
+        return self._without_trees().get_categories(export_to_arrow)
+
+    @_while_training
+    def num_boosted_rounds(self) -> int:
+        return self._training().rounds
+
+    @_while_training
+    def save_config(self) -> str:
+        config = json.loads(self._without_trees().save_config())
+        learner = config["learner"]
+        ensemble, shape = (
+            learner["gradient_booster"]["gbtree_model_param"],
+            learner["learner_model_param"],
+        )
+        outputs = max(int(shape["num_class"]), int(shape["num_target"]))
+        trees = self.num_boosted_rounds() * outputs * int(ensemble["num_parallel_tree"])
+        ensemble["num_trees"] = str(trees)
+        return json.dumps(config, separators=(",", ":"), ensure_ascii=False)
+
+    @_while_training
     def attr(self, key: str) -> str | None:
-        if self._trainer is None:
-            return super().attr(key)
-        value = self._attributes[key] if key in self._attributes else self._trainer.attribute(key)
+        own = self._attributes
+        value = own[key] if key in own else self._training().attribute(key)
         return None if value is None else str(value)
+
+    @_while_training
+    def attributes(self) -> dict[str, str]:
+        names = sorted({*self._inherited, *_WRITTEN, *self._attributes})
+        return {name: text for name in names if (text := self.attr(name)) is not None}
 
     def set_attr(self, **kwargs: Any) -> None:
         self._attributes |= kwargs
         if self._loaded is not None:
             self._loaded.set_attr(**kwargs)
 
+    @_while_training
     def set_param(self, params: Any, value: Any = None) -> None:
-        if self._trainer is None:
-            super().set_param(params, value)
-            return
-        self._trainer.set_params({params: value} if isinstance(params, str) else params)
-        self._loaded = None
+        self._training().set_params({params: value} if isinstance(params, str) else params)
+        self._loaded = self._treeless = None
 
-    def eval_set(self, evals: Any, iteration: int = 0, *args: Any, **kwargs: Any) -> str:
-        if evals is self._evals and self._trainer is not None:
+    @_while_training
+    def eval_set(
+        self, evals: Any, iteration: int = 0, feval: Any = None, output_margin: bool = True
+    ) -> Any:
+        if evals is self._evals:
             return f"[{iteration}]{self._evaluate()}"
-        return super().eval_set(evals, iteration, *args, **kwargs)
+        if not all(isinstance(matrix, xgboost.DMatrix) for matrix, _ in evals):
+            return NotImplemented
+        plain = [(values_of(matrix), name) for matrix, name in evals]
+        with self._growth().at_margins(*(matrix for matrix, _ in plain)):
+            text = self._without_trees().eval_set(plain, iteration)
+        for matrix, name in evals if feval else ():
+            found = feval(self.predict(matrix, output_margin=output_margin), matrix)
+            pairs = found if isinstance(found, list) else [found]
+            text += "".join(f"\t{name}-{metric}:{score:f}" for metric, score in pairs)
+        return text
+
+    @_while_training
+    def predict(self, data: Any, iteration_range: Any = (0, 0), **options: Any) -> Any:
+        if not isinstance(data, xgboost.DMatrix):
+            return NotImplemented
+        data = values_of(data)
+        if any(map(options.get, _BY_TREE)):
+            return NotImplemented
+        if (part := self._part(iteration_range)) is not None:
+            return part.predict(data, **options)
+        if not self._is_whole(iteration_range):
+            return NotImplemented
+        with self._growth().at_margins(data):
+            return self._without_trees().predict(data, **options)
+
+    @_while_training
+    def inplace_predict(
+        self, data: Any, iteration_range: Any = (0, 0), base_margin: Any = None, **options: Any
+    ) -> Any:
+        if (part := self._part(iteration_range)) is not None:
+            return part.inplace_predict(data, base_margin=base_margin, **options)
+        if not self._is_whole(iteration_range):
+            return NotImplemented
+        reading = {
+            name: options[name] for name in options.keys() & {"missing", "validate_features"}
+        }
+        margins = self._growth().margins_in_place(data, base_margin, **reading)
+        return self._without_trees().inplace_predict(data, base_margin=margins, **options)
+
+    @_while_training
+    def get_score(self, fmap: Any = "", importance_type: str = "weight") -> Any:
+        scores = None if fmap else self._growth().score(importance_type)
+        if scores is None:
+            return NotImplemented
+        places = {name: place for place, name in enumerate(self.feature_names or ())}
+        return dict(sorted(scores.items(), key=lambda s: places[s[0]] if places else int(s[0][1:])))
+
+    @_while_training
+    def get_dump(self, fmap: Any = "", with_stats: bool = False, dump_format: str = "text") -> Any:
+        if fmap:
+            return NotImplemented
+        return self._growth().dump(with_stats=with_stats, dump_format=dump_format)
+
+    def __getitem__(self, val: Any) -> xgboost.Booster:
+        rounds = (val, val + 1) if isinstance(val, int) else None
+        if isinstance(val, slice) and val.step is None:
+            rounds = val.start, val.stop
+        part = self._part(rounds) if rounds and self._trainer is not None else None
+        if part is None:
+            return super().__getitem__(val)
+        self._configure(part)
+        return part
 
     def __getstate__(self) -> dict[str, Any]:
         return self.current().__getstate__()
@@ -102,6 +220,53 @@ class LiveBooster(xgboost.Booster):
 
     def __del__(self) -> None:
         """The handle belongs to the loaded Booster."""
+
+    def _training(self) -> Trainer:
+        if self._trainer is None:
+            raise ValueError("the training that made this booster has failed")
+        return self._trainer
+
+    @unshared
+    def _load(self, *, checked: bool) -> xgboost.Booster:
+        trainer = self._training()
+        loaded = trainer.booster() if checked else booster_of(trainer.save_model())
+        self._configure(loaded)
+        return loaded
+
+    @unshared
+    def _configure(self, booster: xgboost.Booster) -> None:
+        booster.set_attr(**self._attributes)
+        remember_params(booster, self._training().model_params(), self._params)
+
+    @unshared
+    def _load_rounds(self, first: int, end: int) -> xgboost.Booster:
+        loaded = booster_of(self._training().save_rounds(first, end))
+        loaded.set_param(placement_params(self._params))
+        loaded.num_features()  # Makes it configure itself here, and not on its first use.
+        return loaded
+
+    def _without_trees(self) -> xgboost.Booster:
+        if self._trainer is None:
+            return self.current()
+        if self._treeless is None:
+            self._treeless = self._load_rounds(0, 0)
+            self._configure(self._treeless)
+        return self._treeless
+
+    def _growth(self) -> Increments:
+        if self._increments is None:
+            self._increments = Increments(self._load_rounds, self.num_boosted_rounds)
+        return self._increments
+
+    def _is_whole(self, rounds: Any) -> bool:
+        return tuple(rounds) in ((0, 0), (0, self.num_boosted_rounds()))
+
+    def _part(self, rounds: Any) -> xgboost.Booster | None:
+        """Just those rounds, if they are a stretch that leaves out the first."""
+        first, end = rounds
+        if not (isinstance(first, int) and isinstance(end, int)):
+            return None
+        return self._load_rounds(first, end) if 0 < first < end <= self._training().rounds else None
 
 
 @unshared

@@ -17,6 +17,7 @@ except ImportError:
     raise
 
 from reproboost._data.model_file import ModelSource, ubjson_of
+from reproboost._names.lookup import resolve
 from reproboost._native.params import Params, pairs_of
 from reproboost._train.evaluation import refuse_custom_metric
 from reproboost.dask._job import Job, run
@@ -80,6 +81,11 @@ def train(
     )
     client = client or distributed.get_client()
     return client.sync(run, client, job, [parts_of(table) for table in tables])
+
+
+def __getattr__(name: str) -> Any:
+    """The other names of ``xgboost.dask``. Its estimators refuse to train."""
+    return resolve(__name__, name)
 
 
 def _eval_set(given: Any) -> tuple[dict[str, Any], Any]:

@@ -1,0 +1,79 @@
+"""All that a matrix knows but its features, kept in an ``xgboost.DMatrix`` that has no entries.
+
+XGBoost's own getters, setters and checks then serve.
+"""
+
+from collections.abc import Iterable
+from typing import Any
+
+import numpy as np
+import scipy.sparse
+import xgboost
+
+from reproboost._data.batches import Batch
+from reproboost._data.containers import described, features_of, one_per_row
+from reproboost._data.model_input import plain_numbers
+from reproboost._native.workers import unshared
+
+_BY_OUTPUT = ("label", "base_margin")
+_FLOATS = (*_BY_OUTPUT, "weight", "label_lower_bound", "label_upper_bound", "feature_weights")
+FACTS = (*_FLOATS, "group", "qid", "feature_names", "feature_types")
+
+
+def facts_of(batches: Iterable[Batch]) -> xgboost.DMatrix:
+    parts: dict[str, list[Any]] = {}
+    info: dict[str, Any] = {}
+    rows = columns = 0
+    for batch in batches:
+        own = batch.get("feature_names"), batch.get("feature_types")
+        features = described(features_of(batch.get("data")), *own)
+        if features.shape[0] == 0 and rows > 0:
+            continue
+        rows, columns = rows + features.shape[0], features.shape[1]
+        info = {"feature_names": features.names, "feature_types": features.types}
+        for name in batch.keys() & {*_FLOATS, "group", "qid"}:
+            parts.setdefault(name, []).append(_plain(name, batch[name], features.shape[0]))
+    for name, arrays in parts.items():
+        info[name] = arrays[-1] if name == "feature_weights" else np.concatenate(arrays)
+    if "group" in info and "qid" in info:
+        raise ValueError("pass either group or qid, not both")
+    return _matrix_without_entries((rows, columns), info)
+
+
+def copy_facts(facts: xgboost.DMatrix, matrix: xgboost.DMatrix) -> None:
+    info = {name: _held(facts, name) for name in _FLOATS}
+    matrix.set_info(**info, group=facts.get_group() if facts.get_group().size else None)
+    if facts.feature_names is not None:
+        matrix.feature_names = facts.feature_names
+    if matrix.feature_types is None:
+        matrix.feature_types = facts.feature_types
+
+
+def per_row_values(facts: xgboost.DMatrix) -> dict[str, Any]:
+    """Those that training reads, as far as the matrix has them."""
+    values = {name: _held(facts, name) for name in (*_BY_OUTPUT, "weight")}
+    sizes, weight = facts.get_group(), values["weight"]
+    if weight is not None and len(weight) == len(sizes):  # In ranking, a weight is a group's.
+        values["weight"] = np.repeat(weight, sizes.astype(np.intp))
+    return {name: own for name, own in values.items() if own is not None}
+
+
+def _plain(name: str, values: Any, rows: int) -> Any:
+    if name not in _FLOATS:
+        return one_per_row(values, name).values.copy()
+    numbers = plain_numbers(values, name, rows if name == "base_margin" else 0)
+    return numbers if name in _BY_OUTPUT else numbers.ravel()
+
+
+def _held(facts: xgboost.DMatrix, name: str) -> Any:
+    values = facts.get_float_info(name)
+    if values.size == 0:
+        return None
+    return values.reshape(facts.num_row(), -1) if name in _BY_OUTPUT else values
+
+
+@unshared
+def _matrix_without_entries(shape: tuple[int, int], info: dict[str, Any]) -> xgboost.DMatrix:
+    return xgboost.DMatrix(
+        scipy.sparse.csr_matrix(shape, dtype=np.float32), enable_categorical=True, **info
+    )
