@@ -37,6 +37,7 @@ WITH_TREES = {
     "new matrix": lambda model, _: model.predict(dmatrix(NEW)),
     "last round": lambda model, data: model.predict(data, iteration_range=last_round(model)),
     "in place": lambda model, _: model.inplace_predict(NEW),
+    "leaves": lambda model, data: model.predict(data, pred_leaf=True),
     "eval": lambda model, data: model.eval(data),
     "own metric": lambda model, data: model.eval_set([(data, "t")], 3, mean_of, False),
     "splits": lambda model, _: list(model.get_score().items()),
@@ -112,7 +113,13 @@ def test_few_trees_are_loaded(question, rounds_loaded):
     rb.train({"max_depth": 1}, matrix, rounds, callbacks=[asking])
     in_callbacks = sum(rounds_loaded) - rounds
     # Each time in full would be 100 for each round. All trees must run on new rows.
-    most = 0 if question in WITHOUT_TREES else 20 if question in ("new matrix", "in place") else 1.1
+    most = (
+        0
+        if question in WITHOUT_TREES
+        else 20
+        if question in ("new matrix", "in place", "leaves")
+        else 1.1
+    )
     assert in_callbacks <= most * rounds
 
 

@@ -16,7 +16,7 @@ import reproboost as rb
 
 X = np.random.default_rng(0).random((3000, 20), np.float32)
 Y = X[:, 0] + X[:, 1] * X[:, 2] + np.random.default_rng(1).normal(0, 0.3, 3000)
-HELD_OUT = xgboost.DMatrix(X[2000:], Y[2000:])
+HELD_OUT, FEW = xgboost.DMatrix(X[2000:], Y[2000:]), xgboost.DMatrix(X[:100])
 USES: dict[str, Callable[[xgboost.Booster], object]] = {
     "nothing": lambda _: None,
     "attributes, names, config": lambda m: (m.attributes(), m.feature_names, m.save_config()),
@@ -24,7 +24,7 @@ USES: dict[str, Callable[[xgboost.Booster], object]] = {
     "eval": lambda model: model.eval(HELD_OUT),
     "inplace_predict, 100 rows": lambda model: model.inplace_predict(X[:100]),
     "get_score": lambda model: model.get_score(importance_type="gain"),
-    "predict leaves, 1,000 rows": lambda model: model.predict(HELD_OUT, pred_leaf=True),
+    "pred_leaf, 100 rows": lambda model: model.predict(FEW, pred_leaf=True),
     "save_raw": lambda model: model.save_raw(),
     "copy": lambda model: model.copy(),
 }

@@ -54,6 +54,13 @@ class Increments:
             )
         return base_margin
 
+    def leaves(self, matrix: xgboost.DMatrix, **options: Any) -> Any:
+        """By row, round, output and parallel tree."""
+        options |= {"strict_shape": True}
+        return np.concatenate(
+            [piece.predict(matrix, **options) for piece in self._since(0)], axis=1
+        )
+
     def score(self, kind: str) -> dict[str, float] | None:
         """None if the kind is unknown."""
         if kind not in _TOTALS:

@@ -19,7 +19,6 @@ from reproboost._train.booster_config import placement_params, remember_params
 from reproboost._train.increments import Increments
 
 _WRITTEN = ("best_iteration", "best_score", "reproboost_early_stopping", MANIFEST_ATTRIBUTE)
-_BY_TREE = ("pred_leaf", "pred_contribs", "pred_interactions")
 
 
 def _while_training(method: Callable[..., Any]) -> Any:
@@ -164,12 +163,17 @@ class LiveBooster(xgboost.Booster):
         if not isinstance(data, xgboost.DMatrix):
             return NotImplemented
         data = values_of(data)
-        if any(map(options.get, _BY_TREE)):
+        if any(map(options.get, ("pred_contribs", "pred_interactions"))):
             return NotImplemented
         if (part := self._part(iteration_range)) is not None:
             return part.predict(data, **options)
         if not self._is_whole(iteration_range):
             return NotImplemented
+        if options.get("pred_leaf"):
+            if self.num_boosted_rounds() < 2 or data.num_row() == 0:  # These have other shapes.
+                return NotImplemented
+            leaves = self._growth().leaves(data, **options)
+            return leaves if options.get("strict_shape") else leaves.reshape(len(leaves), -1)
         with self._growth().at_margins(data):
             return self._without_trees().predict(data, **options)
 
