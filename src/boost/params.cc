@@ -1,6 +1,8 @@
 #include "src/boost/params.h"
 
+#include <algorithm>
 #include <cstdint>
+#include <iterator>
 #include <map>
 #include <string>
 
@@ -31,6 +33,43 @@ FeatureOrder ParseFeatureOrder(const Setting& setting) {
     if (setting.text == NameOf(order)) return order;
   }
   setting.Require("position or name");
+}
+
+// All but those that only say where and how loudly to train.
+std::map<std::string, std::string> FixedTexts(const Params& params) {
+  ParamTexts texts = params.ModelTexts();
+  if (params.targets) texts.emplace_back("num_target", std::to_string(*params.targets));
+  if (params.update) std::ranges::copy(params.update->Texts(), std::back_inserter(texts));
+  return {texts.begin(), texts.end()};
+}
+
+// A schedule may pass its whole list of parameters again. Returns the notes on it.
+std::string RequireRestated(const Params& params, const ParamTexts& changes) {
+  const auto before = FixedTexts(params);
+  const Params restated = ParseParams(changes, {before.begin(), before.end()});
+  const auto after = FixedTexts(restated);
+  const auto refuse = [](std::string_view name) {
+    Reject("parameter '", name, "' cannot change once training has begun");
+  };
+  if (restated.objective.name != params.objective.name) refuse("objective");
+  for (const auto& [name, text] : after) {
+    if (!before.contains(name) || before.at(name) != text) refuse(name);
+  }
+  for (const auto& [name, text] : before) {
+    if (!after.contains(name)) refuse(name);
+  }
+  const auto is_same = [](const Metric& a, const Metric& b) {
+    return a.name == b.name && a.parameters == b.parameters;
+  };
+  for (const auto& [name, text] : changes) {
+    if (name.ends_with("eval_metric") &&
+        !std::ranges::equal(restated.metrics, params.metrics, is_same)) {
+      refuse(name);
+    }
+    if (name == "device" && restated.device.cuda_ordinal != params.device.cuda_ordinal)
+      refuse(name);
+  }
+  return restated.notes;
 }
 
 }  // namespace
@@ -92,20 +131,25 @@ Params ParseParams(const ParamTexts& texts, const ParamTexts& inherited) {
   return params;
 }
 
-TreeParams WithChanges(const Params& params, const ParamTexts& changes) {
+Params WithChanges(const Params& params, const ParamTexts& changes) {
   Settings settings(changes);
-  TreeParams changed = params.tree;
-  changed.Update(settings);
-  if (const std::optional<Setting> left = settings.FirstUntaken()) {
-    Reject("parameter '", left->name, "' cannot be set once training has begun");
-  }
+  Params changed = params;
+  changed.tree.Update(settings);
   const std::map<std::string, std::string>& of_loss = params.objective.settings.values;
-  for (const auto& [name, text] : changed.Texts()) {
+  for (const auto& [name, text] : changed.tree.Texts()) {
     if (!of_loss.contains(name) || of_loss.at(name) == text) continue;
     Reject("parameter '", name, "' cannot change once training has begun, as ",
            params.objective.name, " uses it too");
   }
+  changed.notes = settings.FirstUntaken() ? RequireRestated(changed, changes) : "";
   return changed;
+}
+
+void ReportNotes(const Params& params, const Context& context) {
+  if (params.notes.empty() || !params.warnings) return;
+  // A caller who cannot hear the warning would never learn of a misspelt name.
+  if (!context.has_listener()) Reject(params.notes);
+  context.Warn(params.notes);
 }
 
 }  // namespace reproboost

@@ -10,6 +10,7 @@
 #include "src/objective/objective.h"
 #include "src/rules/algorithm.h"
 #include "src/rules/tree_params.h"
+#include "src/runtime/context.h"
 #include "src/runtime/settings.h"
 #include "src/tree/constraints.h"
 #include "src/tree/refit.h"
@@ -51,7 +52,10 @@ struct Params {
 // before later ones.
 Params ParseParams(const ParamTexts& texts, const ParamTexts& inherited = {});
 
-// For a change between rounds.
-TreeParams WithChanges(const Params& params, const ParamTexts& changes);
+// For a change between rounds. Only the trees' parameters may differ from what they were.
+Params WithChanges(const Params& params, const ParamTexts& changes);
+
+// As a warning, or as an error if nobody listens for warnings.
+void ReportNotes(const Params& params, const Context& context);
 
 }  // namespace reproboost

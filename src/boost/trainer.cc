@@ -108,6 +108,12 @@ void Trainer::BoostRound(std::span<const ArrayView> g, std::span<const ArrayView
   AddRound();
 }
 
+void Trainer::ChangeParams(const ParamTexts& changes) {
+  const Params changed = WithChanges(params_, changes);
+  ReportNotes(changed, context_);
+  params_.tree = changed.tree;
+}
+
 const Model& Trainer::ModelWithManifest() {
   // A stock model to which nothing was added stays one.
   if (manifest_builder_.manifest().LastOfOurs() != nullptr) {

@@ -33,7 +33,7 @@ class Trainer {
   // After a failure the model holds the rounds before it, and no more can be added.
   void BoostRound();
   void BoostRound(std::span<const ArrayView> g, std::span<const ArrayView> h);
-  void ChangeParams(const ParamTexts& changes) { params_.tree = WithChanges(params_, changes); }
+  void ChangeParams(const ParamTexts& changes);
   void SetAttribute(std::string_view name, std::string text) {
     model_.attributes[std::string(name)] = std::move(text);
   }

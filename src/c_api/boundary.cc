@@ -104,12 +104,9 @@ Context ToContext(const Params& params, const RbHooks* hooks) {
   if (given.warn != nullptr && params.warnings) {
     wrapped.warn = [=](const std::string& message) { given.warn(given.user, message.c_str()); };
   }
-  if (!params.notes.empty() && params.warnings) {
-    // A caller who cannot hear the warning would never learn of a misspelt name.
-    if (!wrapped.warn) Reject(params.notes);
-    wrapped.warn(params.notes);
-  }
-  return Context(params.threads, std::move(wrapped));
+  Context context(params.threads, std::move(wrapped));
+  ReportNotes(params, context);
+  return context;
 }
 
 }  // namespace reproboost::c_api

@@ -72,6 +72,8 @@ bool Setting::Means(std::string_view other) const {
 Settings::Settings(const ParamTexts& texts) {
   for (const auto& [name, text] : texts) {
     std::vector<Setting>& given = entries_[MainName(name)].settings;
+    // Old programs set both names of the thread count, which changes no model.
+    if (MainName(name) == "nthread") given.clear();
     if (!given.empty() && name != "eval_metric" && !given.front().Means(text)) {
       Reject("one parameter is given twice, as ", given.front().name, "=", given.front().text,
              " and as ", name, "=", text, "; keep one");

@@ -148,7 +148,33 @@ TEST(Params, OneThatTheLossSharesCannotChange) {
   const Params params = ParseParams({{"objective", "count:poisson"}});
   EXPECT_THAT([&] { WithChanges(params, {{"max_delta_step", "1"}}); },
               FailsWith("count:poisson uses it too"));
-  EXPECT_EQ(WithChanges(params, {{"max_delta_step", "0.70"}, {"eta", "1"}}).eta, 1);
+  EXPECT_EQ(WithChanges(params, {{"max_delta_step", "0.70"}, {"eta", "1"}}).tree.eta, 1);
+}
+
+TEST(Params, AChangeMayRestateWhatCannotChange) {
+  const ParamTexts given = {{"objective", "reg:pseudohubererror"},
+                            {"huber_slope", "2"},
+                            {"max_bin", "16"},
+                            {"eval_metric", "mae"},
+                            {"device", "cpu"},
+                            {"n_jobs", "1"},
+                            {"nthread", "2"}};
+  const Params params = ParseParams(given);
+  EXPECT_EQ(params.threads, 2);
+  ParamTexts again = given;
+  again.insert(again.end(), {{"eta", "1"}, {"silent", "1"}});
+  EXPECT_EQ(WithChanges(params, again).tree.eta, 1);
+  EXPECT_THAT(WithChanges(params, again).notes, testing::HasSubstr("'silent'"));
+  for (const auto& change : ParamTexts{{"objective", "reg:gamma"},
+                                       {"huber_slope", "3"},
+                                       {"max_bin", "8"},
+                                       {"eval_metric", "rmse"},
+                                       {"device", "cuda"},
+                                       {"base_score", "1"},
+                                       {"monotone_constraints", "(1)"}}) {
+    EXPECT_THAT([&] { WithChanges(params, {change}); },
+                FailsWith(Concat("'", change.first, "' cannot change")));
+  }
 }
 
 TEST(Params, MetricsKeepTheDigitsThatTheirNamesDrop) {

@@ -140,7 +140,7 @@ def test_the_second_gpu(monkeypatch):
 
     # This XGBoost reads no GPU's memory, so it is given the same values from the host.
     features = WithInterface(produced(X, 1))
-    monkeypatch.setattr("reproboost._data.matrices.without_mask", lambda _: X)
+    monkeypatch.setattr("reproboost._data.kept_rows.without_mask", lambda _: X)
     found, expected = (rb.QuantileDMatrix(x, max_bin=8).get_quantile_cut() for x in (features, X))
     np.testing.assert_array_equal(found[1], expected[1])
 
@@ -179,3 +179,20 @@ def test_folds_and_updates_from_arrays_on_the_gpu_are_the_hosts():
     update = {"process_type": "update", "updater": "refresh,prune", "gamma": 50}
     found = rb.train(update | {"device": "cuda"}, on_gpu, 2, xgb_model=old)
     assert found.save_raw() == rb.train(update, rb.Dataset(X, Y), 2, xgb_model=old).save_raw()
+
+
+@protocols
+def test_a_quantile_matrix_takes_them_whole_or_in_batches(protocol):
+    class OneBatch(xgboost.DataIter):
+        def reset(self):
+            self.is_done = False
+
+        def next(self, input_data):
+            if not self.is_done:
+                input_data(data=protocol(produced(X)), label=protocol(produced(Y)))
+            self.is_done, was_done = True, self.is_done
+            return not was_done
+
+    whole = rb.QuantileDMatrix(protocol(produced(X)), protocol(produced(Y)))
+    for matrix in (whole, rb.QuantileDMatrix(OneBatch())):
+        assert record(matrix, "cuda") == record(rb.Dataset(X, Y))

@@ -97,6 +97,8 @@ def test_given_folds_give_stocks_table(as_list):
     options = {
         "folds": list(splitter.split(x)) if as_list else splitter,
         "metrics": ["mae", "rmse"],
+        "custom_metric": lambda predictions, _: ("top", predictions.max()),
+        "seed": None,
     }
     ours, stocks = (
         top.cv({"max_depth": 2}, xgboost.DMatrix(x, Y), 5, **options) for top in (rb, xgboost)

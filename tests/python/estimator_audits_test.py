@@ -56,3 +56,12 @@ def test_calibration_trains_each_copy_with_ours():
     for (rows, _), part in zip(folds, model.calibrated_classifiers_, strict=True):
         assert rb.verify(part.estimator, X[rows], Y[rows])
     assert model.score(X, Y) > 0.8
+
+
+def test_a_hook_of_xgboosts_that_our_fit_would_skip_is_an_error():
+    class Shifting(rb.XGBRegressor):
+        def _create_dmatrix(self, ref, **given):
+            return super()._create_dmatrix(ref, **given | {"label": given["label"] + 10})
+
+    with pytest.raises(NotImplementedError, match="_create_dmatrix"):
+        Shifting().fit(X, Y)

@@ -206,7 +206,7 @@ def test_a_callback_can_use_the_booster_but_not_change_what_is_settled():
         def after_iteration(self, model, epoch, evals_log):
             model.set_attr(note=epoch)
             kept.append((model, model.copy(), model.eval(dtrain), model.attr("note")))
-            with pytest.raises(ValueError, match="'max_bin' cannot be set once training has begun"):
+            with pytest.raises(ValueError, match="'max_bin' cannot change once training has begun"):
                 model.set_param({"max_bin": 9})
             return epoch == 2
 
@@ -236,5 +236,5 @@ def test_a_callback_that_reweights_the_rows_is_an_error():
             dtrain.set_weight(np.arange(dtrain.num_row()))
             return False
 
-    with pytest.raises(ValueError, match="weights of dtrain cannot change"):
+    with pytest.raises(ValueError, match="weights or base margins of dtrain cannot change"):
         rb.train({}, dtrain, callbacks=[Reweighting()])

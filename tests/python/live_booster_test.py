@@ -129,3 +129,43 @@ def test_renaming_the_columns_is_an_error_and_not_lost():
 
     with pytest.raises(ValueError, match="feature_names cannot change"):
         rb.train({}, rb.Dataset(FRAME, Y), callbacks=[Asking(rename)])
+
+
+@pytest.mark.parametrize(
+    ("change", "message"),
+    [
+        (lambda model, train, _: model.update(train, 0), "cannot call update"),
+        (lambda model, *_: model.load_model(model.save_raw()), "cannot call load_model"),
+        (lambda _, train, __: train.set_base_margin(Y), "base margins of dtrain"),
+        (lambda _, __, test: test.set_label(Y + 1), "of the evaluation set 't'"),
+    ],
+)
+def test_nor_is_any_other_change_lost(change, message):
+    train, test = dmatrix(FRAME, Y), dmatrix(FRAME, Y)
+    asking = Asking(lambda model, _: change(model, train, test))
+    with pytest.raises(ValueError, match=message):
+        rb.train({}, train, evals=[(test, "t")], verbose_eval=False, callbacks=[asking])
+
+
+def test_a_schedule_may_pass_all_the_parameters_again():
+    params = {"objective": "reg:absoluteerror", "nthread": 1, "monotone_constraints": {"x": 1}}
+    models = [
+        rb.train(params, rb.Dataset(FRAME, Y), 3, callbacks=[Asking(change)]).save_raw()
+        for change in (
+            lambda model, _: model.set_param(params | {"eta": 0.1}),
+            lambda model, _: model.set_param("eta", 0.1),
+        )
+    ]
+    assert models[0] == models[1]
+
+
+def test_after_training_gets_the_plain_booster_with_what_was_hung_on_the_model():
+    class Finishing(Asking):
+        def after_training(self, model):
+            assert type(model) is xgboost.Booster
+            model.feature_names = list("abcdef")
+            return model
+
+    callback = Finishing(lambda model, epoch: setattr(model, "last", epoch))
+    model = rb.train({}, rb.Dataset(FRAME, Y), 3, callbacks=[callback])
+    assert (model.last, model.feature_names) == (2, list("abcdef"))

@@ -1,7 +1,12 @@
 """Our subclasses of XGBoost's quantile matrices, as data for our own training."""
 
+import gc
+import tempfile
+
 import numpy as np
 import pandas as pd
+import polars as pl
+import pyarrow as pa
 import pytest
 import scipy.sparse
 import xgboost
@@ -40,7 +45,7 @@ def test_they_give_the_model_and_scores_of_the_raw_rows_without_a_matrix_of_stoc
     held_out = make({"data": NEW_X, "label": NEW_Y}, ref=matrix, max_bin=32)
     expected = trained(rb.Dataset(**rows), rb.Dataset(NEW_X, NEW_Y), max_bin=32)
     assert trained(matrix, held_out, device=device) == expected
-    assert matrix._for_stock == held_out._for_stock == {}
+    assert matrix._kept_rows.for_stock == held_out._kept_rows.for_stock == {}
     assert rb.verify(rb.train({}, matrix, 2), matrix)
 
 
@@ -98,6 +103,7 @@ def test_they_answer_as_a_dmatrix_does(make):
         "get_base_margin",
     ):
         assert np.array_equal(getattr(ours, name)(), getattr(stocks, name)())
+    assert (ours.get_data() != stocks.get_data()).nnz == 0
     assert (ours.feature_names, ours.feature_types) == (stocks.feature_names, stocks.feature_types)
 
 
@@ -122,13 +128,46 @@ def test_bad_data_is_refused_when_the_matrix_is_made(make):
         rb.QuantileDMatrix(InBatches(2, data=X), Y)
 
 
-def test_an_iterator_that_has_changed_is_an_error():
+@pytest.mark.parametrize("kind", [rb.QuantileDMatrix, rb.ExtMemQuantileDMatrix])
+def test_nor_does_what_becomes_of_an_iterator(kind, tmp_path, monkeypatch):
+    monkeypatch.setattr(tempfile, "tempdir", str(tmp_path))
     iterator = InBatches(4, data=X, label=Y)
-    matrix, model = rb.QuantileDMatrix(iterator), rb.train({}, rb.Dataset(X, Y), 1)
-    iterator.rows.pop()
-    with pytest.raises(ValueError, match="now gives 1500"):
-        model.predict(matrix)
-    with pytest.raises(ValueError, match=r"iterator|batch"):
+    matrix = kind(iterator)
+    iterator.per_row = None
+    assert list(tmp_path.iterdir()) == []
+    model = rb.train({}, matrix)
+    assert rb.digest(model) == rb.digest(rb.train({}, rb.Dataset(X, Y)))
+    assert np.array_equal(model.predict(matrix), model.inplace_predict(X))
+    matrix.set_weight(WEIGHT)
+    assert rb.digest(rb.train({}, matrix)) == rb.digest(
+        rb.train({}, rb.Dataset(X, Y, weight=WEIGHT))
+    )
+    del matrix
+    gc.collect()
+    assert list(tmp_path.iterdir()) == []
+
+
+@pytest.mark.parametrize("container", [pl.DataFrame, pa.table])
+def test_nor_a_change_to_the_array_that_a_table_wraps(container):
+    column = np.nan_to_num(X[:, 0])
+    expected = rb.digest(rb.train({}, rb.Dataset(column[:, None], Y)))
+    matrix = rb.QuantileDMatrix(container({"a": column}), Y)
+    column[:] = 0
+    assert rb.digest(rb.train({}, matrix)) == expected
+
+
+def test_names_can_be_taken_away(make):
+    matrix = make({"data": pd.DataFrame(X, columns=list("abcdef")), "label": Y})
+    matrix.feature_names = matrix.feature_types = None
+    model = rb.train({}, matrix)
+    assert model.save_raw() == rb.train({}, rb.Dataset(X, Y)).save_raw()
+    assert np.array_equal(model.predict(matrix), model.inplace_predict(X))
+
+
+@pytest.mark.filterwarnings("ignore:(?s).*(deprecated|ExtMemQuantileDMatrix)")
+def test_a_dmatrix_on_disk_is_refused_with_the_class_to_use(tmp_path):
+    matrix = xgboost.DMatrix(InBatches(2, str(tmp_path / "cache"), data=X, label=Y))
+    with pytest.raises(ValueError, match="pass the iterator to reproboost"):
         rb.train({}, matrix)
 
 
@@ -184,3 +223,16 @@ def test_category_order_says_how_bare_codes_count():
         (rb.Dataset(frame, y), {"category_order": "listed"}, [3, 1, 2]),
     ):
         assert rb.train(params, data, 40).inplace_predict(codes).round().tolist() == expected
+
+
+@pytest.mark.parametrize("kind", [rb.XGBRegressor, rb.XGBClassifier])
+def test_an_estimator_warns_of_bare_codes_that_xgboost_would_read_otherwise(kind):
+    frame = pd.DataFrame({"c": pd.Categorical(list("abc") * 20, categories=list("cab"))})
+    y, codes = [0, 1, 2] * 20, frame["c"].cat.codes.to_numpy()[:, None]
+    with pytest.warns(UserWarning, match="codes of 'c' count in the model's sorted") as caught:
+        kind(enable_categorical=True).fit(frame, y).predict(codes)
+    assert len(caught) == 1
+    listed = kind(enable_categorical=True, category_order="listed").fit(frame, y)
+    assert listed.predict(codes).round().tolist() == y
+    in_order = frame.assign(c=frame["c"].cat.reorder_categories(list("abc")))
+    assert kind(enable_categorical=True).fit(in_order, y).predict([[1]]).round() == 1

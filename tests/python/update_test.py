@@ -51,7 +51,8 @@ def test_that_holds_when_the_trees_carry_part_of_the_intercept():
     [
         {"updater": "refresh"},
         {"updater": "refresh", "refresh_leaf": False},
-        {"updater": "refresh", "eta": 0.1, "lambda": 20, "alpha": 2, "max_delta_step": 0.5},
+        {"updater": "refresh", "eta": 0.1, "lambda": 20, "alpha": 2},
+        {"updater": "refresh", "max_delta_step": 0.5},  # With alpha, XGBoost 3.1 has another gain.
         {"updater": "prune", "gamma": 10},
         {"updater": "prune", "max_depth": 2},
         {"updater": "refresh,prune", "gamma": 5},

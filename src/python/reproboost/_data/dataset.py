@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from reproboost._data.batches import batches_of, cache_prefix_of, table_of_batches
 from reproboost._data.containers import features_at, rows_of, values_at
 from reproboost._data.dmatrix import rows_of_dmatrix
-from reproboost._data.matrices import KeptValues, refuse_bins, table_in
+from reproboost._data.matrices import KeptValues, is_batched, refuse_bins, table_in
 from reproboost._data.model_file import ModelSource, names_in
 from reproboost._native.rows import Features, Rows
 from reproboost._native.table import Table
@@ -125,9 +125,7 @@ def share_of(
 
 def some_rows(data: Data, rows: NDArray[np.intp]) -> Data:
     """A copy of them."""
-    if isinstance(data, xgboost.DMatrix) and not (
-        isinstance(data, KeptValues) and data._has_iterator
-    ):
+    if isinstance(data, xgboost.DMatrix) and not is_batched(data):
         return data.slice(rows)
     if not isinstance(data, Dataset) or data._rows is None:
         raise ValueError("the rows of an iterator cannot be split into folds; pass them in memory")

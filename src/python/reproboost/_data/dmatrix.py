@@ -1,15 +1,16 @@
 """An ``xgboost.DMatrix``, as a copy of its rows."""
 
 import dataclasses
+from typing import Any
 
 import numpy as np
 import xgboost
+from xgboost.core import XGBoostError
 
 from reproboost._data.categories import category_list
 from reproboost._data.containers import described, features_of, rows_of
 from reproboost._extras import require_extra
 from reproboost._native.rows import CategoryList, Features, Rows
-from reproboost._native.table import Table
 
 
 def rows_of_dmatrix(data: xgboost.DMatrix, fewest_columns: int) -> Rows:
@@ -27,18 +28,29 @@ def rows_of_dmatrix(data: xgboost.DMatrix, fewest_columns: int) -> Rows:
 
 
 def features_in(data: xgboost.DMatrix, fewest_columns: int = 0) -> Features:
-    entries, names, types = data.get_data(), data.feature_names, data.feature_types
+    entries, names, types = _entries_of(data), data.feature_names, data.feature_types
     if names is None and types is None:
         entries.resize(data.num_row(), max(data.num_col(), fewest_columns))
     features = described(features_of(entries), names, types)
     return dataclasses.replace(features, categories=_categories_of(data))
 
 
-def require_unchanged(data: xgboost.DMatrix, table: Table) -> None:
-    """XGBoost would follow a change to a DMatrix, of which we hold a copy."""
-    for now, before in ((data.get_label(), table.label()), (data.get_weight(), table.weight())):
-        if not np.array_equal(now.ravel(), before.ravel()):
-            raise ValueError("the labels or weights of dtrain cannot change during a training")
+class RowValues:
+    """XGBoost would follow a change to those of a DMatrix, but we hold a copy."""
+
+    def __init__(self, data: xgboost.DMatrix, name: str) -> None:
+        self._data, self._name = data, name
+        self._before = [np.array(values) for values in self._now()]
+
+    def require_unchanged(self) -> None:
+        if not all(map(np.array_equal, self._now(), self._before)):
+            raise ValueError(
+                f"the labels, weights or base margins of {self._name} "
+                "cannot change during a training"
+            )
+
+    def _now(self) -> list[Any]:
+        return [self._data.get_label(), self._data.get_weight(), self._data.get_base_margin()]
 
 
 def refuse_what_is_lacking(matrix: xgboost.DMatrix) -> None:
@@ -47,6 +59,18 @@ def refuse_what_is_lacking(matrix: xgboost.DMatrix) -> None:
             raise ValueError(f"the DMatrix has {field}, which reproboost does not support")
     if matrix.get_uint_info("group_ptr").size:
         raise ValueError("the DMatrix has query groups, which reproboost does not support")
+
+
+def _entries_of(matrix: xgboost.DMatrix) -> Any:
+    try:
+        return matrix.get_data()
+    except XGBoostError as error:
+        if "single CSR page" not in str(error):
+            raise
+        raise ValueError(
+            "XGBoost does not give back the rows of a DMatrix that was made from an iterator; "
+            "pass the iterator to reproboost.ExtMemQuantileDMatrix instead"
+        ) from None
 
 
 def _categories_of(matrix: xgboost.DMatrix) -> dict[int, CategoryList]:

@@ -43,10 +43,7 @@ def facts_of(batches: Iterable[Batch]) -> xgboost.DMatrix:
 def copy_facts(facts: xgboost.DMatrix, matrix: xgboost.DMatrix) -> None:
     info = {name: _held(facts, name) for name in _FLOATS}
     matrix.set_info(**info, group=facts.get_group() if facts.get_group().size else None)
-    if facts.feature_names is not None:
-        matrix.feature_names = facts.feature_names
-    if matrix.feature_types is None:
-        matrix.feature_types = facts.feature_types
+    matrix.feature_names, matrix.feature_types = facts.feature_names, facts.feature_types
 
 
 def per_row_values(facts: xgboost.DMatrix) -> dict[str, Any]:

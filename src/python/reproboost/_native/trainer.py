@@ -81,8 +81,9 @@ class Trainer:
         return self._own_evaluator
 
     def set_params(self, params: Params) -> None:
-        encoded = encode_params(params)
-        library.RbTrainerSetParams(self._handle, encoded, len(encoded))
+        encoded = encode_params(params, self.table.names)
+        with self._caller:
+            library.RbTrainerSetParams(self._handle, encoded, len(encoded))
 
     def model_params(self) -> dict[str, str]:
         state = self._state()

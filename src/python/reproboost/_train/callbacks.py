@@ -33,11 +33,11 @@ class Callbacks:
             self.history.setdefault(name, {}).setdefault(metric, []).append(score)
         return any(c.after_iteration(self._booster, epoch, self.history) for c in self._callbacks)
 
-    def after_training(self) -> Any:
-        model = self._booster
+    def after_training(self, finished: Any) -> Any:
+        model = finished
         for callback in self._callbacks:
             model = callback.after_training(model=model)
-            if model is not self._booster and not isinstance(model, xgboost.Booster):
+            if model is not finished and not isinstance(model, xgboost.Booster):
                 raise TypeError("a callback's after_training must return a model")
         return model
 

@@ -60,7 +60,7 @@ def cv(
         if folds is None:
             free = {name: given_value(settings, name) for name in ("feature_order", "nthread")}
             tests = make_folds(
-                table, free, nfold, stratified=stratified, shuffle=shuffle, seed=seed
+                table, free, nfold, stratified=stratified, shuffle=shuffle, seed=seed or 0
             )
             splits = [(np.concatenate(tests[:k] + tests[k + 1 :]), tests[k]) for k in range(nfold)]
         else:
@@ -101,13 +101,13 @@ def cv(
 def _run(
     models: FoldModels, callbacks: list[TrainingCallback], count: int, *, are_watched: bool
 ) -> dict[str, list[float]]:
+    for fold in models.cvfolds if are_watched else ():
+        fold.rounds.watch_rows()
     listeners, results = Callbacks(callbacks, models), dict[str, list[float]]()
     for epoch in range(count):
         if listeners.before_round(epoch):
             break
         for fold in models.cvfolds:
-            if are_watched:
-                fold.rounds.require_same_rows()
             fold.rounds.boost()
         scores = models.scores()
         for name, metric, (mean, deviation) in scores:
@@ -119,7 +119,7 @@ def _run(
             break
     if are_watched:  # A callback may keep them.
         models.finish()
-    listeners.after_training()
+    listeners.after_training(models)
     return results
 
 

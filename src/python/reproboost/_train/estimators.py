@@ -11,6 +11,7 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 import numpy as np
+import scipy.sparse
 import xgboost
 from xgboost.core import require_keyword_args
 
@@ -19,9 +20,16 @@ from reproboost._data.dataset import Dataset
 from reproboost._data.device_arrays import is_on_device
 from reproboost._data.model_input import is_table, plain_input, plain_margins
 from reproboost._extras import require_extra
+from reproboost._native.hooks import warn
 from reproboost._native.workers import reporting_failure
 from reproboost._train.autolog import as_logged, logged_like
-from reproboost._train.fit_inputs import as_objective, dataset_for, eval_parts, split_metrics
+from reproboost._train.fit_inputs import (
+    as_objective,
+    dataset_for,
+    eval_parts,
+    recoded_columns,
+    split_metrics,
+)
 from reproboost._train.refusals import refusing
 from reproboost._train.training import train
 
@@ -50,6 +58,10 @@ def _fit(
         self.early_stopping_rounds is not None or self.callbacks is not None
     ):
         raise NotImplementedError("a forest is one round, without early stopping or callbacks")
+    if type(self)._create_dmatrix is not xgboost.XGBModel._create_dmatrix:
+        raise NotImplementedError(
+            "reproboost's fit makes no DMatrix; override fit, not _create_dmatrix"
+        )
     if y is None:
         kind = "Invalid classes" if isinstance(self, xgboost.XGBClassifier) else "No labels"
         raise ValueError(f"{kind}: fit requires y to be passed, but the target y is None")
@@ -77,6 +89,9 @@ def _fit(
     )
     if not callable(self.objective):
         self.objective = params["objective"]  # XGBoost's predictions go by it.
+    self._recoded_columns = (
+        [] if "category_order" in params else recoded_columns(self._Booster, dtrain)
+    )
     vars(self).pop("evals_result_", None)
     if evals:
         self.evals_result_ = {name: {} for _, name in evals} | history
@@ -89,15 +104,33 @@ def _fit_like(stock: Any) -> Any:
     return fit
 
 
-def _converting(method: Callable[..., Any]) -> Any:
-    """XGBoost's method, on ``X`` and ``base_margin`` as ``fit`` would read them."""
+def _warn_of_bare_codes(estimator: Any, data: Any) -> None:
+    """With XGBoost they would be the training frame's codes."""
+    columns = getattr(estimator, "_recoded_columns", None)
+    is_bare = isinstance(data, np.ndarray | list | tuple) or scipy.sparse.issparse(data)
+    if columns and is_bare:
+        warn(
+            f"the codes of {', '.join(map(repr, columns))} count in the model's sorted categories, "
+            "not in the training frame's; predict from a frame, or fit with "
+            "category_order='listed', or with 'sorted' to confirm this"
+        )
+
+
+def _converting(method: Callable[..., Any], skipping: type | tuple[()] = ()) -> Any:
+    """XGBoost's method, on ``X`` and ``base_margin`` as ``fit`` would read them.
+
+    ``skipping`` is a subclass that calls it only from methods that have already converted them.
+    """
     signature = inspect.signature(method)
 
     @require_keyword_args(False)
     @functools.wraps(method)
     def convert_and_call(**keywords: Any) -> Any:
         given = signature.bind(**keywords).arguments
+        if isinstance(given["self"], skipping):
+            return method(**given)
         booster, data = given["self"].get_booster(), given["X"]
+        _warn_of_bare_codes(given["self"], data)
         given["X"] = plain_input(booster, data, checks_names=given.get("validate_features", True))
         if is_table(data):
             given["validate_features"] = False  # It has been, while it had names.
@@ -113,6 +146,7 @@ def _converting(method: Callable[..., Any]) -> Any:
 def apply(self: Any, X: Any, iteration_range: Any = None) -> Any:  # noqa: N803
     """As in XGBoost: the leaf that each row reaches in each tree."""
     booster = self.get_booster()
+    _warn_of_bare_codes(self, X)
     if is_table(X):
         X = features_of(X)  # noqa: N806
         require_categories_enabled(X, self.enable_categorical)
@@ -140,7 +174,7 @@ class XGBModel(xgboost.XGBModel):
 
     __new__ = _new
     fit = _fit_like(xgboost.XGBRegressor)
-    predict = _converting(xgboost.XGBModel.predict)
+    predict = _converting(xgboost.XGBModel.predict, skipping=xgboost.XGBClassifier)
     apply = apply
     _doc_link_module = "reproboost"
 

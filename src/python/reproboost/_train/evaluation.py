@@ -82,12 +82,13 @@ class Evaluation:
         return self._sets[-1][1].stop_early(patience, maximize, custom)
 
     def scores(self) -> list[tuple[str, str, float]]:
-        """Each with its set and its metric."""
+        """Each with its set and its metric. As in XGBoost, the custom ones come last."""
         if self._scored is None or self._scored[0] != self._trainer.rounds:
             scores = [
                 (own.name, metric, score)
+                for scores_on in (self._built_in_scores, self._custom_scores)
                 for own, evaluator in self._sets
-                for metric, score in self._scores_on(own, evaluator)
+                for metric, score in scores_on(own, evaluator)
             ]
             self._scored = self._trainer.rounds, scores
         return self._scored[1]
@@ -100,14 +101,16 @@ class Evaluation:
             raise ValueError("early_stopping_rounds needs a score, but custom_metric gave none")
         return str(scores[-1][1]), scores[-1][2]
 
-    def _scores_on(self, own: EvalSet, evaluator: Evaluator) -> list[tuple[str, float]]:
+    def _built_in_scores(self, own: EvalSet, evaluator: Evaluator) -> list[tuple[str, float]]:
         with _naming_the_set(own.name):
-            built_in = evaluator.scores()
+            return evaluator.scores()
+
+    def _custom_scores(self, own: EvalSet, evaluator: Evaluator) -> list[tuple[str, float]]:
         if self._custom_metric is None:
-            return built_in
+            return []
         found = self._custom_metric(evaluator.predict(as_margins=self._takes_margins), own.given)
         pairs = found if isinstance(found, list) else [found]
-        return built_in + [(metric, float(score)) for metric, score in pairs]
+        return [(metric, float(score)) for metric, score in pairs]
 
 
 @contextmanager

@@ -10,6 +10,8 @@ import xgboost
 from reproboost._data.categories import safe_to_write
 from reproboost._data.containers import features_of, require_categories_enabled
 from reproboost._data.dataset import Dataset, table_of
+from reproboost._native.libxgboost import categories_in
+from reproboost._native.workers import unshared
 from reproboost._train.objectives import takes_the_round
 
 
@@ -42,6 +44,19 @@ def dataset_for(
     dataset.x = x
     require_categories_enabled(table_of(dataset).features, estimator.enable_categorical)
     return dataset
+
+
+def recoded_columns(booster: xgboost.Booster, dataset: Dataset) -> list[str]:
+    """Those in which a category has another code in the model than in the data."""
+    features = table_of(dataset).features
+    if not features.categories or features.names is None:
+        return []
+    known = unshared(categories_in)(booster)
+    return [
+        features.names[column]
+        for column, listed in features.categories.items()
+        if column in known and listed.items() != known[column].items()[: len(listed)]
+    ]
 
 
 def eval_parts(

@@ -18,6 +18,9 @@ class Fold:
     bst: xgboost.Booster
     rounds: Rounds
 
+    def eval(self, iteration: int, feval: Any, output_margin: bool) -> str:
+        return self.bst.eval_set(list(self.watchlist), iteration, feval, output_margin)  # type: ignore[arg-type]
+
     def __getattr__(self, name: str) -> Any:
         if name.startswith("_"):
             raise AttributeError(name)
@@ -39,6 +42,9 @@ class FoldModels:
 
     def attr(self, key: str) -> str | None:
         return self.cvfolds[0].bst.attr(key)
+
+    def eval(self, iteration: int, feval: Any, output_margin: bool) -> list[str]:
+        return [fold.eval(iteration, feval, output_margin) for fold in self.cvfolds]
 
     def num_boosted_rounds(self) -> int:
         return self.cvfolds[0].bst.num_boosted_rounds()
@@ -62,8 +68,7 @@ class FoldModels:
     def finish(self) -> None:
         """Makes each fold's model a plain Booster, which outlasts the training."""
         for fold in self.cvfolds:
-            fold.rounds.booster.note_last_round()
-            fold.bst = fold.rounds.booster.current()
+            fold.bst = fold.rounds.booster.finish()
 
 
 def _sum(terms: list[float]) -> float:

@@ -36,10 +36,21 @@ def _while_training(method: Callable[..., Any]) -> Any:
 
 def _column_info(name: str) -> Any:
     def put(self: "LiveBooster", texts: Any) -> None:
-        if texts != getattr(self, name):
+        if self._trainer is None:
+            setattr(self.current(), name, texts)
+        elif texts != getattr(self, name):
             raise ValueError(f"{name} cannot change during a training; set it on the data")
 
     return property(lambda self: getattr(self._without_trees(), name), put)
+
+
+def _refused_while_training(name: str) -> Any:
+    def call(self: "LiveBooster", *arguments: Any, **keywords: Any) -> Any:
+        if self._trainer is not None:
+            raise ValueError(f"a callback cannot call {name} on the model before training ends")
+        return getattr(self.current(), name)(*arguments, **keywords)
+
+    return call
 
 
 class LiveBooster(xgboost.Booster):
@@ -57,22 +68,17 @@ class LiveBooster(xgboost.Booster):
         # Refuses, before any round, an XGBoost that would misread the model.
         self._loaded: xgboost.Booster | None = self._load(checked=True)
         self._inherited = tuple(self._loaded.attributes())
-        self._is_final = False
         self._treeless: xgboost.Booster | None = None
         self._increments: Increments | None = None
 
     def current(self) -> xgboost.Booster:
         """As a plain Booster."""
         if self._loaded is None:
-            self._loaded = self._load(checked=self._is_final)
+            self._loaded = self._load(checked=False)
         return self._loaded
 
     def note_new_round(self) -> None:
         self._loaded = None
-
-    def note_last_round(self) -> None:
-        """From here on it may reach the caller, so XGBoost's reading of it is checked."""
-        self._loaded, self._is_final = None, True
 
     def note_early_stopping(self) -> None:
         """It has written to the model. A new best round replaces one that a callback has set."""
@@ -82,10 +88,13 @@ class LiveBooster(xgboost.Booster):
             for name in ("best_iteration", "best_score"):
                 self._attributes.pop(name, None)
 
-    def finished(self, returned: xgboost.Booster) -> xgboost.Booster:
-        """What ``train`` gives, from the model that the callbacks have returned."""
-        whole = self.current()
-        return whole if returned is self else _with_categories_of(whole, returned)
+    def finish(self) -> xgboost.Booster:
+        """A plain Booster, after the check that XGBoost reads it rightly."""
+        self._loaded = None
+        whole = self._loaded = self._load(checked=True)
+        vars(whole).update({name: own for name, own in vars(self).items() if name[0] != "_"})
+        self.detach()
+        return whole
 
     def detach(self) -> None:
         """Before the trainer is freed, as a callback may keep this booster."""
@@ -96,6 +105,11 @@ class LiveBooster(xgboost.Booster):
         return self.current().handle
 
     feature_names, feature_types = _column_info("feature_names"), _column_info("feature_types")
+
+    # These would change XGBoost's copy, which the next round replaces.
+    boost, update = _refused_while_training("boost"), _refused_while_training("update")
+    load_config = _refused_while_training("load_config")
+    load_model = _refused_while_training("load_model")
 
     def num_features(self) -> int:
         return self._without_trees().num_features()
@@ -274,7 +288,7 @@ class LiveBooster(xgboost.Booster):
 
 
 @unshared
-def _with_categories_of(whole: xgboost.Booster, part: xgboost.Booster) -> xgboost.Booster:
+def with_categories_of(whole: xgboost.Booster, part: xgboost.Booster) -> xgboost.Booster:
     """XGBoost before 3.4 drops the categories from a slice, such as the one that save_best takes.
 
     It would then read a frame's own codes as the model's.

@@ -8,7 +8,7 @@ from typing import Any
 import xgboost
 
 from reproboost._data.dataset import Data, share_of
-from reproboost._data.dmatrix import require_unchanged
+from reproboost._data.dmatrix import RowValues
 from reproboost._data.matrices import KeptValues
 from reproboost._data.model_file import ModelSource, naming_the_file, ubjson_of
 from reproboost._native.hooks import Caller
@@ -53,19 +53,27 @@ class Rounds:
                 has_custom_objective=obj is not None,
                 caller=caller,
             )
-        self._trainer, self._dtrain, self._obj = trainer, dtrain, obj
+        self._trainer, self._dtrain, self._evals, self._obj = trainer, dtrain, evals, obj
+        self._watched: list[RowValues] = []
         self.evaluation = Evaluation(
             trainer, eval_sets, custom_metric, takes_margins=obj is not None
         )
         self.booster = LiveBooster(trainer, params, evals, self.evaluation.text)
         lifetime.callback(self.booster.detach)
 
-    def require_same_rows(self) -> None:
-        """After code of the user's has run."""
-        if isinstance(self._dtrain, xgboost.DMatrix):
-            require_unchanged(self._dtrain, self._trainer.table)
+    def watch_rows(self) -> None:
+        """Before code of the user's runs. Each round then checks that they are the same."""
+        named = {id(data): (data, f"the evaluation set {name!r}") for data, name in self._evals}
+        named[id(self._dtrain)] = self._dtrain, "dtrain"
+        self._watched = [
+            RowValues(data, name)
+            for data, name in named.values()
+            if isinstance(data, xgboost.DMatrix)
+        ]
 
     def boost(self) -> None:
+        for values in self._watched:
+            values.require_unchanged()
         trainer = self._trainer
         if self._obj is None:
             trainer.boost()

@@ -15,6 +15,7 @@ from reproboost._native.workers import together, unshared
 from reproboost._train.autolog import logged_like
 from reproboost._train.callbacks import Callbacks, reporters
 from reproboost._train.evaluation import checked_evals, refuse_custom_metric
+from reproboost._train.live_booster import with_categories_of
 from reproboost._train.rounds import Rounds, check_arguments
 
 
@@ -73,12 +74,12 @@ def train(
         booster, evaluation = rounds.booster, rounds.evaluation
         is_due = patience > 0 and evaluation.should_stop(patience, maximize)
         reports = reporters(lifetime, num_boost_round, verbose_eval, progress=progress)
+        if callbacks:
+            rounds.watch_rows()
         listeners = Callbacks([*(callbacks or []), *reports], booster)
         for epoch in range(num_boost_round):
             if is_due or listeners.before_round(epoch):
                 break
-            if callbacks:
-                rounds.require_same_rows()
             rounds.boost()
             scores = evaluation.scores()
             if patience > 0:  # Before the callbacks, so that a checkpoint holds this round's score.
@@ -89,11 +90,11 @@ def train(
 
         if xgb_model is not None and given_value(params, "process_type") == "update":
             _warn_of_dropped_rounds(booster.num_boosted_rounds(), _rounds_in(xgb_model))
-        booster.note_last_round()
-        returned = listeners.after_training()
+        whole = booster.finish()
+        returned = listeners.after_training(whole)
         if evals_result is not None:
             evals_result.update(listeners.history)
-        return booster.finished(returned)
+        return whole if returned is whole else with_categories_of(whole, returned)
 
 
 @unshared
