@@ -26,7 +26,6 @@ USES: dict[str, Callable[[xgboost.Booster], object]] = {
     "get_score": lambda model: model.get_score(importance_type="gain"),
     "pred_leaf, 100 rows": lambda model: model.predict(FEW, pred_leaf=True),
     "save_raw": lambda model: model.save_raw(),
-    "copy": lambda model: model.copy(),
 }
 
 

@@ -164,13 +164,11 @@ class LiveBooster(xgboost.Booster):
         if not all(isinstance(matrix, xgboost.DMatrix) for matrix, _ in evals):
             return NotImplemented
         plain = [(values_of(matrix), name) for matrix, name in evals]
+        # Beforehand, as it is to see each matrix with its own base margins.
+        found = [feval(self.predict(m, output_margin=output_margin), m) for m, _ in evals if feval]
         with self._growth().at_margins(*(matrix for matrix, _ in plain)):
-            text = self._without_trees().eval_set(plain, iteration)
-        for matrix, name in evals if feval else ():
-            found = feval(self.predict(matrix, output_margin=output_margin), matrix)
-            pairs = found if isinstance(found, list) else [found]
-            text += "".join(f"\t{name}-{metric}:{score:f}" for metric, score in pairs)
-        return text
+            replay = (lambda *_: found.pop(0)) if feval else None
+            return self._without_trees().eval_set(plain, iteration, replay)
 
     @_while_training
     def predict(self, data: Any, iteration_range: Any = (0, 0), **options: Any) -> Any:
