@@ -19,6 +19,14 @@ Model FirstRounds(Model model, size_t rounds) {
   return model;
 }
 
+// What later rounds may revise, as it was at the end of `then`.
+void TakeRevisable(Model& model, const Model& then) {
+  for (size_t index = 0; index < std::min(model.trees.size(), then.trees.size()); ++index) {
+    model.trees[index].weight = then.trees[index].weight;
+  }
+  model.position_bias = then.position_bias;
+}
+
 std::string RoundsOf(const Manifest& manifest, size_t run) {
   const size_t first = manifest.runs[run].first_round;
   if (first == manifest.EndOf(run)) return "the intercept";
@@ -42,10 +50,13 @@ class Verifier {
     if (!HasRecordedNames()) {
       return {Verdict::kOtherModel, result.digest, {{"its columns have been renamed"}, {}}};
     }
+    std::optional<Model> again;
     for (size_t run = 0; run < chosen.size(); ++run) {
-      const std::optional<Model> again = Again(run, chosen[run], result.findings);
+      again = Again(run, chosen[run], again, result.findings);
       if (!again) continue;
       Model expected = FirstRounds(model_, manifest_.EndOf(run));
+      // The last run that may revise them answers for all.
+      if (!HasOnlyWholeWeights() && MayBeRevisedFrom(run + 1)) TakeRevisable(expected, *again);
       expected.feature_order = again->feature_order;  // A later run may have changed it.
       const Diff diff = Compare(expected, *again, {"the model", "its repeat"});
       if (diff.digests[0] != diff.digests[1] || diff.cause == Cause::kCuts) {
@@ -59,11 +70,29 @@ class Verifier {
       if (!chosen[run]) continue;
       result.rounds_reproduced += manifest_.EndOf(run) - manifest_.runs[run].first_round;
     }
+    if (manifest_.is_revised_by_lost_rounds && !HasOnlyWholeWeights()) {
+      result.findings.Add(
+          "the trees are right, but their weights come from rounds that were cut off the model; "
+          "verify the whole one");
+    }
     result.verdict = result.findings.empty() ? Verdict::kReproduced : Verdict::kIncomplete;
     return result;
   }
 
  private:
+  bool HasOnlyWholeWeights() const {
+    return std::ranges::all_of(model_.trees, [](const Tree& tree) { return tree.weight == 1; });
+  }
+
+  // By that run or a later one. Stock XGBoost may have done anything.
+  bool MayBeRevisedFrom(size_t run) const {
+    const bool has_weights = !HasOnlyWholeWeights();
+    return manifest_.is_revised_by_lost_rounds ||
+           std::ranges::any_of(std::span(manifest_.runs).subspan(run), [&](const Run& later) {
+             return later.is_ours ? later.Revises() : has_weights;
+           });
+  }
+
   // The digest leaves names out, but XGBoost finds a frame's columns by them.
   bool HasRecordedNames() const {
     const Run* last = manifest_.LastOfOurs();
@@ -104,14 +133,20 @@ class Verifier {
     return update && inputs_.start && Digest(*inputs_.start) == update->model;
   }
 
-  // The model up to the end of that run. If it cannot be had, says what is needed.
-  std::optional<Model> Again(size_t run, std::optional<size_t> dataset, Findings& needs) const {
+  // The model up to the end of that run, given that up to its start. If it cannot be had, says
+  // what is needed.
+  std::optional<Model> Again(size_t run, std::optional<size_t> dataset,
+                             const std::optional<Model>& before, Findings& needs) const {
     if (const auto& update = manifest_.runs[run].update; update && !IsStartUpdated()) {
       needs.Add(Concat(RoundsOf(manifest_, run), " came from updating the model ", update->model,
                        "; pass that as xgb_model"));
       return std::nullopt;
     }
-    if (dataset) return Retrain(run, *dataset);
+    if (dataset && run > 0 && !before && MayBeRevisedFrom(run)) {
+      needs.Add(Concat(RoundsOf(manifest_, run), " can be repeated only after those before them"));
+      return std::nullopt;
+    }
+    if (dataset) return Retrain(run, *dataset, before);
     if (manifest_.runs[run].is_ours) {
       needs.Add(Concat(RoundsOf(manifest_, run), " came from other data, of ",
                        manifest_.runs[run].data.rows, " rows; pass that too"));
@@ -126,7 +161,7 @@ class Verifier {
     return std::nullopt;
   }
 
-  Model Retrain(size_t index, size_t dataset_index) const {
+  Model Retrain(size_t index, size_t dataset_index, const std::optional<Model>& before) const {
     const Run& run = manifest_.runs[index];
     const Dataset& dataset = *inputs_.datasets[dataset_index];
     if (run.has_custom_objective && !inputs_.boost_custom) {
@@ -135,6 +170,7 @@ class Verifier {
     }
     std::optional<Model> earlier = run.update ? inputs_.start : std::nullopt;
     if (index > 0) earlier = FirstRounds(model_, run.first_round);
+    if (earlier && before) TakeRevisable(*earlier, *before);
     Trainer trainer(ForColumnsOf(dataset.schema(), RecordedParams(run)), dataset, backend_,
                     context_,
                     run.has_custom_objective ? GradientSource::kCaller : GradientSource::kObjective,
@@ -146,7 +182,7 @@ class Verifier {
         trainer.ChangeParams({change->second.begin(), change->second.end()});
       }
       run.has_custom_objective
-          ? inputs_.boost_custom(trainer, dataset_index, round, evaluator->ReadMargins())
+          ? inputs_.boost_custom(trainer, dataset_index, round, evaluator->MarginsToFit())
           : trainer.BoostRound();
       if (inputs_.after_round) inputs_.after_round();
     }

@@ -7,11 +7,13 @@
 #include <vector>
 
 #include "src/backend/probe.h"
+#include "src/backend/row_passes.h"
 #include "src/backend/value_table.h"
 #include "src/backend/workspace.h"
 #include "src/data/fingerprint.h"
 #include "src/numeric/exact_sum.h"
 #include "src/objective/label_passes.h"
+#include "src/objective/query_table.h"
 #include "src/sketch/sketch.h"
 
 namespace reproboost {
@@ -31,6 +33,10 @@ class Backend : public ColumnSorter {
   virtual std::unique_ptr<ValueTable> LoadValues(const Dataset& dataset, size_t outputs) = 0;
   virtual std::unique_ptr<Workspace> Bin(const Dataset& dataset, const Cuts& cuts,
                                          size_t outputs) = 0;
+  virtual std::unique_ptr<QueryRanker> RankerOf(QueryTable table) = 0;
+  virtual std::unique_ptr<RiskSets> RiskSetsOf(const RowData& data) = 0;
+  virtual std::unique_ptr<GradientEditor> MakeEditor() = 0;
+
   // Finds the cuts too, so that a back end can do both from one copy of the table.
   virtual std::unique_ptr<Workspace> CutAndBin(const Dataset& dataset, size_t max_bin,
                                                size_t outputs, Cuts& cuts) {

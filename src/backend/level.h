@@ -7,6 +7,7 @@
 
 #include "src/data/row_data.h"
 #include "src/rules/split.h"
+#include "src/rules/vector_split.h"
 #include "src/runtime/bit_set.h"
 #include "src/runtime/range.h"
 
@@ -21,10 +22,13 @@ struct SplitQuery {
   HistogramId histogram;  // Holds the node's sums afterwards.
   WeightBounds bounds = {};
   BitSet columns = {};  // Those allowed; empty if all are.
+  std::vector<OutputNode> outputs =
+      {};  // With vector leaves, in place of the total and the bounds.
 };
 
 struct NodeSplit : Split {
-  BitSet right_codes = {};  // Of a categorical column, that of missing values included.
+  BitSet right_codes = {};              // Of a categorical column, that of missing values included.
+  std::vector<GradientSum> lefts = {};  // With vector leaves, in place of `left`.
 };
 
 // A node to split: its left rows move before its right rows.

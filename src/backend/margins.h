@@ -20,6 +20,8 @@ class Margins {
   virtual void FillMargins(size_t output, float margin) = 0;
   virtual void UseBaseMargins(size_t output) = 0;
   virtual std::vector<float> ReadMargins(size_t output) = 0;
+  // In the back end's memory, for its row passes.
+  virtual const float* MarginsInPlace() = 0;
   virtual ExactSum SumTerms(const Term& term) = 0;
   // One for each output. Empty if the host must measure them, from the margins.
   virtual std::vector<CurveArea> MeasureCurves(Curve /*curve*/, Link /*link*/, size_t /*classes*/) {

@@ -18,6 +18,7 @@
 #include "src/backend/level.h"
 #include "src/backend/tree_explorer.h"
 #include "src/data/dataset.h"
+#include "src/data/row_keys.h"
 #include "src/rules/binned_tree.h"
 #include "src/rules/bins.h"
 #include "src/rules/interactions.h"
@@ -32,12 +33,20 @@ class Workspace : public GradientMargins {
 
   // Before the first search for splits, and before the first tree that samples rows.
   virtual void SetColumnPolicies(std::span<const ColumnPolicy> policies) = 0;
-  virtual void MakeRowKeys(std::span<const uint32_t> ranks) = 0;
+  virtual void MakeRowKeys(std::span<const uint32_t> ranks, QueryOrder order) = 0;
+  virtual const uint64_t* RowKeysInPlace() = 0;
 
   // Once a tree. StartTree rounds the gradients, puts all rows in the root and returns its sum.
   // Rows outside the sample count as zero.
   virtual GradientSum StartTree(size_t output, const Grid& grid, RowSample sample) = 0;
   virtual void AddTree(size_t output, const BinnedTree& latest) = 0;
+  // The same for a tree with vector leaves, on the first outputs. The grids have equally many
+  // limbs.
+  virtual std::vector<GradientSum> StartVectorTree(std::span<const Grid> grids,
+                                                   RowSample sample) = 0;
+  // As for a ValueTable.
+  virtual std::vector<LimbSum> SumByLeaf(const BinnedTree& latest, size_t output, const Grid& grid,
+                                         RowSample sample) = 0;
 
   // Once a tree, and then once a level. Their histograms are of all workers' rows.
   virtual NodeSplit SearchRoot(const SplitQuery& root, const SplitParams& params) = 0;

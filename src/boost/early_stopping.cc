@@ -86,6 +86,10 @@ bool EarlyStopping::IsDue(size_t patience) const {
 
 bool EarlyStopping::IsMaximized(const std::string& metric) const {
   if (goal_ != StoppingGoal::kByMetric) return goal_ == StoppingGoal::kMaximize;
+  // XGBoost would stop at the worst of these.
+  if (!has_custom_metric_ &&
+      (metric.starts_with("ams@") || metric == "interval-regression-accuracy"))
+    return true;
   return metric != "mape" && std::ranges::any_of(kMaximizedMetrics, [&](std::string_view start) {
            return metric.starts_with(start);
          });

@@ -3,6 +3,7 @@
 #include <optional>
 #include <vector>
 
+#include "src/boost/scorer.h"
 #include "src/boost/trainer.h"
 #include "src/predict/model_margins.h"
 
@@ -19,25 +20,21 @@ class Evaluator {
   // Both go output after output. Predictions are those of XGBoost, so classes under multi:softmax.
   std::vector<float> ReadMargins();
   std::vector<float> Predictions();
+  // Those at which a custom objective takes its gradients: without the trees that DART drops next.
+  std::vector<float> MarginsToFit();
 
   // Of the dataset's rows, in any order.
   uint64_t TableFingerprint() const;
 
  private:
-  std::vector<std::vector<Term>> CheckedTerms() const;
-  std::vector<double> ComputeScores();
-  Margins& Current();
-  std::vector<float> Linked(bool as_class_index);
-  // Fills `predictions` in if it needs them, for the next metric to find.
-  double Area(const Metric& metric, Curve curve, std::vector<float>& predictions);
+  Margins& Current(std::span<const size_t> dropped = {});
 
   Trainer& trainer_;
   const Dataset& dataset_;
-  std::optional<ModelMargins> own_margins_;  // Unless the trainer's serve.
-  std::vector<std::vector<Term>> terms_;     // By metric, from the first score on.
+  std::unique_ptr<ModelMargins> own_margins_;  // Unless the trainer's serve.
+  std::unique_ptr<Scorer> scorer_;             // From the first score on.
   std::vector<double> scores_;
   std::optional<size_t> scored_rounds_;
-  bool warned_of_nan_ = false;
 };
 
 }  // namespace reproboost

@@ -3,6 +3,7 @@
 #include <cmath>
 #include <vector>
 
+#include <algorithm>
 #include "src/collective/joint_sums.h"
 #include "src/runtime/error.h"
 
@@ -36,8 +37,7 @@ std::vector<float> ReadDerivatives(const ArrayView& given, const char* name, siz
 
 void ComputeGradients(const Objective& objective, const RowData& data, size_t outputs,
                       GradientMargins& margins) {
-  // Softmax serves all its outputs at once.
-  for (size_t output = 0; output < (objective.classes > 0 ? 1 : outputs); ++output) {
+  for (size_t output = 0; output < (objective.ServesAllOutputs() ? 1 : outputs); ++output) {
     const size_t target = objective.TargetOf(output);
     const Term root{TermKind::kRootResidual, 0, Link::kIdentity, output, target};
     const double roots =
@@ -47,21 +47,35 @@ void ComputeGradients(const Objective& objective, const RowData& data, size_t ou
   }
 }
 
-std::optional<size_t> TakeGradients(std::span<const ArrayView> g, std::span<const ArrayView> h,
-                                    const RowData& data, size_t outputs, GradientMargins& margins) {
-  std::optional<size_t> dropped;
-  if (data.rows() == 0) return dropped;
-  if (g.size() != outputs || h.size() != outputs) {
+CallerGradients TakeGradients(std::span<const ArrayView> g, std::span<const ArrayView> h,
+                              const RowData& data, size_t outputs, bool has_vector_leaves,
+                              GradientMargins& margins) {
+  // A worker without rows need give nothing.
+  const size_t most = has_vector_leaves ? 2 * outputs : outputs;
+  const size_t columns =
+      has_vector_leaves ? data.workers().Max(static_cast<int64_t>(data.rows() == 0 ? 0 : g.size()))
+                        : outputs;
+  if (data.rows() != 0 &&
+      (g.size() != columns || h.size() != columns || columns < outputs || columns > most)) {
     Reject("the custom objective gave ", g.size(), " column(s) of gradients and ", h.size(),
-           " of hessians, but the model has ", outputs, " output(s)");
+           " of hessians, but the model has ", outputs, " output(s)",
+           g.size() <= outputs ? ""
+           : has_vector_leaves ? ", and at most as many more may choose its splits"
+                               : "; reduced gradients for the splits need vector leaves, from "
+                                 "multi_strategy=multi_output_tree");
   }
-  for (size_t output = 0; output < outputs; ++output) {
-    const std::vector<float> gradients =
-        ReadDerivatives(g[output], "gradient", output, data, dropped);
-    margins.SetGradients(output, gradients,
-                         ReadDerivatives(h[output], "hessian", output, data, dropped));
+  CallerGradients taken;
+  taken.for_splits.resize(std::max(columns, outputs) - outputs);
+  for (size_t column = 0; data.rows() != 0 && column < columns; ++column) {
+    RowGradients own{ReadDerivatives(g[column], "gradient", column, data, taken.weightless_row),
+                     ReadDerivatives(h[column], "hessian", column, data, taken.weightless_row)};
+    if (column < outputs) {
+      margins.SetGradients(column, own.g, own.h);
+    } else {
+      taken.for_splits[column - outputs] = std::move(own);
+    }
   }
-  return dropped;
+  return taken;
 }
 
 }  // namespace reproboost

@@ -29,9 +29,9 @@ Params ParsedUnder(const Run& run, ParamMap texts) {
 // does then fills in the default. Only another value can be somebody's choice.
 bool IsDefaultSetting(const Model& model, const std::string& name) {
   const auto& in_file = model.objective_settings.values;
-  if (!in_file.contains(name) || name == "num_class" || name == "quantile_alpha") return false;
+  if (!in_file.contains(name) || name == "num_class" || name.ends_with("ile_alpha")) return false;
   const auto defaults = ParseParams({{"objective", model.objective}}).objective.settings.values;
-  return defaults.contains(name) && ParseFloats(defaults.at(name)) == ParseFloats(in_file.at(name));
+  return defaults.contains(name) && Setting{name, in_file.at(name)}.Means(defaults.at(name));
 }
 
 // As they stood for the model's last round.

@@ -70,7 +70,10 @@ void ManifestBuilder::AddRound(const TreeParams& params) {
 }
 
 Manifest ManifestToContinue(const Model& model) {
-  Manifest manifest = ManifestOf(model).value_or(Manifest{model.rounds(), {{.is_ours = false}}});
+  const Manifest foreign{model.rounds(), {{.is_ours = false}}};
+  Manifest manifest = ManifestOf(model).value_or(foreign);
+  // No training of just these rounds would give them.
+  if (manifest.is_revised_by_lost_rounds) manifest = foreign;
   for (Run& run : manifest.runs) run.SummarizeIfWide();
   return manifest;
 }
@@ -87,6 +90,7 @@ Run RunOf(Params params, const Dataset& dataset, const Cuts* cuts, Fingerprints 
           .params = {texts.begin(), texts.end()},
           .data = std::move(data)};
   run.params.erase("algorithm_version");  // A manifest has it beside the parameters.
+  if (!params.objective.IsUnbiased()) run.data.extras.erase(kQueryOrderField);
   if (const size_t targets = params.targets.value_or(dataset.targets());
       targets != dataset.targets()) {
     run.params["num_target"] = std::to_string(targets);

@@ -9,6 +9,7 @@
 #include "src/boost/lacking_params.h"
 #include "src/boost/old_spellings.h"
 #include "src/boost/unused_params.h"
+#include "src/objective/recipes.h"
 #include "src/runtime/error.h"
 #include "src/runtime/limits.h"
 #include "src/runtime/number_text.h"
@@ -33,6 +34,29 @@ FeatureOrder ParseFeatureOrder(const Setting& setting) {
     if (setting.text == NameOf(order)) return order;
   }
   setting.Require("position or name");
+}
+
+// Those of a kind of tree that most trainings do without, and that is listed only if it is chosen.
+void ParseTreeKinds(Settings& settings, Params& params) {
+  params.dropout = DropoutParams::Parse(settings);
+  params.tree.split.smoothing = CategorySmoothing::Parse(settings);
+  params.samples_by_gradient = settings.TakeEither("sampling_method", "uniform", "gradient_based");
+  params.has_vector_leaves =
+      settings.TakeEither("multi_strategy", "one_output_per_tree", "multi_output_tree");
+  const Setting ratio = settings.TakeOr("multi_projection_ratio", "1");
+  params.projection_ratio = ratio.Fraction();
+  if (params.projection_ratio < 1 && !params.has_vector_leaves)
+    ratio.Require("1, unless multi_strategy is multi_output_tree");
+}
+
+ParamTexts TreeKindTexts(const Params& params) {
+  ParamTexts texts = params.tree.split.smoothing.Texts();
+  if (params.dropout) std::ranges::copy(params.dropout->Texts(), std::back_inserter(texts));
+  if (params.samples_by_gradient) texts.emplace_back("sampling_method", "gradient_based");
+  if (params.has_vector_leaves) texts.emplace_back("multi_strategy", "multi_output_tree");
+  if (params.projection_ratio < 1)
+    texts.emplace_back("multi_projection_ratio", FloatText(params.projection_ratio));
+  return texts;
 }
 
 // All but those that only say where and how loudly to train.
@@ -82,7 +106,7 @@ ParamTexts Params::ModelTexts() const {
   texts.emplace("num_parallel_tree", std::to_string(parallel_trees));
   texts.emplace("feature_order", NameOf(feature_order));
   if (!base_score.empty()) texts.emplace("base_score", Concat("[", FloatsText(base_score), "]"));
-  for (const ParamTexts& part : {tree.Texts(), constraints.Texts()}) {
+  for (const ParamTexts& part : {tree.Texts(), constraints.Texts(), TreeKindTexts(*this)}) {
     texts.insert(part.begin(), part.end());
   }
   return {texts.begin(), texts.end()};
@@ -95,11 +119,22 @@ Params ParseParams(const ParamTexts& texts, const ParamTexts& inherited) {
   RefuseWhatIsLacking(settings);
 
   Params params;
-  params.objective = ParseObjective(settings);
+  if (const auto version = settings.Take("algorithm_version")) {
+    params.algorithm = kAlgorithms[version->Integer(1, kAlgorithms.size()) - 1];
+  }
+  const bool is_of_35 = params.algorithm.follows_xgboost_35;
+  params.objective = ParseObjective(settings, is_of_35 ? Formulas::kOf35 : Formulas::kOf34);
   params.metrics = ParseMetrics(settings, params.objective);
+  ParseTreeKinds(settings, params);
+  // Whoever asks for smoothing wants the splits that it applies to.
+  if (is_of_35 && !params.tree.split.smoothing.IsOn()) {
+    params.tree.split.max_cat_to_onehot = std::numeric_limits<uint32_t>::max();
+  }
   params.tree.Update(settings);
   params.constraints = Constraints::Parse(settings);
   params.update = UpdateParams::Parse(settings, params.constraints);
+  if (params.update && params.dropout)
+    Reject("process_type=update drops no trees; set rate_drop and one_drop to 0");
   if (const auto bins = settings.Take("max_bin")) params.max_bin = bins->Integer(2, kMaxSlots);
   if (const auto trees = settings.Take("num_parallel_tree")) {
     params.parallel_trees = trees->Integer(1, kMaxParallelTrees);
@@ -109,9 +144,7 @@ Params ParseParams(const ParamTexts& texts, const ParamTexts& inherited) {
   if (const auto order = settings.Take("feature_order")) {
     params.feature_order = ParseFeatureOrder(*order);
   }
-  if (const auto version = settings.Take("algorithm_version")) {
-    params.algorithm = kAlgorithms[version->Integer(1, kAlgorithms.size()) - 1];
-  }
+  if (!settings.TakeOr("boost_from_average", "1").Flag()) settings.AddDefault("base_score", "0.5");
   if (const auto score = settings.Take("base_score")) params.base_score = score->Floats();
   if (const auto device = settings.Take("device")) params.device = ParseDevice(*device);
   if (const auto threads = settings.Take("nthread")) {
@@ -120,10 +153,7 @@ Params ParseParams(const ParamTexts& texts, const ParamTexts& inherited) {
   if (const auto verbosity = settings.Take("verbosity")) {
     params.warnings = verbosity->Integer(0, 3) > 0;
   }
-  if (const auto order = settings.Take("category_order")) {
-    if (order->text != "sorted" && order->text != "listed") order->Require("sorted or listed");
-    params.keeps_category_order = order->text == "listed";
-  }
+  params.keeps_category_order = settings.TakeEither("category_order", "sorted", "listed");
   const bool validates = settings.TakeOr("validate_parameters", "1").Flag();
   const std::string unused = TakeUnusedParams(settings, params.objective);
   if (validates && !unused.empty()) notes.push_back(unused);

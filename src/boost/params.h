@@ -5,10 +5,12 @@
 #include <string>
 #include <vector>
 
+#include "src/data/row_keys.h"
 #include "src/data/schema.h"
 #include "src/objective/metric.h"
 #include "src/objective/objective.h"
 #include "src/rules/algorithm.h"
+#include "src/rules/dropout.h"
 #include "src/rules/tree_params.h"
 #include "src/runtime/context.h"
 #include "src/runtime/settings.h"
@@ -29,7 +31,11 @@ struct Params {
   Constraints constraints;
   size_t max_bin = 256;
   size_t parallel_trees = 1;
-  std::optional<size_t> targets;  // By default, as many as there are label columns.
+  std::optional<DropoutParams> dropout;
+  bool samples_by_gradient = false;
+  bool has_vector_leaves = false;  // If there are several outputs.
+  float projection_ratio = 1;      // The share of them from which such a tree's splits are found.
+  std::optional<size_t> targets;   // By default, as many as there are label columns.
   FeatureOrder feature_order = FeatureOrder::kPosition;
   std::vector<float> base_score;       // Empty to fit it; else one, or one for each output.
   std::optional<UpdateParams> update;  // Under process_type=update.
@@ -42,6 +48,10 @@ struct Params {
   bool keeps_category_order = false;  // In a new model's lists. Else they are sorted.
   // What the caller should hear about those that are unused or have an old spelling, if any.
   std::string notes;
+
+  QueryOrder query_order() const {
+    return objective.IsUnbiased() ? QueryOrder::kIsData : QueryOrder::kIgnored;
+  }
 
   // Those that describe the model, defaults included, under their main names and in one spelling.
   ParamTexts ModelTexts() const;

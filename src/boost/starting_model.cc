@@ -24,6 +24,11 @@ size_t CheckLabels(const Params& params, LabelPasses& labels, GradientSource sou
   const size_t targets = params.targets.value_or(dataset.targets());
   const size_t outputs = params.objective.Outputs(targets);
   if (source == GradientSource::kCaller) return outputs;
+  if (params.objective.ReadsBounds()) {
+    if (dataset.fields().bounds != 0) return outputs;
+    Reject(params.objective.name,
+           " needs label_lower_bound and label_upper_bound; for an exact time, give it as both");
+  }
   if (dataset.targets() == 0) Reject("the training data has no label");
   if (targets != dataset.targets()) {
     Reject("num_target is ", targets, ", but there are ", dataset.targets(), " label column(s)");
@@ -54,15 +59,6 @@ std::vector<float> AsStored(const Params& params, std::vector<float> scores) {
   if (!params.algorithm.bounds_stored_intercept) return scores;
   for (float& score : scores) score = params.objective.StorableScore(score);
   return scores;
-}
-
-void RequireWritable(const Model& model) {
-  for (const Tree& tree : model.trees) {
-    if (tree.weight == 1 && tree.leaf_vectors.empty()) continue;
-    Fail(ErrorKind::kUnsupported, "the model to continue has ",
-         tree.weight != 1 ? "DART weights" : "vector leaves",
-         ", which reproboost does not support");
-  }
 }
 
 // Does nothing unless the names are the same ones.
@@ -107,14 +103,17 @@ Model NewModel(const Params& params, const Dataset& dataset, LabelPasses& labels
   return model;
 }
 
+bool MayCarryIntercept(const Model& model, const Params& params) {
+  return params.algorithm.bounds_stored_intercept && params.objective.link == Link::kExp &&
+         std::ranges::count(model.base_score, params.objective.StorableScore(0)) != 0;
+}
+
 std::vector<float> CarriedMargins(const Model& model, const Params& params, LabelPasses& labels,
                                   GradientSource source) {
   const Objective& objective = params.objective;
   // Base margins stand in for the whole intercept, and a caller's objective sees the stored one.
-  if (!params.algorithm.bounds_stored_intercept || objective.link != Link::kExp ||
-      !model.trees.empty() || labels.data().margin_columns() != 0 ||
-      source == GradientSource::kCaller ||
-      std::ranges::count(model.base_score, objective.StorableScore(0)) == 0) {
+  if (!MayCarryIntercept(model, params) || !model.trees.empty() ||
+      labels.data().margin_columns() != 0 || source == GradientSource::kCaller) {
     return {};
   }
   if (params.base_score.empty() && !model.base_score_is_fitted) return {};
@@ -133,7 +132,6 @@ std::vector<float> CarriedMargins(const Model& model, const Params& params, Labe
 
 Model ResumedModel(Model model, const Params& params, const Dataset& dataset, LabelPasses& labels,
                    GradientSource source) {
-  RequireWritable(model);
   const auto require_same = [](const char* what, const auto& own, const auto& given) {
     if (own != given) Reject("the model to continue has ", what, " ", own, ", not ", given);
   };

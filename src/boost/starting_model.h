@@ -15,6 +15,9 @@ enum class GradientSource { kObjective, kCaller };
 Model NewModel(const Params& params, const Dataset& dataset, LabelPasses& labels,
                GradientSource source);
 
+// Whether its intercept is at the bound below which the first trees must add the rest.
+bool MayCarryIntercept(const Model& model, const Params& params);
+
 // By output: the part of the intercept's margin that the model could not store, and that its first
 // trees must add. Empty if there is none, or if it has trees already.
 std::vector<float> CarriedMargins(const Model& model, const Params& params, LabelPasses& labels,

@@ -89,7 +89,7 @@ std::array<std::string, 2> StoppingSettings(Trainer& trainer, const Evaluator& e
     numbers = ", 'metric_numbers': " + ListLiteral(params.metrics.back().parameters, PythonDecimal);
   }
   const std::string rows =
-      Concat("(", trainer.run().data.table, ", ", evaluator.TableFingerprint(), ")");
+      Concat("(", trainer.run().data.Whole(), ", ", evaluator.TableFingerprint(), ")");
   const auto setting = [&](const Literals& own) {
     return Concat("{", EntriesOf(own), numbers, "} ", rows);
   };

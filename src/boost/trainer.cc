@@ -7,8 +7,10 @@
 
 #include "src/boost/gradients.h"
 #include "src/model/digest.h"
+#include "src/predict/predictions.h"
 #include "src/runtime/error.h"
 #include "src/runtime/number_text.h"
+#include "src/tree/leaf_values.h"
 
 namespace reproboost {
 namespace {
@@ -44,16 +46,6 @@ std::optional<Run::Update> UpdateOf(const Params& params, const std::optional<Mo
   return Run::Update{Digest(*earlier), {texts.begin(), texts.end()}};
 }
 
-void Carry(float margin, GrownTree& grown) {
-  if (margin == 0) return;
-  for (size_t id = 0; id < grown.binned.nodes.size(); ++id) {
-    if (!grown.binned.nodes[id].is_leaf()) continue;
-    TreeNode& node = grown.tree.nodes[grown.written_ids[id]];
-    CarryInLeaf(node, margin);
-    grown.binned.nodes[id].value = node.value;
-  }
-}
-
 }  // namespace
 
 Trainer::Trainer(Params params, const Dataset& dataset, Backend& backend, const Context& context,
@@ -78,34 +70,51 @@ Trainer::Trainer(Params params, const Dataset& dataset, Backend& backend, const 
                          : std::make_unique<TreeBuilder>(params_, dataset, model_.outputs(),
                                                          backend, context)),
       manifest_builder_(StartRecording()) {
-  if (model_.trees.empty()) {
-    start_.WriteTo(rows());
-    return;
+  if (source == GradientSource::kObjective) {
+    gradients_ = std::make_unique<ObjectiveGradients>(params_, dataset, backend, context);
   }
-  ModelMargins so_far(model_, params_.objective, dataset, backend, context);
-  for (size_t output = 0; output < model_.outputs(); ++output) {
-    rows().SetMargins(output, so_far.Current().ReadMargins(output));
+  if (params_.dropout) {
+    dropout_.emplace(model_, params_.objective, dataset, start_, *builder_, backend, context);
+  } else if (model_.trees.empty()) {
+    start_.WriteTo(rows());
+  } else {
+    CopyMargins(ModelMargins(model_, params_.objective, dataset, backend, context).Current(),
+                rows(), model_.outputs());
   }
 }
 
 void Trainer::BoostRound() {
   Require(GradientSource::kObjective);
+  const Drop drop = NextDrop();
+  if (dropout_) dropout_->Show(drop.trees);
   // The first trees are fitted around the whole intercept, and added to its stored part.
   if (!carried_.empty()) start_.WriteTo(rows(), carried_);
-  ComputeGradients(params_.objective, dataset_, model_.outputs(), rows());
+  ByPosition<float> bias = gradients_->Compute(model_, rows());
   if (!carried_.empty()) start_.WriteTo(rows());
-  AddRound();
+  AddRound(drop, {});
+  model_.position_bias = std::move(bias);
 }
 
 void Trainer::BoostRound(std::span<const ArrayView> g, std::span<const ArrayView> h) {
   Require(GradientSource::kCaller);
-  const std::optional<size_t> dropped = TakeGradients(g, h, dataset_, model_.outputs(), rows());
-  if (dropped && !std::exchange(warned_of_weightless_, true)) {
-    context_.Warn(Concat("the custom objective gives a gradient or hessian to row ", *dropped,
+  const auto [for_splits, weightless] =
+      TakeGradients(g, h, dataset_, model_.outputs(), GrowsVectors(), rows());
+  if (weightless && !std::exchange(warned_of_weightless_, true)) {
+    context_.Warn(Concat("the custom objective gives a gradient or hessian to row ", *weightless,
                          ", whose weight is zero; reproboost leaves such rows out, where XGBoost "
                          "would learn from them, so have the objective multiply by the weights"));
   }
-  AddRound();
+  AddRound(NextDrop(), for_splits);
+}
+
+Drop Trainer::NextDrop() const {
+  if (!params_.dropout || model_.rounds() == 0) return {};
+  std::vector<float> weights;
+  for (const Tree& tree : model_.trees) weights.push_back(tree.weight);
+  // Trees that may hold a part of the intercept stay whole.
+  const size_t kept = MayCarryIntercept(model_, params_) ? model_.round_starts[1] : 0;
+  return params_.dropout->Draw(weights, kept, params_.tree.eta,
+                               TreeSample(params_.tree, {model_.rounds(), 0}));
 }
 
 void Trainer::ChangeParams(const ParamTexts& changes) {
@@ -131,8 +140,9 @@ ManifestBuilder Trainer::StartRecording() const {
   return {earlier_manifest_, std::move(run), params_.objective, context_};
 }
 
-Margins& Trainer::margins() {
+Margins& Trainer::margins(std::span<const size_t> dropped) {
   RequireNoFailure();
+  if (dropout_) dropout_->Show(dropped);
   return rows();
 }
 
@@ -148,29 +158,35 @@ void Trainer::Require(GradientSource source) const {
   }
 }
 
-Tree Trainer::GrowTree(size_t output, const TreeParams& params, TreeKey key, float carried) {
-  GrownTree grown = builder_->Grow(output, params, key);
-  Carry(carried, grown);
-  builder_->workspace().AddTree(output, grown.binned);
+Tree Trainer::MakeTree(size_t index, const TreeParams& params,
+                       std::span<const RowGradients> for_splits) {
+  const size_t output = index / params_.parallel_trees;
+  const bool carries = !carried_.empty() && index % params_.parallel_trees == 0;
+  if (refitter_) return refitter_->RefitNext(params, carries ? carried_[output] : 0);
+
+  const TreeKey key{model_.rounds(), index};
+  GrownTree grown = GrowsVectors() ? builder_->GrowVector(params, key, for_splits)
+                                   : builder_->Grow(output, params, key);
+  if (carries) CarryInLeaves(grown.tree, std::span(carried_).subspan(output));
+  if (!dropout_) builder_->AddToMargins(grown);
   translator_.Translate(grown.tree);
   return std::move(grown.tree);
 }
 
-void Trainer::AddRound() {
+void Trainer::AddRound(const Drop& drop, std::span<const RowGradients> for_splits) {
   if (refitter_) refitter_->RequireRound(model_.rounds());
   failed_ = true;
   dataset_.workers().RequireSame(params_.tree.Texts());
   TreeParams tree_params = params_.tree;
   tree_params.eta /= static_cast<float>(params_.parallel_trees);
   std::vector<Tree> trees;
-  for (size_t index = 0; index < model_.outputs() * params_.parallel_trees; ++index) {
-    const size_t output = index / params_.parallel_trees;
-    const bool carries = !carried_.empty() && index % params_.parallel_trees == 0;
-    const float carried = carries ? carried_[output] : 0;
-    trees.push_back(refitter_ ? refitter_->RefitNext(tree_params, carried)
-                              : GrowTree(output, tree_params, {model_.rounds(), index}, carried));
+  for (size_t index = 0; index < (GrowsVectors() ? 1 : model_.outputs()) * params_.parallel_trees;
+       ++index) {
+    trees.push_back(MakeTree(index, tree_params, for_splits));
+    trees.back().weight = drop.new_weight;
   }
   dataset_.workers().Confirm();
+  for (const size_t index : drop.trees) model_.trees[index].weight *= drop.factor;
   std::ranges::move(trees, std::back_inserter(model_.trees));
   model_.round_starts.push_back(model_.trees.size());
   manifest_builder_.AddRound(params_.tree);

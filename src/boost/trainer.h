@@ -8,7 +8,9 @@
 #include <utility>
 
 #include "src/backend/backend.h"
+#include "src/boost/dropout_margins.h"
 #include "src/boost/manifest_builder.h"
+#include "src/boost/objective_gradients.h"
 #include "src/boost/params.h"
 #include "src/boost/starting_model.h"
 #include "src/boost/tree_builder.h"
@@ -43,8 +45,10 @@ class Trainer {
   const Dataset& dataset() const { return dataset_; }
   Backend& backend() const { return backend_; }
   const Context& context() const { return context_; }
-  // Of the training rows. Those of weight zero have arbitrary ones.
-  Margins& margins();
+  // The trees that the next round is fitted without.
+  Drop NextDrop() const;
+  // Of the training rows, less those trees. Rows of weight zero have arbitrary ones.
+  Margins& margins(std::span<const size_t> dropped = {});
 
   // For a file. It takes time in proportion to the columns.
   const Model& ModelWithManifest();
@@ -54,8 +58,12 @@ class Trainer {
  private:
   void RequireNoFailure() const;
   void Require(GradientSource source) const;
-  void AddRound();
-  Tree GrowTree(size_t output, const TreeParams& params, TreeKey key, float carried);
+  bool GrowsVectors() const {
+    return params_.has_vector_leaves && model_.outputs() > 1 && builder_;
+  }
+  void AddRound(const Drop& drop, std::span<const RowGradients> for_splits);
+  // By its place in the round.
+  Tree MakeTree(size_t index, const TreeParams& params, std::span<const RowGradients> for_splits);
   GradientMargins& rows() { return builder_ ? builder_->workspace() : refitter_->rows(); }
   ManifestBuilder StartRecording() const;
 
@@ -73,6 +81,8 @@ class Trainer {
   std::vector<float> carried_;              // Until the first round has added them.
   CategoryTranslator translator_;
   std::unique_ptr<TreeBuilder> builder_;
+  std::unique_ptr<ObjectiveGradients> gradients_;  // Unless the caller gives them.
+  std::optional<DropoutMargins> dropout_;
   ManifestBuilder manifest_builder_;
   bool failed_ = false;
   bool warned_of_weightless_ = false;

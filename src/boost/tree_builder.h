@@ -26,13 +26,34 @@ class TreeBuilder {
 
   // From the output's gradients in the workspace.
   GrownTree Grow(size_t output, const TreeParams& params, TreeKey key);
+  // From those of all outputs. If `for_splits` has any, they choose the splits instead.
+  GrownTree GrowVector(const TreeParams& params, TreeKey key,
+                       std::span<const RowGradients> for_splits);
+  // Adds the latest tree, as its leaves are now, to the margins.
+  void AddToMargins(GrownTree& latest);
 
  private:
+  // Makes the rows' keys if the tree needs them. Returns whether it samples by gradients.
+  bool PrepareSample(const TreeParams& params);
+  // Rescales the gradients of so many outputs from the job's first.
+  GradientSample SampleByGradients(const GradientJob& job, size_t outputs, const TreeParams& params,
+                                   TreeKey key);
+  // Puts those that choose the splits first, and returns how many there are.
+  size_t Reduce(const GradientJob& job, const TreeParams& params, TreeKey key,
+                std::span<const RowGradients> for_splits);
+
+  const RowData& data_;
+  size_t outputs_;
+  bool samples_by_gradient_;
+  bool is_monotone_;
+  size_t components_;  // Of a projection; without one, the outputs.
+  QueryOrder query_order_;
   std::vector<uint32_t> ranks_;
   std::vector<ColumnPolicy> policies_;  // Before the cuts, so that a bad constraint fails at once.
   Cuts cuts_;
   std::unique_ptr<Workspace> workspace_;
   Grower grower_;
+  std::unique_ptr<GradientEditor> editor_;
   bool has_row_keys_ = false;
 };
 

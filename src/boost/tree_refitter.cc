@@ -11,6 +11,12 @@ namespace reproboost {
 namespace {
 
 std::vector<Tree> TakeTrees(Model& model) {
+  for (const Tree& tree : model.trees) {
+    if (tree.weight == 1 && !tree.has_vector_leaves()) continue;
+    Fail(ErrorKind::kUnsupported, "the model to update has ",
+         tree.weight != 1 ? "DART weights" : "vector leaves",
+         ", which refresh and prune cannot fit anew, in XGBoost either");
+  }
   const size_t per_round = model.outputs() * model.parallel_trees;
   bool is_regular = model.trees.size() == model.rounds() * per_round;
   for (size_t index = 0; index < model.trees.size(); ++index) {
@@ -18,6 +24,7 @@ std::vector<Tree> TakeTrees(Model& model) {
   }
   if (!is_regular)
     Reject("the model to update does not have ", per_round, " tree(s) in each round");
+  model.position_bias = {};
   model.round_starts = {0};
   for (const std::string_view name : kEarlyStoppingAttributes) {
     model.attributes.erase(std::string(name));
@@ -48,13 +55,13 @@ Tree TreeRefitter::RefitNext(const TreeParams& params, float carried) {
     updater == Updater::kRefresh ? RefreshOnRows(tree, params, carried)
                                  : Prune(tree, params, carried);
   }
-  values_->AddTrees(std::array{Flatten(tree, translator_)});
+  values_->AddTrees(std::array{Flatten(tree, translator_, 1)});
   return tree;
 }
 
 void TreeRefitter::RefreshOnRows(Tree& tree, const TreeParams& params, float carried) {
   const Grid grid = grids_.Choose(tree.output);
-  std::vector<LimbSum> limbs = values_->SumByLeaf(Flatten(tree, translator_), grid);
+  std::vector<LimbSum> limbs = values_->SumByLeaf(Flatten(tree, translator_, 1), grid);
   workers_.SumEach(std::span(limbs));
   std::vector<GradientSum> sums(tree.nodes.size());
   for (size_t id = 0; id < sums.size(); ++id) {

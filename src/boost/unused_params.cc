@@ -12,6 +12,8 @@
 
 #include "src/runtime/error.h"
 
+#include "src/objective/recipes.h"
+
 namespace reproboost {
 namespace {
 
@@ -41,11 +43,6 @@ constexpr auto kReasons = std::to_array<Reason>({
     {" refresh_leaf ", "it is for the refresh updater"},
 });
 
-bool IsOfAnObjective(std::string_view name) {
-  return IsParamOfSomeObjective(name) || name.starts_with("aft_loss_distribution") ||
-         name.starts_with("lambdarank_") || name == "ndcg_exp_gain" || name == "expectile_alpha";
-}
-
 // Levenshtein's, regardless of case.
 size_t EditDistance(std::string_view typed, std::string_view known) {
   std::vector<size_t> row(known.size() + 1);
@@ -63,7 +60,7 @@ size_t EditDistance(std::string_view typed, std::string_view known) {
 
 std::string WhyUnused(const std::string& name, const Objective& objective,
                       const std::set<std::string>& known) {
-  if (IsOfAnObjective(name)) return Concat(objective.name, " does not take it");
+  if (IsParamOfSomeObjective(name)) return Concat(objective.name, " does not take it");
   for (const auto& [names, text] : kReasons) {
     if (names.find(Concat(" ", name, " ")) != std::string_view::npos) return std::string(text);
   }

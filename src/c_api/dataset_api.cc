@@ -189,6 +189,21 @@ RbStatus RbDatasetCreateFromBatches(RbNextBatch next, void* user, double missing
   });
 }
 
+RbStatus RbDatasetExtend(const RbDataset* dataset, const RbDatasetExtras* extras, RbDataset** out) {
+  return api::Guard([&] {
+    RbDataset*& handle = api::Required(out, "out");
+    const auto view = [](const RbArray* array, const char* name) {
+      return array == nullptr ? std::nullopt : std::optional(api::ToArrayView(array, name));
+    };
+    const auto [qid, group, lower, upper, weights] = api::Required(extras, "extras");
+    handle = new RbDataset(
+        api::Required(dataset, "dataset")
+            .dataset->With({view(qid, "qid"), view(group, "group"),
+                            view(lower, "label_lower_bound"), view(upper, "label_upper_bound"),
+                            view(weights, "feature_weights")}));
+  });
+}
+
 RbStatus RbDatasetGet(const RbDataset* dataset, RbDatasetView* out) {
   return api::Guard([&] {
     const auto& [names, own] = api::Required(dataset, "dataset");

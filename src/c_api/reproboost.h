@@ -172,6 +172,20 @@ RB_API RbStatus RbDatasetCreateFromBatches(RbNextBatch next, void* user, double 
                                            const char* cache_prefix, const RbHooks* hooks,
                                            RbDataset** out);
 
+/* What only some trainings read, on the host. Any pointer may be null. All of this is copied. */
+typedef struct {
+  const RbArray* qid;   /* A whole number for each row, in any order; or else */
+  const RbArray* group; /* the number of rows in each query, which then follow one another. */
+  const RbArray* label_lower_bound; /* Both or neither. */
+  const RbArray* label_upper_bound;
+  const RbArray* feature_weights; /* One for each column. */
+} RbDatasetExtras;
+
+/* The rows of `dataset`, with these too. Its weights stay those of rows: in a query, they must be
+ * equal or zero. Call it before RbWorkersJoin. */
+RB_API RbStatus RbDatasetExtend(const RbDataset* dataset, const RbDatasetExtras* extras,
+                                RbDataset** out);
+
 /* Valid while the dataset is. */
 typedef struct {
   size_t row_count;
@@ -258,7 +272,8 @@ RB_API RbStatus RbTrainerCreate(const RbDataset* dataset, const RbParam* params,
                                 const RbTrainerOptions* options, const RbHooks* hooks,
                                 RbTrainer** out);
 RB_API RbStatus RbTrainerBoostRound(RbTrainer* trainer);
-/* With a column of each for every output. */
+/* With a column of each for every output. With vector leaves, up to as many again may follow, and
+ * then choose the splits. */
 RB_API RbStatus RbTrainerBoostWithGradients(RbTrainer* trainer, const RbArray* gradients,
                                             size_t gradient_count, const RbArray* hessians,
                                             size_t hessian_count);
@@ -313,11 +328,15 @@ RB_API RbStatus RbEvaluatorCreate(RbTrainer* trainer, const RbDataset* dataset, 
 RB_API RbStatus RbEvaluatorScore(RbEvaluator* evaluator, double* scores, size_t count);
 /* What XGBoost would predict, or the margins. Valid until the next call on the evaluator. */
 RB_API RbStatus RbEvaluatorPredict(RbEvaluator* evaluator, int32_t as_margins, RbFloats* out);
+/* Likewise, the margins at which a custom objective takes the next round's gradients. They lack the
+ * trees that DART drops for it. */
+RB_API RbStatus RbEvaluatorMarginsToFit(RbEvaluator* evaluator, RbFloats* out);
+
 /* A hash of the dataset's rows, in any order. */
 RB_API RbStatus RbEvaluatorFingerprint(RbEvaluator* evaluator, uint64_t* out);
 
 /* By its name, a metric is better when larger if it starts with auc, pre, map or ndcg, but for
- * mape. */
+ * mape. So are the engine's ams and interval-regression-accuracy. */
 typedef enum { RB_BY_METRIC = 0, RB_MINIMIZE = 1, RB_MAXIMIZE = 2 } RbGoal;
 
 /* Early stopping. Call it before the first round and after each one. `should_stop` is nonzero once

@@ -249,6 +249,14 @@ RbStatus RbEvaluatorPredict(RbEvaluator* evaluator, int32_t as_margins, RbFloats
   });
 }
 
+RbStatus RbEvaluatorMarginsToFit(RbEvaluator* evaluator, RbFloats* out) {
+  return Guard([&] {
+    RbEvaluator& own = Required(evaluator, "evaluator");
+    own.predictions = own.evaluator.MarginsToFit();
+    Required(out, "out") = {own.predictions.data(), own.predictions.size()};
+  });
+}
+
 RbStatus RbEvaluatorFingerprint(RbEvaluator* evaluator, uint64_t* out) {
   return Guard([&] {
     Required(out, "out") = Required(evaluator, "evaluator").evaluator.TableFingerprint();

@@ -75,14 +75,16 @@ Dataset::Dataset(BatchShape shape, DatasetInputs& inputs, const Context& context
 }
 
 Dataset::Dataset(const Dataset& share, Schema whole, const RowFields& fields,
-                 std::shared_ptr<Workers> workers)
+                 std::vector<float> feature_weights, std::shared_ptr<Workers> workers)
     : RowData(share.rows(), share.AsInputs(fields), std::move(workers)),
       features_(share.features_),
       wide_sample_(share.wide_sample_),
       missing_(share.missing_),
       schema_(std::move(whole)),
       census_(share.census_),
-      storage_(share.storage_) {
+      storage_(share.storage_),
+      feature_weights_(std::move(feature_weights)) {
+  TakeExtras(share, fields);
   census_.column_entries.resize(columns());
   RequireMissingIsNoCode();
   for (Dictionary& dictionary : schema_.dictionaries) std::ranges::sort(dictionary.values);
@@ -102,6 +104,16 @@ Dataset::Dataset(const Dataset& share, Schema whole, const RowFields& fields,
       code = static_cast<float>(places[static_cast<size_t>(code)].value_or(0));
     }
   }
+}
+
+Dataset Dataset::With(const ExtraInputs& inputs) const {
+  if (!workers().is_alone()) Reject("add fields to a share before it is joined with the others");
+  Dataset extended = *this;
+  extended.AddExtras(inputs);
+  if (inputs.feature_weights && rows() > 0) {
+    extended.feature_weights_ = ReadFeatureWeights(*inputs.feature_weights, columns());
+  }
+  return extended;
 }
 
 Schema Dataset::SchemaAsListed() const {

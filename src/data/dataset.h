@@ -37,13 +37,17 @@ class Dataset : public RowData {
   Dataset(DatasetInputs inputs, const Context& context);
   // For Join: the same rows, as a share of a table with these columns and fields.
   Dataset(const Dataset& share, Schema whole, const RowFields& fields,
-          std::shared_ptr<Workers> workers);
+          std::vector<float> feature_weights, std::shared_ptr<Workers> workers);
+
+  // The same rows, with these in place of any that it has of the same kinds.
+  Dataset With(const ExtraInputs& inputs) const;
 
   size_t columns() const { return schema_.columns; }
   const Schema& schema() const { return schema_; }  // Its dictionaries are sorted.
   // With its dictionaries as they were given, if every worker was given the same.
   Schema SchemaAsListed() const;
   const Census& census() const { return census_; }  // Of this worker's rows.
+  std::span<const float> feature_weights() const { return feature_weights_; }  // Or empty.
   const Storage& storage() const { return storage_; }
   bool is_columnar() const { return features_->is_columnar(); }
   // Whether storing only the values present beats storing every cell. Changes no result.
@@ -71,6 +75,7 @@ class Dataset : public RowData {
   std::vector<std::vector<float>> recodings_;
   Census census_;
   Storage storage_;
+  std::vector<float> feature_weights_;
 };
 
 // For a pass over the features that contradicts the census.

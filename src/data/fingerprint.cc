@@ -67,7 +67,34 @@ FeatureFingerprints FingerprintFeatures(const Dataset& dataset, std::span<const 
   return fingerprints;
 }
 
+void FingerprintQueries(const Dataset& dataset, std::span<const uint64_t> features,
+                        Fingerprints& fingerprints) {
+  const Queries& queries = *dataset.queries();
+  const RowView data = dataset.view();
+  uint64_t of_sets = 0;
+  uint64_t of_lists = 0;
+  for (size_t query = 0; query < queries.size(); ++query) {
+    uint64_t set = 0;
+    uint64_t list = Mix(0);
+    for (const RowIndex row : queries.Of(query)) {
+      FingerprintRow(data, row, features[row], [&](size_t sum, uint64_t amount) {
+        if (sum != 0) return;
+        set += amount;
+        list = Extend(list, amount);
+      });
+    }
+    of_sets += Mix(set);
+    of_lists += list;
+  }
+  fingerprints.extras[kQueriesField] = dataset.workers().Sum(of_sets);
+  fingerprints.extras[kQueryOrderField] = dataset.workers().Sum(of_lists);
+}
+
 }  // namespace
+
+uint64_t Fingerprints::Whole() const {
+  return table + (extras.contains(kQueriesField) ? extras.at(kQueriesField) : 0);
+}
 
 Fingerprints FingerprintOnHost(const Dataset& dataset, std::span<const uint32_t> ranks,
                                const Context& context, NumberFingerprinter fingerprint_numbers) {
@@ -84,7 +111,9 @@ Fingerprints FingerprintOnHost(const Dataset& dataset, std::span<const uint32_t>
     AddTo(by_thread[thread], own);
   });
   for (const std::vector<uint64_t>& part : by_thread) AddTo(sums, part);
-  return FingerprintsOf(dataset, ranks, std::move(sums), features.by_column);
+  Fingerprints fingerprints = FingerprintsOf(dataset, ranks, std::move(sums), features.by_column);
+  if (dataset.queries() != nullptr) FingerprintQueries(dataset, features.by_row, fingerprints);
+  return fingerprints;
 }
 
 Fingerprints FingerprintsOf(const Dataset& dataset, std::span<const uint32_t> ranks,
@@ -97,11 +126,17 @@ Fingerprints FingerprintsOf(const Dataset& dataset, std::span<const uint32_t> ra
       .table = sums[0],
       .names = ByRank<std::string>(dataset.schema().names, ranks),
       .columns = ByRank<uint64_t>(by_column, ranks),
-      .labels = {sums.begin() + 3, margins},
+      .labels = {sums.begin() + kFirstLabelSum, margins},
       .weight = sums[1],
       .base_margins = {margins, sums.end()},
       .row_id = dataset.fields().ids != 0 ? std::optional(sums[2]) : std::nullopt};
   dataset.workers().SumEach(std::span(fingerprints.columns));
+  if (dataset.fields().bounds != 0) {
+    fingerprints.extras = {{"label_lower_bound", sums[3]}, {"label_upper_bound", sums[4]}};
+  }
+  for (size_t column = 0; const float weight : dataset.feature_weights()) {
+    fingerprints.extras["feature_weights"] += CellFingerprint(NumberCell(ranks[column++], weight));
+  }
   return fingerprints;
 }
 

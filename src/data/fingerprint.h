@@ -9,6 +9,7 @@
 #include <string>
 #include <vector>
 
+#include <map>
 #include "src/data/cells.h"
 #include "src/data/dataset.h"
 
@@ -40,9 +41,11 @@ RB_HOST_DEVICE uint64_t AddNumberFingerprints(std::span<const float> values, uin
 }
 using NumberFingerprinter = uint64_t (*)(std::span<const float>, uint64_t, uint64_t*);
 
-// The sums over rows are those of the table, the weights, the ids, each label and each base margin.
+// The sums over rows are those of the table, the weights, the ids, the two bounds, each label and
+// each base margin.
+inline constexpr size_t kFirstLabelSum = 5;
 RB_HOST_DEVICE size_t RowSumCount(size_t targets, size_t margin_columns) {
-  return 3 + targets + margin_columns;
+  return kFirstLabelSum + targets + margin_columns;
 }
 
 // Calls add(sum, amount) on each. `features` is the row's sum over its features.
@@ -56,9 +59,13 @@ RB_HOST_DEVICE void FingerprintRow(const RowView& data, size_t row, uint64_t fea
   };
   take(1, NumberCell(0, data.Weight(row)));
   if (data.ids != nullptr) take(2, data.ids[row]);
-  for (size_t i = 0; i < data.targets; ++i) take(3 + i, NumberCell(0, data.Label(i, row)));
+  for (size_t i = 0; i < data.targets; ++i)
+    take(kFirstLabelSum + i, NumberCell(0, data.Label(i, row)));
   for (size_t i = 0; i < data.margin_columns; ++i) {
-    take(3 + data.targets + i, NumberCell(0, data.BaseMargin(i, row)));
+    take(kFirstLabelSum + data.targets + i, NumberCell(0, data.BaseMargin(i, row)));
+  }
+  for (size_t side = 0; data.bounds != nullptr && side < 2; ++side) {
+    take(3 + side, NumberCell(0, data.bounds[side * data.count + row]));
   }
   add(0, whole);
 }
@@ -73,7 +80,15 @@ struct Fingerprints {
   uint64_t weight = 0;
   std::vector<uint64_t> base_margins;
   std::optional<uint64_t> row_id;
+  std::map<std::string, uint64_t> extras = {};  // By name, of those that the table has.
+
+  // Of the rows and of their queries.
+  uint64_t Whole() const;
 };
+
+// Among the extras. Both depend on all that the rows hold.
+inline constexpr const char* kQueriesField = "queries";
+inline constexpr const char* kQueryOrderField = "order_in_queries";
 
 // From this worker's sums over its rows, and over each column.
 Fingerprints FingerprintsOf(const Dataset& dataset, std::span<const uint32_t> ranks,

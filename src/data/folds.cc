@@ -12,7 +12,7 @@ namespace {
 struct Card {
   float label;
   uint64_t draw;
-  RowIndex row;
+  RowIndex index;  // Of a row, or of a query if there are any.
 
   auto Place() const { return std::tuple(label, draw); }
 };
@@ -22,6 +22,12 @@ void RequireFoldable(const Dataset& dataset, const FoldRule& rule) {
   if (rule.count < 2 || rule.count > dataset.weighted_rows()) {
     Reject("nfold is ", rule.count, ", but must be from 2 to the number of rows, ",
            dataset.weighted_rows());
+  }
+  if (const Queries* queries = dataset.queries()) {
+    if (rule.is_stratified) Reject("folds of whole queries cannot be stratified");
+    if (rule.count > queries->size()) {
+      Reject("nfold is ", rule.count, ", but there are only ", queries->size(), " queries");
+    }
   }
   if (rule.is_stratified && dataset.targets() != 1) {
     Reject("stratified folds need one label per row, but there are ", dataset.targets());
@@ -36,7 +42,13 @@ std::vector<Card> SortedDeck(const Dataset& dataset, FeatureOrder order, const F
   const uint64_t salt = Extend(HashText("folds"), rule.seed);
   const RowView data = dataset.view();
   std::vector<Card> deck;
-  for (size_t row = 0; row < data.count; ++row) {
+  const Queries* queries = dataset.queries();
+  for (RowIndex query = 0; queries != nullptr && query < queries->size(); ++query) {
+    uint64_t key = 0;
+    for (const RowIndex row : queries->Of(query)) key += rule.is_shuffled ? keys[row] : 0;
+    deck.push_back({0, rule.is_shuffled ? Extend(salt, key) : query, query});
+  }
+  for (size_t row = 0; queries == nullptr && row < data.count; ++row) {
     if (data.Weight(row) == 0) continue;
     deck.push_back({rule.is_stratified ? data.Label(0, row) : 0,
                     rule.is_shuffled ? Extend(salt, keys[row]) : row, static_cast<RowIndex>(row)});
@@ -63,7 +75,12 @@ std::vector<std::vector<RowIndex>> MakeFolds(const Dataset& dataset, FeatureOrde
     std::ranges::sort(std::span(dealt).subspan(first, last - first));
   }
   std::vector<std::vector<RowIndex>> folds(rule.count);
-  for (size_t i = 0; i < deck.size(); ++i) folds[dealt[i]].push_back(deck[i].row);
+  const Queries* queries = dataset.queries();
+  for (size_t i = 0; i < deck.size(); ++i) {
+    const auto rows =
+        queries != nullptr ? queries->Of(deck[i].index) : std::span(&deck[i].index, 1);
+    folds[dealt[i]].insert(folds[dealt[i]].end(), rows.begin(), rows.end());
+  }
   return folds;
 }
 

@@ -17,7 +17,8 @@ struct FoldRule {
 };
 
 // Each fold's rows. If they are shuffled, neither which rows a fold has nor their order in it
-// depends on the order of the table. Rows of weight zero are in none.
+// depends on the order of the table. Rows of weight zero are in none. A query stays whole, and
+// keeps the order of its rows.
 std::vector<std::vector<RowIndex>> MakeFolds(const Dataset& dataset, FeatureOrder order,
                                              const FoldRule& rule, const Context& context);
 

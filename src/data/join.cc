@@ -71,14 +71,23 @@ Dataset Join(const Dataset& share, const std::shared_ptr<Workers>& workers) {
   if (first == outlines.size()) Reject("the data has no rows on any worker");
 
   const std::vector<Schema> schemas = GatherSchemas(share.schema(), outlines, first, *workers);
+  std::vector<uint32_t> weight_bits;
+  for (const float weight : share.feature_weights())
+    weight_bits.push_back(BitCast<uint32_t>(weight));
+  const auto weights = workers->Gather<uint32_t>(weight_bits);
   Schema whole = schemas[first];
   for (size_t worker = first + 1; worker < outlines.size(); ++worker) {
     if (!has_rows(outlines[worker])) continue;
     const PartNames names{Concat("the data of worker ", worker), Concat("that of worker ", first)};
     RequireSameFields(outlines[first].fields, outlines[worker].fields, names);
     Absorb(whole, schemas[worker], names);
+    if (weights[worker] != weights[first]) {
+      Reject(names.own, " differs from ", names.first, " in its feature_weights");
+    }
   }
-  return {share, std::move(whole), outlines[first].fields, workers};
+  std::vector<float> feature_weights;
+  for (const uint32_t bits : weights[first]) feature_weights.push_back(BitCast<float>(bits));
+  return {share, std::move(whole), outlines[first].fields, std::move(feature_weights), workers};
 }
 
 }  // namespace reproboost

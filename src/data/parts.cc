@@ -41,6 +41,8 @@ void RequireSameFields(const RowFields& first, const RowFields& own, const PartN
   RequireSame("its number of weight columns", first.weights, own.weights, names);
   RequireSame("its number of base_margin columns", first.base_margins, own.base_margins, names);
   RequireSame("its number of row_id columns", first.ids, own.ids, names);
+  RequireSame("its number of qid or group columns", first.queries, own.queries, names);
+  RequireSame("its number of label bounds", first.bounds, own.bounds, names);
 }
 
 void Absorb(Schema& whole, const Schema& part, const PartNames& names) {

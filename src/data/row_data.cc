@@ -107,7 +107,8 @@ RowView RowData::view() const {
           own.base_margins.data(),
           NullIfEmpty(own.weights),
           NullIfEmpty(own.weight_units),
-          NullIfEmpty(own.ids)};
+          NullIfEmpty(own.ids),
+          bounds_ ? NullIfEmpty(*bounds_) : nullptr};
 }
 
 void RowData::RequireRows() const {
@@ -119,6 +120,25 @@ void RowData::RequireRows() const {
 
 RowInputs RowData::AsInputs(const RowFields& fields) const {
   return ViewsOf(values(), fields, rows_);
+}
+
+void RowData::AddExtras(const ExtraInputs& inputs) {
+  if (inputs.qid && inputs.group) Reject("pass either group or qid, not both");
+  if (inputs.qid) queries_ = std::make_shared<Queries>(QueriesOfIds(*inputs.qid, view()));
+  if (inputs.group) queries_ = std::make_shared<Queries>(QueriesOfSizes(*inputs.group, view()));
+  if (inputs.label_lower_bound || inputs.label_upper_bound) {
+    bounds_ = std::make_shared<std::vector<float>>(ReadBounds(inputs, rows_));
+  }
+  fields_.queries = queries_ ? 1 : 0;
+  fields_.bounds = bounds_ ? 2 : 0;
+}
+
+void RowData::TakeExtras(const RowData& share, const RowFields& fields) {
+  fields_ = fields;
+  if (fields.bounds != 0) bounds_ = share.bounds_;
+  if (fields.queries == 0) return;
+  queries_ = share.queries_ ? share.queries_ : std::make_shared<Queries>();
+  RequireWholeQueries(*queries_, *workers_);
 }
 
 void RowData::Read(const RowInputs& inputs) {

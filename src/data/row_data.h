@@ -12,12 +12,11 @@
 #include "src/collective/workers.h"
 #include "src/data/array_view.h"
 #include "src/data/device_rows.h"
+#include "src/data/extra_inputs.h"
+#include "src/data/queries.h"
 #include "src/runtime/limits.h"
 
 namespace reproboost {
-
-using RowIndex = uint32_t;
-static_assert(kMaxRows <= std::numeric_limits<RowIndex>::max());
 
 // How many columns of each a table has.
 struct RowFields {
@@ -25,6 +24,8 @@ struct RowFields {
   size_t weights;
   size_t base_margins;
   size_t ids;
+  size_t queries = 0;
+  size_t bounds = 0;
 };
 
 struct RowInputs {
@@ -81,9 +82,16 @@ class RowData {
   std::span<const uint32_t> weight_units() const { return values().weight_units; }
   std::span<const uint64_t> ids() const { return values().ids; }
 
+  // These are always on the host.
+  const Queries* queries() const { return queries_.get(); }  // Null if none were given.
+  std::span<const float> bounds() const { return bounds_ ? *bounds_ : std::span<const float>(); }
+
  protected:
   // Views of these rows. Without rows, they can have any fields.
   RowInputs AsInputs(const RowFields& fields) const;
+  void AddExtras(const ExtraInputs& inputs);
+  // Those of a share of a table with these fields.
+  void TakeExtras(const RowData& share, const RowFields& fields);
 
  private:
   struct HostCopy {
@@ -106,6 +114,8 @@ class RowData {
   double total_weight_;
   uint32_t largest_units_ = 1;
   std::shared_ptr<const DeviceRows> on_device_;
+  std::shared_ptr<const Queries> queries_;
+  std::shared_ptr<const std::vector<float>> bounds_;
   std::shared_ptr<HostCopy> host_ = std::make_shared<HostCopy>();
 };
 

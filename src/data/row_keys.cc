@@ -102,10 +102,27 @@ std::vector<uint64_t> KeysFromContent(std::span<const SetHash> contents, Workers
   return keys;
 }
 
+// Rows that are identical but for their queries do not get the same gradients. A query has no name
+// that any order keeps, so it gets a key as a row does.
+void AddQueries(const Queries& queries, QueryOrder order, std::span<SetHash> contents,
+                Workers& workers, const Context& context) {
+  std::vector<SetHash> of_queries(queries.size());
+  for (size_t query = 0; query < queries.size(); ++query) {
+    for (uint64_t position = 0; const RowIndex row : queries.Of(query)) {
+      if (order == QueryOrder::kIsData) contents[row].Add(Mix(position++));
+      of_queries[query].Add(contents[row].Folded());
+    }
+  }
+  const std::vector<uint64_t> keys = KeysFromContent(of_queries, workers, context);
+  for (size_t query = 0; query < queries.size(); ++query) {
+    for (const RowIndex row : queries.Of(query)) contents[row].Add(keys[query]);
+  }
+}
+
 }  // namespace
 
 std::vector<uint64_t> RowKeysOf(const Dataset& dataset, std::span<const uint32_t> ranks,
-                                const Context& context) {
+                                const Context& context, QueryOrder order) {
   if (dataset.fields().ids != 0) {
     std::vector<uint64_t> keys(dataset.rows());
     std::ranges::transform(dataset.ids(), keys.begin(), [](uint64_t id) { return KeyOfId(id); });
@@ -118,6 +135,9 @@ std::vector<uint64_t> RowKeysOf(const Dataset& dataset, std::span<const uint32_t
       contents[row] = WithRowData(contents[row], data, row);
     }
   });
+  if (const Queries* queries = dataset.queries()) {
+    AddQueries(*queries, order, contents, dataset.workers(), context);
+  }
   return KeysFromContent(contents, dataset.workers(), context);
 }
 

@@ -18,8 +18,11 @@ RB_HOST_DEVICE uint64_t KeyOfContent(SetHash content, uint64_t copy) {
 
 RB_HOST_DEVICE uint64_t KeyOfId(uint64_t id) { return Mix(id); }
 
-// From the ids if there are any, and else from the content.
+// Whether a row's place in its query is part of its content, as it is under position debiasing.
+enum class QueryOrder { kIgnored, kIsData };
+
+// From the ids if there are any, and else from the content, which takes in that of the row's query.
 std::vector<uint64_t> RowKeysOf(const Dataset& dataset, std::span<const uint32_t> ranks,
-                                const Context& context);
+                                const Context& context, QueryOrder order = QueryOrder::kIgnored);
 
 }  // namespace reproboost

@@ -4,9 +4,14 @@
 #include <cstddef>
 #include <cstdint>
 
+#include <limits>
 #include "src/numeric/fixed_point.h"
+#include "src/runtime/limits.h"
 
 namespace reproboost {
+
+using RowIndex = uint32_t;
+static_assert(kMaxRows <= std::numeric_limits<RowIndex>::max());
 
 struct RowView {
   size_t count = 0;
@@ -19,6 +24,7 @@ struct RowView {
   const float* weights = nullptr;
   const uint32_t* weight_units = nullptr;
   const uint64_t* ids = nullptr;
+  const float* bounds = nullptr;  // Of the label: all lower ones, then all upper ones.
 
   RB_HOST_DEVICE float Label(size_t target, size_t row) const {
     return labels[target * count + row];

@@ -2,10 +2,10 @@
 
 #include <algorithm>
 #include <array>
-#include <atomic>
 #include <cstring>
 
 #include "src/data/canonical.h"
+#include "src/runtime/atomics.h"
 
 namespace reproboost {
 namespace {
@@ -133,13 +133,6 @@ void VisitWideValues(const Batch& batch, Range rows, const WideRules& rules, Vis
   }
 }
 
-void RaiseOnHost(int64_t* word, int64_t key) {
-  const std::atomic_ref shared(*word);
-  int64_t seen = shared.load(std::memory_order_relaxed);
-  while (seen < key && !shared.compare_exchange_weak(seen, key, std::memory_order_relaxed)) {
-  }
-}
-
 }  // namespace
 
 void SurveyBatches(const BatchSource& source, const ReadRules& rules, const Context& context,
@@ -152,7 +145,7 @@ void SurveyBatches(const BatchSource& source, const ReadRules& rules, const Cont
     context.ParallelForChunks({0, rows}, kWideChunkRows, [&](Range chunk, size_t /*thread*/) {
       VisitWideValues(batch, chunk, {survey.watch, rules.missing, weights},
                       [&](size_t column, float value, double residual) {
-                        view.Note(column, value, residual, RaiseOnHost);
+                        view.Note(column, value, residual, RaiseAtomically);
                       });
     });
     first_row += rows;
@@ -182,7 +175,7 @@ void WideSample::Add(const Batch& batch, const Schema& schema, float missing,
 void WideSample::AddTo(ResidualSurvey& survey) const {
   const SurveyView view = survey.view();
   for (const auto& [column, own] : kept_) {
-    for (const auto& [value, residual] : own) view.Note(column, value, residual, RaiseOnHost);
+    for (const auto& [value, residual] : own) view.Note(column, value, residual, RaiseAtomically);
   }
 }
 

@@ -74,6 +74,8 @@ Json JsonOf(const Run& run) {
                  {"base_margins", HexOf(data.base_margins)},
                  {"row_id", HexOrNull(data.row_id)},
                  {"cuts", HexOf(run.cuts)}}}};
+  for (const auto& [name, fingerprint] : data.extras)
+    json["fingerprints"]["extras"][name] = HexOf(fingerprint);
   if (const auto& summary = run.summary) {
     json["column_summary"] = {{"count", summary->count},
                               {"names", HexOrNull(summary->names)},
@@ -118,6 +120,11 @@ Run RunOf(const Json& json, const Schema& schema) {
               .base_margins = ReadFingerprints(fingerprints.at("base_margins")),
               .row_id = ReadFingerprintOrNull(fingerprints.at("row_id"))};
   run.cuts = ReadFingerprints(fingerprints.at("cuts"));
+  if (fingerprints.contains("extras")) {
+    for (const auto& [name, text] : fingerprints.at("extras").get_ref<const Json::object_t&>()) {
+      run.data.extras[name] = ReadFingerprint(text);
+    }
+  }
   if (json.contains("update")) {
     run.update = {json.at("update").at("model"), json.at("update").at("params")};
     if (run.first_round != 0) throw Malformed("an update does not start at round 0");
@@ -177,6 +184,10 @@ std::optional<Manifest> ManifestOf(const Model& model) {
     return ReadManifest(Document::OfJson(found->second).root(), model.schema);
   });
   std::vector<Run>& runs = manifest.runs;
+  for (size_t run = 0; run < runs.size(); ++run) {
+    manifest.is_revised_by_lost_rounds |=
+        manifest.EndOf(run) > model.rounds() && runs[run].Revises();
+  }
   if (model.rounds() > manifest.rounds) runs.push_back({manifest.rounds, /*is_ours=*/false});
   manifest.rounds = model.rounds();
   while (runs.size() > 1 && runs.back().first_round >= manifest.rounds) runs.pop_back();
@@ -195,7 +206,9 @@ Manifest RequiredManifest(const Model& model) {
 
 std::string JsonOf(const Manifest& manifest) {
   Json json = JsonOf(manifest.runs.front());
-  const auto needs_format_2 = [](const Run& run) { return run.summary || run.update; };
+  const auto needs_format_2 = [](const Run& run) {
+    return run.summary || run.update || !run.data.extras.empty();
+  };
   json["format_version"] = std::ranges::any_of(manifest.runs, needs_format_2) ? 2 : 1;
   json["rounds"] = manifest.rounds;
   json["resumes"] = Json::array();

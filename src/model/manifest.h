@@ -18,7 +18,8 @@
 namespace reproboost {
 
 inline constexpr std::string_view kManifestAttribute = "reproboost_manifest";
-// The latest. Format 2 adds summaries and updates, and a manifest with neither is written as 1.
+// The latest. Format 2 adds summaries, updates and extra fingerprints. One with none is written
+// as 1.
 inline constexpr int kManifestFormat = 2;
 
 using ParamMap = std::map<std::string, std::string>;
@@ -47,11 +48,16 @@ struct Run {
   ColumnSummary Summary() const { return summary ? *summary : Summarize(data, cuts); }
   void SummarizeIfWide();
   ParamMap ParamsAt(size_t round) const;
+  // Whether a round changes what earlier ones left: the weights of trees, or the biases of
+  // positions.
+  bool Revises() const { return params.contains("rate_drop") || IsUnbiased(params); }
 };
 
 struct Manifest {
   size_t rounds = 0;
   std::vector<Run> runs;  // At least one, from round 0.
+  // Not stored. Whether later rounds, which revised these, have been cut off the model.
+  bool is_revised_by_lost_rounds = false;
 
   // Null if stock XGBoost trained every round.
   const Run* LastOfOurs() const;

@@ -10,6 +10,7 @@
 #include <string_view>
 #include <vector>
 
+#include <span>
 #include "src/data/schema.h"
 #include "src/runtime/settings.h"
 
@@ -42,9 +43,17 @@ struct Tree {
   // By node: the codes, ascending, that a categorical split sends right.
   std::map<int32_t, std::vector<CategoryCode>> right_categories;
 
-  // Only models from stock XGBoost have these.
   float weight = 1;  // DART's.
+  // Only a tree with vector leaves has these. The second stands in for the nodes' base weights,
+  // with equally many for each node.
   std::map<int32_t, std::vector<float>> leaf_vectors;
+  std::vector<float> base_vectors;
+
+  bool has_vector_leaves() const { return !leaf_vectors.empty(); }
+  std::span<float> BaseVectorOf(size_t id) {
+    const size_t width = base_vectors.size() / nodes.size();
+    return std::span(base_vectors).subspan(id * width, width);
+  }
 
   bool operator==(const Tree&) const = default;
 };
@@ -52,6 +61,8 @@ struct Tree {
 struct Model {
   std::string objective;
   LossSettings objective_settings;
+  // Under lambdarank_unbiased: XGBoost's ti+ and tj-, which the next round divides by.
+  std::array<std::vector<float>, 2> position_bias;
   size_t classes = 0;             // 0 unless the objective is multi-class.
   std::vector<float> base_score;  // One for each output, after the inverse link.
   bool base_score_is_fitted = true;
@@ -72,5 +83,12 @@ inline constexpr std::string_view kFeatureOrderAttribute = "reproboost_feature_o
 // What early stopping leaves. XGBoost's estimators predict from the rounds up to best_iteration.
 inline constexpr auto kEarlyStoppingAttributes =
     std::to_array<std::string_view>({"best_iteration", "best_score", "reproboost_early_stopping"});
+
+inline constexpr std::array kPositionBiasKeys = {"ti+", "tj-"};
+
+inline bool IsUnbiased(const std::map<std::string, std::string>& params) {
+  const auto flag = params.find("lambdarank_unbiased");
+  return flag != params.end() && flag->second == "1";
+}
 
 }  // namespace reproboost

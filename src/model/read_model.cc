@@ -94,6 +94,11 @@ void ReadObjective(const Json& objective, Model& model) {
   for (const auto& [key, section] : objective.items()) {
     if (section.is_object()) model.objective_settings = {key, section.get<Texts>()};
   }
+  for (size_t side = 0; side < kPositionBiasKeys.size(); ++side) {
+    if (!objective.contains(kPositionBiasKeys[side])) continue;
+    for (const Json& bias : ListAt(objective, kPositionBiasKeys[side]))
+      model.position_bias[side].push_back(bias);
+  }
 }
 
 void ReadFeatures(const Json& learner, Model& model) {

@@ -95,7 +95,8 @@ void ReadCategories(const Json& json, const Schema& schema, Tree& tree) {
 
 // From XGBoost 3.2, only leaves have vectors, and a leaf's right child is its place among them.
 void ReadLeafVectors(const Json& json, size_t length, bool is_by_leaf, Tree& tree) {
-  if (ListAt(json, "base_weights").size() % tree.nodes.size() != 0) {
+  for (const Json& weight : ListAt(json, "base_weights")) tree.base_vectors.push_back(weight);
+  if (tree.base_vectors.size() % tree.nodes.size() != 0) {
     throw Malformed("base_weights does not have as many entries for each node");
   }
   const Json::array_t& weights = ListAt(json, is_by_leaf ? "leaf_weights" : "base_weights");

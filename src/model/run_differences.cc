@@ -86,6 +86,31 @@ std::span<const uint64_t> AsList(const std::optional<uint64_t>& fingerprint) {
   return fingerprint ? std::span(&*fingerprint, 1) : std::span<const uint64_t>();
 }
 
+std::span<const uint64_t> ExtraOf(const Fingerprints& data, const std::string& name) {
+  const auto found = data.extras.find(name);
+  return found == data.extras.end() ? std::span<const uint64_t>() : std::span(&found->second, 1);
+}
+
+// These sums take in all that the rows hold, so they tell something only if the rest agrees.
+void CompareQueries(const Fingerprints& first, const Fingerprints& second, const Sides& sides,
+                    Findings& found) {
+  const auto own = ExtraOf(first, kQueriesField);
+  const auto other = ExtraOf(second, kQueriesField);
+  const auto own_order = ExtraOf(first, kQueryOrderField);
+  const auto other_order = ExtraOf(second, kQueryOrderField);
+  if (own.empty() != other.empty()) {
+    found.Add("there is a qid or group only in " + (own.empty() ? sides.second : sides.first));
+  } else if (found.empty() && !std::ranges::equal(own, other)) {
+    found.Add("the rows are grouped into other queries");
+  } else if (found.empty() && !own_order.empty() && !other_order.empty() &&
+             own_order[0] != other_order[0]) {
+    found.Add("the rows of a query are in another order, which lambdarank_unbiased reads as data");
+  } else {
+    return;
+  }
+  found.names.emplace_back("qid");
+}
+
 }  // namespace
 
 std::string Findings::Summary() const {
@@ -121,11 +146,15 @@ Findings CompareData(const Run& first_run, const Run& second_run, const Sides& s
   CompareField("weight", {&first.weight, 1}, {&second.weight, 1}, sides, found);
   CompareField("base_margin", first.base_margins, second.base_margins, sides, found);
   CompareField("row_id", AsList(first.row_id), AsList(second.row_id), sides, found);
+  for (const char* name : {"label_lower_bound", "label_upper_bound", "feature_weights"}) {
+    CompareField(name, ExtraOf(first, name), ExtraOf(second, name), sides, found);
+  }
   if (found.empty() && first.table != second.table) {
     found.Add(
         "each column has the same values, but they are in other rows; was one column, or "
         "the label, sorted or shuffled without the rest?");
   }
+  CompareQueries(first, second, sides, found);
   return found;
 }
 

@@ -10,6 +10,9 @@ ParamTexts ParamsOf(const Model& model) {
   texts.emplace_back("num_parallel_tree", std::to_string(model.parallel_trees));
   if (model.classes > 0) texts.emplace_back("num_class", std::to_string(model.classes));
   texts.emplace_back("feature_order", NameOf(model.feature_order));
+  if (!model.trees.empty() && model.trees.back().has_vector_leaves()) {
+    texts.emplace_back("multi_strategy", "multi_output_tree");
+  }
   return texts;
 }
 

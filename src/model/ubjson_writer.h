@@ -63,6 +63,11 @@ class UbjsonWriter {
     BigEndian(value, Extend(sizeof(value)));
   }
 
+  void Float(float value) {
+    bytes_ += Marker<float>();
+    BigEndian(value, Extend(sizeof(value)));
+  }
+
   std::string Take() { return std::move(bytes_); }
 
  private:

@@ -1,4 +1,5 @@
 #include "src/model/unreachable_nodes.h"
+#include <algorithm>
 
 #include <utility>
 #include <vector>
@@ -14,6 +15,7 @@ void DropUnreachable(Tree& tree) {
     if (id != 0 && tree.nodes[id].parent == kNoNode) continue;
     new_ids[id] = static_cast<int32_t>(kept.nodes.size());
     kept.nodes.push_back(tree.nodes[id]);
+    std::ranges::copy(tree.BaseVectorOf(id), std::back_inserter(kept.base_vectors));
     if (auto codes = tree.right_categories.extract(id)) {
       kept.right_categories[new_ids[id]] = std::move(codes.mapped());
     }

@@ -46,20 +46,39 @@ void WriteCategorySplits(const Tree& tree, UbjsonWriter& out) {
   });
 }
 
+// XGBoost 3.1 reads a leaf's vector among the base weights. Later ones take its right child for its
+// place among the leaves.
+void WriteVectors(const Tree& tree, UbjsonWriter& out) {
+  std::vector<float> of_leaves;
+  for (const auto& [id, leaf] : tree.leaf_vectors)
+    of_leaves.insert(of_leaves.end(), leaf.begin(), leaf.end());
+  int32_t leaves = 0;
+  out.Key("right_children").Numbers(tree.nodes, [&](const TreeNode& node) {
+    return node.is_leaf() ? leaves++ : node.right;
+  });
+  const auto same = [](float value) { return value; };
+  out.Key("base_weights").Numbers(tree.base_vectors, same);
+  out.Key("leaf_weights").Numbers(of_leaves, same);
+}
+
 void WriteTree(const Tree& tree, int64_t id, size_t features, UbjsonWriter& out) {
   const auto column = [&](const char* key, auto field) { out.Key(key).Numbers(tree.nodes, field); };
   using Node = const TreeNode&;
+  const bool has_vectors = tree.has_vector_leaves();
   out.Key("id").Integer(id);
   WriteTexts({{"num_deleted", "0"},
               {"num_feature", std::to_string(features)},
               {"num_nodes", std::to_string(tree.nodes.size())},
-              {"size_leaf_vector", "1"}},
+              {"size_leaf_vector",
+               std::to_string(has_vectors ? tree.leaf_vectors.begin()->second.size() : 1)}},
              out.Key("tree_param"));
-  column("parents", [](Node node) {
-    return node.parent == kNoNode ? std::numeric_limits<int32_t>::max() : node.parent;
+  column("parents", [=](Node node) {
+    return node.parent == kNoNode && !has_vectors ? std::numeric_limits<int32_t>::max()
+                                                  : node.parent;
   });
   column("left_children", [](Node node) { return node.left; });
-  column("right_children", [](Node node) { return node.right; });
+  has_vectors ? WriteVectors(tree, out)
+              : column("right_children", [](Node node) { return node.right; });
   column("split_indices", [](Node node) { return static_cast<int32_t>(node.feature); });
   column("split_conditions", [](Node node) { return node.value; });
   column("split_type", [&](Node node) {
@@ -69,15 +88,20 @@ void WriteTree(const Tree& tree, int64_t id, size_t features, UbjsonWriter& out)
   column("default_left", [](Node node) { return static_cast<uint8_t>(node.missing_left); });
   column("loss_changes", [](Node node) { return node.gain; });
   column("sum_hessian", [](Node node) { return node.hessian; });
-  column("base_weights", [](Node node) { return node.base_weight; });
+  if (!has_vectors) column("base_weights", [](Node node) { return node.base_weight; });
   WriteCategorySplits(tree, out);
+}
+
+std::span<const Tree> TreesOf(const Model& model, Range rounds) {
+  const size_t first = model.round_starts[rounds.begin];
+  return std::span(model.trees).subspan(first, model.round_starts[rounds.end] - first);
 }
 
 void WriteEnsemble(const Model& model, Range rounds, UbjsonWriter& out) {
   const auto first = model.round_starts.begin() + static_cast<ptrdiff_t>(rounds.begin);
   std::vector<size_t> starts(first, first + static_cast<ptrdiff_t>(rounds.size()) + 1);
   for (size_t& start : starts) start -= *first;
-  const std::span<const Tree> trees = std::span(model.trees).subspan(*first, starts.back());
+  const std::span<const Tree> trees = TreesOf(model, rounds);
   WriteTexts({{"num_parallel_tree", std::to_string(model.parallel_trees)},
               {"num_trees", std::to_string(trees.size())}},
              out.Key("gbtree_model_param"));
@@ -88,6 +112,31 @@ void WriteEnsemble(const Model& model, Range rounds, UbjsonWriter& out) {
   out.Key("trees").Array(trees, [&](const Tree& tree) {
     out.Object([&] { WriteTree(tree, id++, model.schema.columns, out); });
   });
+}
+
+// Under any other name than dart, XGBoost 3.1 would pass over the trees' weights in silence.
+void WriteBooster(const Model& model, Range rounds, UbjsonWriter& out) {
+  const auto write_trees = [&] {
+    out.Key("name").Text("gbtree");
+    out.Key("model").Object([&] { WriteEnsemble(model, rounds, out); });
+  };
+  const std::span<const Tree> trees = TreesOf(model, rounds);
+  if (std::ranges::all_of(trees, [](const Tree& tree) { return tree.weight == 1; }))
+    return write_trees();
+  out.Key("name").Text("dart");
+  out.Key("gbtree").Object(write_trees);
+  out.Key("weight_drop").Array(trees, [&](const Tree& tree) { out.Float(tree.weight); });
+}
+
+void WriteObjective(const Model& model, UbjsonWriter& out) {
+  const auto& [section, values] = model.objective_settings;
+  out.Key("name").Text(model.objective);
+  if (!section.empty()) WriteTexts(values, out.Key(section));
+  for (size_t side = 0; IsUnbiased(values) && side < kPositionBiasKeys.size(); ++side) {
+    out.Key(kPositionBiasKeys[side]).Numbers(model.position_bias[side], [](float bias) {
+      return bias;
+    });
+  }
 }
 
 void WriteLearner(const Model& model, Range rounds, const Attributes& attributes,
@@ -105,15 +154,8 @@ void WriteLearner(const Model& model, Range rounds, const Attributes& attributes
               {"num_feature", std::to_string(model.schema.columns)},
               {"num_target", std::to_string(model.classes > 0 ? 1 : model.outputs())}},
              out.Key("learner_model_param"));
-  out.Key("objective").Object([&] {
-    out.Key("name").Text(model.objective);
-    if (model.objective_settings.section.empty()) return;
-    WriteTexts(model.objective_settings.values, out.Key(model.objective_settings.section));
-  });
-  out.Key("gradient_booster").Object([&] {
-    out.Key("name").Text("gbtree");
-    out.Key("model").Object([&] { WriteEnsemble(model, rounds, out); });
-  });
+  out.Key("objective").Object([&] { WriteObjective(model, out); });
+  out.Key("gradient_booster").Object([&] { WriteBooster(model, rounds, out); });
 }
 
 std::string WriteFile(const Model& model, Range rounds, const Attributes& attributes) {

@@ -8,8 +8,7 @@
 
 namespace reproboost {
 
-// As a UBJSON file for XGBoost 3.1 or later. The model must have neither DART weights nor vector
-// leaves.
+// As a UBJSON file for XGBoost 3.1 or later.
 std::string WriteModel(const Model& model);
 // As a model that has just those rounds, and no attributes.
 std::string WriteRounds(const Model& model, Range rounds);

@@ -7,6 +7,7 @@
 #include <cmath>
 #include <cstdint>
 
+#include <array>
 #include "src/numeric/float_bits.h"
 
 namespace reproboost {
@@ -87,6 +88,36 @@ RB_HOST_DEVICE float LogGamma(float x) {
   const double series = (1.0 / 12 - w * (1.0 / 360 - w * (1.0 / 1260 - w * (1.0 / 1680)))) / z;
   constexpr double kHalfLogTwoPi = 0.91893853320467274178;
   return WithLogEdges(x, (z - 0.5) * WideLog(z) - z + kHalfLogTwoPi + series - WideLog(skipped));
+}
+
+// exp(x) - 1, for any x.
+RB_HOST_DEVICE float Expm1(float x) {
+  const double wide = x < -110.0F ? -110.0F : (x > 90.0F ? 90.0F : x);
+  const double near_zero = wide + wide * wide / 2 * (1 + wide / 3);
+  return static_cast<float>(::fabsf(x) < 0x1p-10F ? near_zero : WideExp(wide) - 1);
+}
+
+// log(1 + exp(x)).
+RB_HOST_DEVICE float SoftPlus(float x) { return (x > 0 ? x : 0) + Log1p(Exp(-::fabsf(x))); }
+
+// The normal distribution's weight above z, over its density at z. For z >= 0, to 12 digits: the
+// polynomial interpolates it at Chebyshev's points.
+RB_HOST_DEVICE double MillsRatio(double z) {
+  constexpr std::array kCoefficients = {
+      5.594322121598654e-08, 3.757668309845030e-08, -5.636963275416442e-07, -2.013330231420696e-07,
+      3.633769463501974e-06, 2.780412463228762e-07, -2.197935689057178e-05, -1.102632940804444e-06,
+      1.448020837897030e-04, 8.353044945152989e-05, -1.021960981534583e-03, -2.180568033439517e-03,
+      4.725112430976612e-03, 3.784794002546081e-02, 1.168852407601803e-01,  2.426023887374126e-01,
+      3.809427277049324e-01, 4.733047658269950e-01};
+  const double t = 4 / (4 + z);
+  double sum = 0;
+  for (const double coefficient : kCoefficients) sum = sum * (2 * t - 1) + coefficient;
+  return sum * t;
+}
+
+// A NaN passes through.
+RB_HOST_DEVICE double Clamped(double value, double lowest, double highest) {
+  return value < lowest ? lowest : (value > highest ? highest : value);
 }
 
 // The larger of the two; `floor` if `value` is NaN, as with fmaxf.

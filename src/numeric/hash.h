@@ -20,6 +20,11 @@ RB_HOST_DEVICE uint64_t Mix(uint64_t bits) {
 // `hash` must itself come from Mix.
 RB_HOST_DEVICE uint64_t Extend(uint64_t hash, uint64_t value) { return Mix(hash ^ value); }
 
+// Evenly spread above 0, up to 1.
+RB_HOST_DEVICE double ShareOfHash(uint64_t hash) {
+  return static_cast<double>(static_cast<int64_t>(hash >> 11) + 1) * 0x1p-53;
+}
+
 inline uint64_t HashText(std::string_view text) {
   uint64_t hash = Mix(text.size());
   for (const char byte : text) hash = Extend(hash, static_cast<uint8_t>(byte));

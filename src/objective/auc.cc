@@ -19,7 +19,7 @@ std::vector<CurveArea> MeasureCurves(Curve curve, std::span<const float> predict
     area.all = points.last();
     if (!HasBothSides(area.all)) return;
     CurvePoint from;
-    points.ForEach([&](CurvePoint to) {
+    points.ForEach([&](CurvePoint to, size_t /*rows*/) {
       area.strips.Add(StripArea(curve, std::exchange(from, to), to, area.all));
     });
   };

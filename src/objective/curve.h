@@ -30,11 +30,13 @@ struct CurveRows {
   RowView data;
   size_t output;
   size_t classes;
+  bool is_hard = false;  // A label above one half is 1, and any other 0.
 
   RB_HOST_DEVICE CurveSides<float> Amounts(size_t row) const {
     const float given = data.Label(classes > 0 ? 0 : output, row);
     const float is_own_class = given == static_cast<float>(output) ? 1 : 0;
-    const float label = classes > 0 ? is_own_class : given;
+    const float hard = given > 0.5F ? 1 : 0;
+    const float label = classes > 0 ? is_own_class : (is_hard ? hard : given);
     return {label * data.Weight(row), (1 - label) * data.Weight(row)};
   }
 };

@@ -40,18 +40,20 @@ CurvePoints::CurvePoints(std::span<const float> scores, const CurveRows& rows, W
   }
 }
 
-void CurvePoints::ForEach(const std::function<void(CurvePoint)>& visit) const {
+void CurvePoints::ForEach(const std::function<void(CurvePoint, size_t)>& visit) const {
   Units passed;
+  size_t rows = 0;
   int64_t place = kPastAll;
   std::span<const Entry> rest = entries_;
   for (auto stretch = NextStretch(rest); !stretch.empty(); stretch = NextStretch(rest)) {
     for (const Entry& entry : stretch) {
-      if (entry.place != place && place != kPastAll) visit(grid_.PointOf(passed));
+      if (entry.place != place && place != kPastAll) visit(grid_.PointOf(passed), rows);
       place = entry.place;
       AddTo(passed, entry.units);
+      ++rows;
     }
   }
-  visit(grid_.PointOf(passed));
+  visit(grid_.PointOf(passed), rows);
 }
 
 // No entry that any worker keeps back comes before those that are sent.

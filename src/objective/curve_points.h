@@ -18,8 +18,8 @@ class CurvePoints {
   CurvePoints(std::span<const float> scores, const CurveRows& rows, Workers& workers);
 
   CurvePoint last() const { return grid_.PointOf(total_); }
-  // Visits the weight at or above each distinct score.
-  void ForEach(const std::function<void(CurvePoint)>& visit) const;
+  // Visits the weight at or above each distinct score, and the number of rows that have it.
+  void ForEach(const std::function<void(CurvePoint, size_t)>& visit) const;
 
  private:
   struct Entry {

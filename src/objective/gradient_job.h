@@ -17,6 +17,7 @@ struct GradientJob {
   const float* weights;  // Null if every weight is 1.
   float* g;
   float* h;
+  const float* bounds = nullptr;  // As in a RowView.
 
   // In a loop of their own: elsewhere they would take a masked load, slow from a null pointer.
   template <size_t kMostRows>
@@ -46,6 +47,13 @@ struct PositiveWeight {
   RB_HOST_DEVICE float Of(float label, float weight) const {
     return label == 1 ? weight * scale : weight;
   }
+};
+
+// For a loss that passes over the rows of weight zero.
+struct ClearGradients {
+  GradientJob job;
+
+  RB_HOST_DEVICE void operator()(size_t row) const { job.g[row] = job.h[row] = 0; }
 };
 
 }  // namespace reproboost

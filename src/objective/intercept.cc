@@ -20,11 +20,16 @@ double MeanOf(LabelPasses& labels, const LabelTerm& term) {
 }
 
 // The best constant to add to a constant margin, to second order.
-float NewtonStep(const Objective& objective, LabelPasses& labels, size_t output, float margin) {
-  const double mean_root = objective.IsSmoothed() ? MeanOf(labels, {output, margin}) : 0;
-  const auto [g, h] = labels.SumGradients(objective.LossFor(output, mean_root), output, margin);
+float NewtonStep(const Loss& loss, LabelPasses& labels, size_t target, float margin) {
+  const auto [g, h] = labels.SumGradients(loss, target, margin);
   const double gradient = Total(labels.data(), g);
   return static_cast<float>(-gradient / std::max(Total(labels.data(), h), double{1e-6F}));
+}
+
+float NewtonStep(const Objective& objective, LabelPasses& labels, size_t output, float margin) {
+  const LabelTerm root{output, LabelTerm::kRootResidual, margin};
+  const double mean_root = objective.IsSmoothed() ? MeanOf(labels, root) : 0;
+  return NewtonStep(objective.LossFor(output, mean_root), labels, output, margin);
 }
 
 // The logarithms of the classes' shares, centred.
@@ -42,29 +47,80 @@ std::vector<float> ClassShares(LabelPasses& labels, size_t classes) {
   return scores;
 }
 
-float FitOneTarget(const Objective& objective, LabelPasses& labels, size_t output) {
-  if (objective.intercept == InterceptRule::kNewtonStep) {
-    const float margin = NewtonStep(objective, labels, output, 0);
-    return RowPredictions(objective.link, &margin, 1, 1)[0] + 0.0F;
+std::vector<float> FirstExpectiles(LabelPasses& labels, std::span<const float> alphas) {
+  const auto mean = static_cast<float>(MeanOf(labels, {0}));
+  std::vector<float> scores;
+  for (const float alpha : alphas) {
+    const float score = mean + NewtonStep(AsymmetricSquare{alpha}, labels, 0, mean);
+    scores.push_back(scores.empty() ? score : std::max(score, scores.back()));
   }
-  const auto mean = static_cast<float>(MeanOf(labels, {output}));
-  if (objective.intercept == InterceptRule::kMeanLabel) return mean;
-  return mean + NewtonStep(objective, labels, output, mean);
+  return scores;
+}
+
+std::vector<float> MeanAndLogVariance(LabelPasses& labels) {
+  const auto mean = static_cast<float>(MeanOf(labels, {0}));
+  const double variance = MeanOf(labels, {0, LabelTerm::kSquaredResidual, mean});
+  return {mean, static_cast<float>(WideLog(variance + NormalLikelihood::kLeastVariance))};
+}
+
+// With scale_pos_weight in the weights.
+float ScaledMean(const Objective& objective, LabelPasses& labels, size_t target) {
+  const double scale = std::get<Logistic>(objective.loss).positive.scale;
+  const double added = (scale - 1) * MeanOf(labels, {target, LabelTerm::kIsOne});
+  const double weight = 1 + added;
+  return weight > 0
+             ? static_cast<float>(std::clamp((MeanOf(labels, {target}) + added) / weight, 0.0, 1.0))
+             : 0;
+}
+
+std::vector<float> FitOneTarget(const Objective& objective, LabelPasses& labels, size_t target) {
+  using enum InterceptRule;
+  const auto linked = [&](float margin) {
+    return RowPredictions(objective.link, &margin, 1, 1)[0] + 0.0F;
+  };
+  const auto mean = [&] { return static_cast<float>(MeanOf(labels, {target})); };
+  switch (objective.intercept) {
+    case kMeanLabel:
+      return {mean()};
+    case kScaledMean: {
+      const float share = ScaledMean(objective, labels, target);
+      return {objective.link == Link::kSigmoid ? share : Logit(share) + 0.0F};
+    }
+    case kMeanLog1p:
+      return {Expm1(static_cast<float>(MeanOf(labels, {target, LabelTerm::kLog1p})))};
+    case kMajority:
+      return {mean() == 0.5F ? 0 : std::copysign(1.0F, mean() - 0.5F)};
+    case kNewtonStep:
+      return {linked(NewtonStep(objective, labels, target, 0))};
+    case kNewtonStepFromMean: {
+      const float start = mean();
+      return {start + NewtonStep(objective, labels, target, start)};
+    }
+    case kQuantile:
+    case kQuantileOfRows:
+      return LabelQuantiles(labels, target,
+                            objective.quantiles.empty() ? std::vector{0.5F} : objective.quantiles,
+                            objective.intercept == kQuantile);
+    case kExpectile:
+      return FirstExpectiles(labels, objective.quantiles);
+    case kMeanAndLogVariance:
+      return MeanAndLogVariance(labels);
+    case kClassShares:
+      return ClassShares(labels, objective.classes);
+    case kZeroMargin:
+      return {linked(0)};
+    case kHalf:
+      break;
+  }
+  return {0.5F};
 }
 
 }  // namespace
 
 std::vector<float> FitBaseScore(const Objective& objective, LabelPasses& labels) {
-  if (objective.intercept == InterceptRule::kClassShares) {
-    return ClassShares(labels, objective.classes);
-  }
   std::vector<float> scores;
-  if (objective.intercept == InterceptRule::kQuantile) {
-    scores = LabelQuantiles(labels, objective.quantiles);
-  } else {
-    for (size_t output = 0; output < labels.data().targets(); ++output) {
-      scores.push_back(FitOneTarget(objective, labels, output));
-    }
+  for (size_t target = 0; target < std::max<size_t>(labels.data().targets(), 1); ++target) {
+    std::ranges::copy(FitOneTarget(objective, labels, target), std::back_inserter(scores));
   }
   if (!std::ranges::all_of(scores, [](float score) { return std::isfinite(score); })) {
     Reject("the intercept overflows float32; scale the labels down, or set base_score");

@@ -7,7 +7,7 @@
 
 namespace reproboost {
 
-// One for each output, as the model file stores them: XGBoost 3.4's estimates, from exact sums.
+// One for each output, as the model file stores them: XGBoost's estimates, from exact sums.
 std::vector<float> FitBaseScore(const Objective& objective, LabelPasses& labels);
 
 }  // namespace reproboost

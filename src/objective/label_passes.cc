@@ -13,11 +13,11 @@ namespace {
 
 class SortedLabels final : public HostRuns {
  public:
-  SortedLabels(const RowView& data, const Context& context) : HostRuns(1, context) {
+  SortedLabels(const RowView& data, size_t target, const Context& context) : HostRuns(1, context) {
     std::vector<std::pair<uint32_t, uint32_t>> entries;
     for (size_t row = 0; row < data.count; ++row) {
       if (data.Units(row) > 0)
-        entries.emplace_back(OrderedKey(data.Label(0, row)), data.Units(row));
+        entries.emplace_back(OrderedKey(data.Label(target, row)), data.Units(row));
     }
     std::ranges::sort(entries);
     for (const auto& [key, units] : entries) {
@@ -77,8 +77,8 @@ std::vector<ExactSum> LabelPasses::ClassWeights(size_t classes) {
   return weights;
 }
 
-std::unique_ptr<LocalDistributions> LabelPasses::Sort() {
-  return std::make_unique<SortedLabels>(data_.view(), one_thread_);
+std::unique_ptr<LocalDistributions> LabelPasses::Sort(size_t target) {
+  return std::make_unique<SortedLabels>(data_.view(), target, one_thread_);
 }
 
 }  // namespace reproboost

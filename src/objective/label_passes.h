@@ -19,14 +19,21 @@ namespace reproboost {
 
 // What a row adds to a weighted sum over one label column. For host and device.
 struct LabelTerm {
+  enum Kind { kLabel, kIsOne, kLog1p, kRootResidual, kSquaredResidual };
+
   size_t target;
-  std::optional<float> margin = {};  // If set, the term is the root residual, and else the label.
+  Kind kind = kLabel;
+  float margin = 0;  // For the residuals.
 
   RB_HOST_DEVICE double Of(const RowView& data, size_t row) const {
     const float label = data.Label(target, row);
     const float weight = data.Weight(row);
-    if (!margin) return double{label} * weight;  // The product of two floats is exact in a double.
-    return weight > 0 ? RootResidual(*margin, label) * weight : 0;
+    if (kind == kLabel) return double{label} * weight;  // Exact, as a product of two floats.
+    if (weight == 0) return 0;
+    if (kind == kIsOne) return label == 1 ? weight : 0;
+    if (kind == kLog1p) return double{Log1p(label)} * weight;
+    if (kind == kRootResidual) return RootResidual(margin, label) * weight;
+    return (double{label} - margin) * (double{label} - margin) * weight;
   }
 };
 
@@ -34,7 +41,7 @@ struct LabelTerm {
 template <typename ChosenLoss>
 RB_HOST_DEVICE GradientPair GradientAt(ChosenLoss loss, float margin, float label, float weight) {
   GradientPair pair{};
-  if constexpr (!std::is_same_v<ChosenLoss, Softmax>) {
+  if constexpr (SimpleLoss<ChosenLoss>) {
     StripGradients<1>(loss, {1, &margin, &label, &weight, &pair.g, &pair.h}, {0, 1});
   }
   return pair;
@@ -53,9 +60,9 @@ class LabelPasses {
   virtual ExactSum Sum(const LabelTerm& term);
   // Of g and of h, for a loss with one output. Throws if one is not finite.
   virtual std::array<ExactSum, 2> SumGradients(const Loss& loss, size_t target, float margin);
-  // These two read the first target.
+  // Of the first target.
   virtual std::vector<ExactSum> ClassWeights(size_t classes);
-  virtual std::unique_ptr<LocalDistributions> Sort();
+  virtual std::unique_ptr<LocalDistributions> Sort(size_t target);
 
  private:
   const RowData& data_;

@@ -31,12 +31,14 @@ float Reached(Distributions& labels, ColumnTotal total, double alpha) {
 }  // namespace
 
 // XGBoost interpolates only if no weights are given. Here equal weights count as none.
-std::vector<float> LabelQuantiles(LabelPasses& passes, std::span<const float> alphas) {
+std::vector<float> LabelQuantiles(LabelPasses& passes, size_t target, std::span<const float> alphas,
+                                  bool may_interpolate) {
   const RowData& data = passes.data();
-  const auto labels = OverWorkers(passes.Sort(), data.workers());
+  const auto labels = OverWorkers(passes.Sort(target), data.workers());
   const ColumnTotal total = labels->Totals().front();
   const uint64_t largest = data.workers().Max(data.largest_weight_units());
-  const auto quantile = total.entries * largest == total.weight ? Interpolated : Reached;
+  const auto quantile =
+      may_interpolate && total.entries * largest == total.weight ? Interpolated : Reached;
   std::vector<float> quantiles;
   for (const float alpha : alphas) quantiles.push_back(quantile(*labels, total, alpha));
   return quantiles;

@@ -7,7 +7,9 @@
 
 namespace reproboost {
 
-// Of the labels of all workers, by their integer weights, as XGBoost defines them.
-std::vector<float> LabelQuantiles(LabelPasses& passes, std::span<const float> alphas);
+// Of the labels of all workers, by their integer weights, as XGBoost defines them. From 3.5 on it
+// never interpolates.
+std::vector<float> LabelQuantiles(LabelPasses& passes, size_t target, std::span<const float> alphas,
+                                  bool may_interpolate);
 
 }  // namespace reproboost

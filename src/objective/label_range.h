@@ -16,6 +16,7 @@ enum class LabelRange {
   kNotNegative,
   kPositive,
   kAboveMinusOne,
+  kRelevance,
   kClass
 };
 
@@ -29,6 +30,7 @@ RB_HOST_DEVICE bool IsInRange(float label, LabelRange range, size_t classes) {
     case kNotNegative: return label >= 0;
     case kPositive: return label > 0;
     case kAboveMinusOne: return label > -1;
+    case kRelevance: return label >= 0 && label <= 31 && label == ::truncf(label);
     case kClass: return label >= 0 && label < static_cast<float>(classes) && label == ::truncf(label);
       // clang-format on
   }

@@ -23,4 +23,11 @@ struct SquaredLogError {
   }
 };
 
+// Its margin is log(1 + prediction).
+struct SquaredLog1pError {
+  RB_HOST_DEVICE GradientPair Gradient(float margin, float label, float weight) const {
+    return Weighted({margin - Log1p(label), 1}, weight);
+  }
+};
+
 }  // namespace reproboost

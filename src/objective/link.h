@@ -4,6 +4,7 @@
 #include <array>
 #include <cstddef>
 
+#include <cfloat>
 #include "src/numeric/elementary.h"
 
 namespace reproboost {
@@ -14,13 +15,19 @@ enum class Link {
   kExp,
   kStep,
   kSoftmax,
-  kSorted,  // A row's outputs in ascending order, so that its quantiles cannot cross.
+  kSorted,      // A row's outputs in ascending order, so that its quantiles cannot cross.
+  kCumulative,  // Each output but the first gives its gap above the one before.
+  kExpm1,
 };
 
 // With XGBoost's bound, under which exp stays finite.
 RB_HOST_DEVICE float Sigmoid(float margin) {
   return 1 / (Exp(margin < -88.7F ? 88.7F : -margin) + 1);
 }
+
+inline constexpr float kLeastGap = 1e-6F;
+
+RB_HOST_DEVICE float GapOf(float margin) { return kLeastGap + SoftPlus(margin); }
 
 // The softmax of up to kMostRows rows. Rows are the inner loop, so that the host can vectorise it;
 // each sums its classes in order.
@@ -77,6 +84,8 @@ class RowPredictions {
       case Link::kStep: return margin > 0 ? 1 : 0;
       case Link::kSoftmax: return softmax_.Probability(softmax_.TermOf(margin, 0), 0);
       case Link::kSorted: return Smallest(output);
+      case Link::kCumulative: return Cumulative(output);
+      case Link::kExpm1: return static_cast<float>(Clamped(Expm1(margin), -0x1.fffffep-1, FLT_MAX));
         // clang-format on
     }
     return margin;
@@ -96,6 +105,12 @@ class RowPredictions {
 
  private:
   RB_HOST_DEVICE float Margin(size_t output) const { return margins_[output * stride_]; }
+
+  RB_HOST_DEVICE float Cumulative(size_t output) const {
+    float prediction = Margin(0);
+    for (size_t k = 1; k <= output; ++k) prediction += GapOf(Margin(k));
+    return prediction;
+  }
 
   // The margin that has `place` others before it.
   RB_HOST_DEVICE float Smallest(size_t place) const {

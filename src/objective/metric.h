@@ -6,6 +6,7 @@
 #include <string_view>
 #include <vector>
 
+#include <variant>
 #include "src/objective/auc.h"
 #include "src/objective/objective.h"
 #include "src/objective/term.h"
@@ -13,14 +14,17 @@
 
 namespace reproboost {
 
-// Either the area under a curve, or else a function of the weighted mean of a term.
+// Those that need all rows in some order.
+enum class Ordered { kPartialLikelihood, kSignificance };
+
 struct Metric {
   std::string name;  // As XGBoost logs it.
-  std::optional<Curve> curve;
-  TermKind term = TermKind::kSquaredError;
-  std::vector<float> parameters = {};  // The term's: none, one, or one for each quantile.
+  // A term stands for a function of its weighted mean.
+  std::variant<TermKind, Curve, QueryMetric, Ordered> measure;
+  std::vector<float> parameters = {};  // All that tell it from another of its name.
 
-  // Each has the same share in the mean. Throws if the metric does not fit the model.
+  // Each has the same share in the mean. Empty if it has none. Throws if the metric does not fit
+  // the model.
   std::vector<Term> Terms(const Objective& objective, size_t outputs) const;
   double FromMean(double mean) const;
 };

@@ -8,15 +8,24 @@
 
 namespace reproboost {
 
+RB_HOST_DEVICE float Hypot(float a, float b) {
+  return static_cast<float>(::sqrt(double{a} * a + double{b} * b));
+}
+
 struct PseudoHuber {
   float slope;
+  bool is_majorized = false;  // As in XGBoost 3.5: the hessian of a parabola that lies above it.
 
   RB_HOST_DEVICE GradientPair Gradient(float margin, float label, float weight) const {
     const float residual = margin - label;
     const float square = residual * residual;
     const float slope_square = slope * slope;
     const float root = ::sqrtf(1 + square / slope_square);
-    return Weighted({residual / root, slope_square / ((slope_square + square) * root)}, weight);
+    const GradientPair plain{residual / root, slope_square / ((slope_square + square) * root)};
+    const float curvature = slope / Hypot(slope, residual);
+    return Weighted(
+        {is_majorized ? residual * curvature : plain.g, is_majorized ? curvature : plain.h},
+        weight);
   }
 };
 
@@ -30,8 +39,7 @@ struct AbsoluteError {
 
   RB_HOST_DEVICE GradientPair Gradient(float margin, float label, float weight) const {
     const float residual = margin - label;
-    const auto norm =
-        static_cast<float>(::sqrt(double{scale} * scale + double{residual} * residual));
+    const float norm = Hypot(scale, residual);
     const float curvature = norm > 0 ? scale / norm : 1;
     return {weight * residual * curvature, weight * curvature};
   }

@@ -10,6 +10,7 @@ namespace reproboost {
 
 struct Softmax {
   size_t classes = 0;
+  bool is_by_residual = false;  // As in XGBoost 3.5: the hessian is the size of the gradient.
 
   template <size_t kMostRows>
   RB_HOST_DEVICE void Gradients(GradientJob job, Range rows) const {
@@ -25,7 +26,8 @@ struct Softmax {
         const float probability = softmax.Probability(job.g[first + i], i);
         const float weight = weights[i];
         const float error = job.labels[rows.begin + i] == label ? probability - 1 : probability;
-        const float hessian = 2 * probability * (1 - probability) * weight;
+        const float hessian =
+            (is_by_residual ? ::fabsf(error) : 2 * probability * (1 - probability)) * weight;
         job.Store(first + i, {error * weight, hessian < 1e-16F ? 1e-16F : hessian}, weight);
       }
     }

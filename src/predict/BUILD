@@ -12,6 +12,7 @@ joinable_library(
         "predictions.cc",
         "reader_check.cc",
         "starting_margins.cc",
+        "tree_mixer.cc",
     ],
     hdrs = [
         "flatten.h",
@@ -20,6 +21,7 @@ joinable_library(
         "predictions.h",
         "reader_check.h",
         "starting_margins.h",
+        "tree_mixer.h",
     ],
     deps = [
         "//src/backend",
@@ -28,5 +30,6 @@ joinable_library(
         "//src/numeric",
         "//src/objective",
         "//src/runtime",
+        "//src/sketch",
     ],
 )

@@ -7,14 +7,24 @@
 namespace reproboost {
 
 ModelMargins::ModelMargins(const Model& model, const Objective& objective, const Dataset& dataset,
-                           Backend& backend, const Context& context)
-    : model_(model), context_(context), translator_(model.schema, dataset.schema()) {
-  const StartingMargins start(model, objective, dataset);
-  values_ = backend.LoadValues(dataset, model.outputs());
-  start.WriteTo(*values_);
+                           Backend& backend, const Context& context, Weights weights)
+    : model_(model),
+      context_(context),
+      translator_(model.schema, dataset.schema()),
+      start_(model, objective, dataset),
+      values_(backend.LoadValues(dataset, model.outputs())) {
+  start_.WriteTo(*values_);
+  if (weights == Weights::kFixed) return;
+  mixer_.emplace(
+      model, start_, *values_, [this](const Tree& tree) { return Flatten(tree, translator_, 1); },
+      context);
 }
 
-Margins& ModelMargins::Current() {
+Margins& ModelMargins::Current(std::span<const size_t> dropped) {
+  if (mixer_) {
+    mixer_->Mix(dropped);
+    return *values_;
+  }
   // Enough that a table on disk is read seldom, and few enough to stay in a cache.
   constexpr size_t kTreesAtOnce = 32;
   if (is_torn_) Reject("an earlier evaluation failed or was interrupted; make a new evaluator");
@@ -23,7 +33,8 @@ Margins& ModelMargins::Current() {
     is_torn_ = true;
     std::vector<FlatTree> trees;
     for (; trees_run_ < model_.trees.size() && trees.size() < kTreesAtOnce; ++trees_run_) {
-      trees.push_back(Flatten(model_.trees[trees_run_], translator_));
+      const Tree& tree = model_.trees[trees_run_];
+      trees.push_back(Flatten(tree, translator_, tree.weight));
     }
     values_->AddTrees(trees);
     is_torn_ = false;

@@ -11,6 +11,11 @@ std::vector<float> AllMargins(Margins& margins, size_t outputs) {
   return all;
 }
 
+void CopyMargins(Margins& from, Margins& to, size_t outputs) {
+  for (size_t output = 0; output < outputs; ++output)
+    to.SetMargins(output, from.ReadMargins(output));
+}
+
 std::vector<float> ApplyLink(Link link, std::span<const float> margins, size_t outputs,
                              bool as_class_index, const Context& context) {
   constexpr size_t kChunkRows = 8192;

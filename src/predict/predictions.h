@@ -12,6 +12,7 @@
 namespace reproboost {
 
 std::vector<float> AllMargins(Margins& margins, size_t outputs);
+void CopyMargins(Margins& from, Margins& to, size_t outputs);
 
 // With `as_class_index`, each row gets only its likeliest class.
 std::vector<float> ApplyLink(Link link, std::span<const float> margins, size_t outputs,

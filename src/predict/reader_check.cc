@@ -11,6 +11,7 @@
 #include "src/model/stored_params.h"
 #include "src/numeric/hash.h"
 #include "src/objective/objective.h"
+#include "src/objective/recipes.h"
 #include "src/rules/algorithm.h"
 #include "src/rules/flat_tree.h"
 #include "src/runtime/error.h"
@@ -64,15 +65,22 @@ class ProbeRow {
 ReaderCheck::ReaderCheck(const Model& model) : model_(model) {
   Settings settings(ParamsOf(model));
   const Objective objective = ParseObjective(settings);
-  std::vector<float> intercepts;
-  for (const float score : model.base_score) intercepts.push_back(objective.MarginOf(score));
+  // Under DART, older readers add the intercept to each leaf and take it off again.
+  const bool has_weights =
+      std::ranges::any_of(model.trees, [](const Tree& tree) { return tree.weight != 1; });
+  const double floor = objective.link == Link::kCumulative ? 4 : 0;  // Its inverse cancels digits.
+  std::vector<Expected> intercepts;
+  for (const float margin : objective.MarginsOf(model.base_score)) {
+    const double roundings = 4.0 + (has_weights ? static_cast<double>(model.trees.size()) : 0);
+    intercepts.push_back({margin, FLT_EPSILON * (roundings * std::abs(margin) + floor)});
+  }
   for (size_t row = 0; row < kRows; ++row) AddRow(row, intercepts);
 }
 
 // The slack is a unit in the last place of each partial sum, and a few more for the intercept. A
 // reader takes the intercept's logarithm with its own libm, and each addition may then round the
 // other way.
-void ReaderCheck::AddRow(size_t row, std::span<const float> intercepts) {
+void ReaderCheck::AddRow(size_t row, std::span<const Expected> intercepts) {
   ProbeRow probe(row);
   const size_t trees = model_.trees.size();
   // Each row takes its values from another stretch of the trees.
@@ -89,9 +97,7 @@ void ReaderCheck::AddRow(size_t row, std::span<const float> intercepts) {
   offsets_.push_back(std::ssize(values_));
 
   const size_t first = expected_.size();
-  for (const float margin : intercepts) {
-    expected_.push_back({margin, 4.0 * FLT_EPSILON * std::abs(margin)});
-  }
+  expected_.insert(expected_.end(), intercepts.begin(), intercepts.end());
   for (size_t index = 0; index < trees; ++index) {
     const Tree& tree = model_.trees[index];
     const auto add = [&](size_t output, float leaf) {
@@ -99,7 +105,7 @@ void ReaderCheck::AddRow(size_t row, std::span<const float> intercepts) {
       margin += leaf * tree.weight;
       slack += FLT_EPSILON * (double{std::abs(margin)} + std::abs(leaf));
     };
-    if (tree.leaf_vectors.empty()) {
+    if (!tree.has_vector_leaves()) {
       add(tree.output, tree.nodes[leaves[index]].value);
       continue;
     }

@@ -38,7 +38,7 @@ class ReaderCheck {
     double slack;
   };
 
-  void AddRow(size_t row, std::span<const float> intercepts);
+  void AddRow(size_t row, std::span<const Expected> intercepts);
 
   const Model& model_;
   std::vector<int64_t> offsets_ = {0};

@@ -6,8 +6,7 @@ namespace reproboost {
 
 StartingMargins::StartingMargins(const Model& model, const Objective& objective,
                                  const RowData& data)
-    : data_(data) {
-  for (const float score : model.base_score) intercepts_.push_back(objective.MarginOf(score));
+    : data_(data), intercepts_(objective.MarginsOf(model.base_score)) {
   if (data.margin_columns() != 0 && data.margin_columns() != model.outputs()) {
     Reject("base_margin has ", data.margin_columns(), " column(s), but the model has ",
            model.outputs(), " output(s)");

@@ -14,9 +14,30 @@ namespace reproboost {
 
 enum class Walk { kFromLight, kFromHeavy };
 
+// Comes last in both walks, which stop before it.
+inline constexpr uint32_t kRareCategory = 0xFFFFFFFEU;
+
 // Ascends from the light end. No two are equal, and none is 0 or ~0.
+RB_HOST_DEVICE uint64_t CategoryKey(float weight, bool is_rare, BinIndex bin) {
+  return uint64_t{is_rare ? kRareCategory : OrderedKey(weight + 0.0F)} << 32 | bin;
+}
+
 RB_HOST_DEVICE uint64_t CategoryKey(const SplitParams& params, RealSum sum, BinIndex bin) {
-  return uint64_t{OrderedKey(params.Weight(sum) + 0.0F)} << 32 | bin;
+  return CategoryKey(params.ForOrder().Weight(sum), params.smoothing.IsRare(sum.h), bin);
+}
+
+RB_HOST_DEVICE bool IsRareKey(uint64_t key) { return key >> 32 == kRareCategory; }
+
+// A walk takes the bins in ascending order of this.
+RB_HOST_DEVICE uint64_t KeyInWalk(Walk walk, uint64_t key) {
+  return walk == Walk::kFromLight || IsRareKey(key) ? key : ~key;
+}
+
+// Rare categories go with the missing values.
+RB_HOST_DEVICE bool IsRightOf(uint64_t key, uint64_t boundary_key, bool is_one_hot,
+                              bool missing_left) {
+  const bool in_walk = missing_left ? key <= boundary_key : key < boundary_key || IsRareKey(key);
+  return is_one_hot ? key == boundary_key : in_walk;
 }
 
 template <typename Integer>
@@ -24,11 +45,19 @@ class CategoryScan {
  public:
   using Sum = IntegerPair<Integer>;
 
+  // How far a walk has come.
+  struct Walked {
+    Sum sum{};
+    double grouped = 0;
+  };
+
   RB_HOST_DEVICE CategoryScan(const NodeSearch& node, uint32_t column)
-      : node_(node), column_(node.Column<Integer>(column)), scorer_(node.Scorer()) {}
+      : node_(node),
+        column_(node.Column<Integer>(column)),
+        scorer_(node.Scorer().ForColumn(column_.bins)) {}
 
   RB_HOST_DEVICE const ColumnHistogram<Integer>& column() const { return column_; }
-  RB_HOST_DEVICE bool IsOneHot() const { return bins() < node_.params.max_cat_to_onehot; }
+  RB_HOST_DEVICE bool IsOneHot() const { return node_.params.IsOneHot(bins()); }
 
   RB_HOST_DEVICE void TryOneHot(BinIndex bin, Sum missing, Split& best) const {
     const Sum others = node_.total.As<Integer>() - column_.At(bin);
@@ -36,24 +65,25 @@ class CategoryScan {
     Try({column_.column, bin, false}, 2 * bin + 1, others - missing, best);
   }
 
-  RB_HOST_DEVICE uint32_t WalkLength() const {
-    return (bins() < node_.params.max_cat_threshold ? bins() : node_.params.max_cat_threshold) - 1;
-  }
+  RB_HOST_DEVICE uint32_t WalkLength() const { return node_.params.WalkLength(bins()); }
 
-  // A walk takes the bins in ascending order of this.
   RB_HOST_DEVICE uint64_t Key(Walk walk, BinIndex bin) const {
-    const uint64_t key = CategoryKey(node_.params, node_.grid.ToReal(column_.At(bin)), bin);
-    return walk == Walk::kFromLight ? key : ~key;
+    return KeyInWalk(walk, CategoryKey(node_.params, node_.grid.ToReal(column_.At(bin)), bin));
   }
 
-  // `passed` is the sum of the walk's earlier bins, and takes this one too.
-  RB_HOST_DEVICE void TryStep(Walk walk, uint32_t step, uint64_t key, Sum& passed,
+  RB_HOST_DEVICE void TryStep(Walk walk, uint32_t step, uint64_t key, Walked& walked,
                               Split& best) const {
+    if (IsRareKey(key)) return;
     const bool from_light = walk == Walk::kFromLight;
     const auto bin = static_cast<BinIndex>(from_light ? key : ~key);
-    passed += column_.At(bin);
+    walked.sum += column_.At(bin);
+    const Sum rest = node_.total.As<Integer>() - walked.sum;
+    if (!node_.params.smoothing.EndsGroup(node_.grid.ToReal(walked.sum).h,
+                                          node_.grid.ToReal(rest).h, walked.grouped)) {
+      return;
+    }
     Try({column_.column, bin, from_light}, from_light ? step : bins() + step,
-        from_light ? node_.total.As<Integer>() - passed : passed, best);
+        from_light ? rest : walked.sum, best);
   }
 
   // For any code up to that of missing values.
@@ -64,9 +94,7 @@ class CategoryScan {
 
   // For a bin, from its key and the boundary's.
   RB_HOST_DEVICE bool GoesRight(SplitRule rule, uint64_t key, uint64_t boundary_key) const {
-    const uint64_t lowest = IsOneHot() ? boundary_key : 0;
-    const uint64_t end = boundary_key + (IsOneHot() || rule.missing_left ? 1 : 0);
-    return key - lowest < end - lowest;
+    return IsRightOf(key, boundary_key, IsOneHot(), rule.missing_left);
   }
 
  private:

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "src/numeric/float_bits.h"
+#include "src/rules/bins.h"
 #include "src/runtime/range.h"
 
 namespace reproboost {
@@ -25,6 +26,9 @@ struct FlatTree {
   size_t output = 0;
   std::vector<FlatNode> nodes;
   std::vector<float> codes;
+  // With vector leaves: their length, and the values of one node after those of another.
+  size_t width = 1;
+  std::vector<float> vectors = {};
 };
 
 template <typename Code>
@@ -49,5 +53,17 @@ RB_HOST_DEVICE const FlatNode* LeafOf(const FlatNode* nodes, const float* codes,
   }
   return node;
 }
+
+// Bins as values, for a tree whose thresholds are boundaries and whose codes are bins.
+template <typename Bins>
+struct BinsAsValues {
+  Bins table;
+  const ColumnBins* columns;
+
+  RB_HOST_DEVICE float At(size_t row, uint32_t column) const {
+    const BinIndex code = table.CodeAt(row, column, columns[column]);
+    return code == columns[column].bins ? BitCast<float>(0x7FC00000U) : static_cast<float>(code);
+  }
+};
 
 }  // namespace reproboost

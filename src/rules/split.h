@@ -12,6 +12,7 @@
 
 #include "src/numeric/fixed_point.h"
 #include "src/rules/bins.h"
+#include "src/rules/category_smoothing.h"
 #include "src/runtime/bit_set.h"
 
 namespace reproboost {
@@ -23,6 +24,28 @@ struct SplitParams {
   float min_child_weight = 1;
   uint32_t max_cat_to_onehot = 4;
   uint32_t max_cat_threshold = 64;
+  CategorySmoothing smoothing = {};
+
+  RB_HOST_DEVICE bool IsOneHot(BinIndex categories) const { return categories < max_cat_to_onehot; }
+
+  // How many categories a walk from either end takes, of so many.
+  RB_HOST_DEVICE uint32_t WalkLength(BinIndex categories) const {
+    return (categories < max_cat_threshold ? categories : max_cat_threshold) - 1;
+  }
+
+  // Those for the children of a split on this column.
+  RB_HOST_DEVICE SplitParams ForChildrenOf(ColumnBins bins) const {
+    SplitParams own = *this;
+    if (bins.is_categorical && !IsOneHot(bins.bins)) own.lambda += smoothing.l2;
+    return own;
+  }
+
+  // Those whose weights put categories in order.
+  RB_HOST_DEVICE SplitParams ForOrder() const {
+    SplitParams own = *this;
+    if (smoothing.smooth != 0) own.lambda = smoothing.smooth;
+    return own;
+  }
 
   RB_HOST_DEVICE float Weight(RealSum sum) const {
     const double below = sum.g < -alpha ? sum.g + alpha : 0;
@@ -64,7 +87,8 @@ struct WeightBounds {
 
 struct ColumnPolicy {
   uint32_t rank;
-  float direction;  // 1 if predictions must rise with the column, -1 if they must fall, else 0.
+  float direction;   // 1 if predictions must rise with the column, -1 if they must fall, else 0.
+  float weight = 0;  // In draws of columns. 0 unless the table has feature weights.
 };
 
 // Scores the splits of one node.
@@ -74,6 +98,12 @@ class SplitScorer {
       : params_(params), bounds_(bounds), parent_score_(params.Score(total, Weight(total))) {}
 
   RB_HOST_DEVICE float parent_score() const { return parent_score_; }
+
+  RB_HOST_DEVICE SplitScorer ForColumn(ColumnBins bins) const {
+    SplitScorer own = *this;
+    own.params_ = params_.ForChildrenOf(bins);
+    return own;
+  }
 
   // Zero for a split that is not allowed, gains nothing, or overflows.
   RB_HOST_DEVICE float Gain(RealSum left, RealSum right, float direction) const {

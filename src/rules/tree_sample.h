@@ -5,6 +5,7 @@
 #include <cstddef>
 #include <cstdint>
 
+#include "src/numeric/elementary.h"
 #include "src/numeric/hash.h"
 #include "src/rules/tree_params.h"
 
@@ -39,7 +40,13 @@ struct ColumnDraw {
     if (share == 1 || wanted > offered) return offered;
     return wanted < 1 ? 1 : wanted;
   }
-  RB_HOST_DEVICE uint64_t Ticket(uint32_t rank) const { return Extend(stream, Mix(rank)); }
+  // With weights, it is the time at which the column's exponential clock rings.
+  RB_HOST_DEVICE uint64_t Ticket(ColumnPolicy column) const {
+    const uint64_t hash = Extend(stream, Mix(column.rank));
+    if (column.weight == 0) return hash;
+    const auto time = static_cast<float>(-WideLog(ShareOfHash(hash)) / column.weight);
+    return uint64_t{OrderedKey(time)} << 32 | column.rank;
+  }
 };
 
 // A level's columns are drawn from the tree's, and a node's from its level's.
@@ -65,8 +72,21 @@ class TreeSample {
     return {Stream(kNodeColumns, id), by_node_};
   }
 
+  // These are a round's, and take the key of its first tree.
+  uint64_t ForPairs() const { return Stream(kPairs, 0); }
+  uint64_t ForDropout(size_t step) const { return Stream(kDropout, step); }
+  uint64_t ForProjection(size_t component) const { return Stream(kProjection, component); }
+
  private:
-  enum Purpose : uint64_t { kRows, kTreeColumns, kLevelColumns, kNodeColumns };
+  enum Purpose : uint64_t {
+    kRows,
+    kTreeColumns,
+    kLevelColumns,
+    kNodeColumns,
+    kPairs,
+    kDropout,
+    kProjection
+  };
 
   RB_HOST_DEVICE uint64_t Stream(Purpose purpose, uint64_t instance) const {
     return Extend(Extend(hash_, purpose), instance);

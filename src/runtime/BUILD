@@ -12,6 +12,7 @@ joinable_library(
         "team.cc",
     ],
     hdrs = [
+        "atomics.h",
         "bit_set.h",
         "cache_file.h",
         "context.h",
@@ -22,6 +23,7 @@ joinable_library(
         "limits.h",
         "number_text.h",
         "range.h",
+        "scratch.h",
         "settings.h",
         "storage.h",
         "team.h",

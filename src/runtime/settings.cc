@@ -96,6 +96,13 @@ std::optional<Setting> Settings::Take(const std::string& name) {
   return all.empty() ? std::nullopt : std::optional(all.front());
 }
 
+bool Settings::TakeEither(const std::string& name, const std::string& first,
+                          const std::string& second) {
+  const Setting given = TakeOr(name, first);
+  if (given.text != first && given.text != second) given.Require(first, " or ", second);
+  return given.text == second;
+}
+
 std::vector<Setting> Settings::TakeAll(const std::string& name) {
   asked_for_.insert(name);
   const auto entry = entries_.find(name);

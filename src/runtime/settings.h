@@ -56,6 +56,8 @@ class Settings {
   std::optional<Setting> Take(const std::string& name);
   // The default also applies to whoever takes the parameter later.
   Setting TakeOr(const std::string& name, const std::string& default_text);
+  // Whether it is the second. The first is the default, and any other is an error.
+  bool TakeEither(const std::string& name, const std::string& first, const std::string& second);
   std::vector<Setting> TakeAll(const std::string& name);
   std::optional<Setting> FirstUntaken() const;
   // Every name that was asked for, given or not, and the aliases.

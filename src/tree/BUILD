@@ -11,6 +11,7 @@ joinable_library(
         "frontier.cc",
         "grid_chooser.cc",
         "grower.cc",
+        "leaf_values.cc",
         "node_splitter.cc",
         "refit.cc",
         "sampler.cc",
@@ -22,6 +23,7 @@ joinable_library(
         "frontier.h",
         "grid_chooser.h",
         "grower.h",
+        "leaf_values.h",
         "node_splitter.h",
         "open_node.h",
         "refit.h",
@@ -30,6 +32,7 @@ joinable_library(
     ],
     deps = [
         "//src/backend",
+        "//src/data",
         "//src/model",
         "//src/rules",
         "//src/runtime",

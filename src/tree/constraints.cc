@@ -108,10 +108,10 @@ std::vector<ColumnPolicy> Constraints::Policies(std::span<const uint32_t> ranks)
 
 Constraints Constraints::Moved(std::span<const uint32_t> places) const {
   Constraints moved{{}, interaction_groups};
-  for (const auto [place, direction] : Policies(places)) {
-    if (direction == 0) continue;
+  for (const ColumnPolicy& policy : Policies(places)) {
+    if (policy.direction == 0) continue;
     moved.directions.resize(places.size());
-    moved.directions[place] = direction;
+    moved.directions[policy.rank] = policy.direction;
   }
   if (!moved.interaction_groups) return moved;
   for (std::vector<uint32_t>& group : *moved.interaction_groups) {

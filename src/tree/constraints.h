@@ -6,6 +6,7 @@
 #include <span>
 #include <vector>
 
+#include <algorithm>
 #include "src/rules/split.h"
 #include "src/runtime/settings.h"
 
@@ -17,6 +18,9 @@ struct Constraints {
   std::optional<std::vector<std::vector<uint32_t>>> interaction_groups;
 
   static Constraints Parse(Settings& settings);
+  bool IsMonotone() const {
+    return std::ranges::any_of(directions, [](float sign) { return sign != 0; });
+  }
   ParamTexts Texts() const;  // Of those that are set.
 
   // For columns that have moved to these places. Those that constrain nothing are left out.

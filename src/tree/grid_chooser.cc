@@ -3,6 +3,7 @@
 #include <cmath>
 #include <utility>
 
+#include <algorithm>
 #include "src/runtime/error.h"
 
 namespace reproboost {
@@ -11,6 +12,17 @@ Grid GridChooser::Choose(size_t output) {
   const ExponentVotes votes = rows_.CountExponents(output);
   if (!AllFinite(votes)) RejectGradients(output);
   return Accept(ChooseGrid(workers_.Sum(votes)));
+}
+
+std::vector<Grid> GridChooser::ChooseAlike(size_t outputs) {
+  std::vector<Grid> grids;
+  for (size_t output = 0; output < outputs; ++output) grids.push_back(Choose(output));
+  const int limbs = std::ranges::max(grids, {}, &Grid::limbs).limbs;
+  for (Grid& grid : grids) {
+    const int finer = (limbs - grid.limbs) * kLimbBits;
+    grid = {limbs, grid.g_exponent - finer, grid.h_exponent - finer};
+  }
+  return grids;
 }
 
 Grid GridChooser::Accept(const GridChoice& choice) {

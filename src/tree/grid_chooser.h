@@ -16,6 +16,8 @@ class GridChooser {
       : rows_(rows), workers_(workers), context_(context) {}
 
   Grid Choose(size_t output);
+  // For the first outputs. Each gets as many limbs as any of them needs.
+  std::vector<Grid> ChooseAlike(size_t outputs);
   // One that a back end has chosen by the same rule.
   Grid Accept(const GridChoice& choice);
 

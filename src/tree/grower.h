@@ -6,6 +6,7 @@
 #include <span>
 
 #include "src/backend/workspace.h"
+#include "src/data/row_data.h"
 #include "src/rules/algorithm.h"
 #include "src/rules/tree_params.h"
 #include "src/rules/tree_sample.h"
@@ -21,15 +22,22 @@ namespace reproboost {
 class Grower {
  public:
   // The references must outlive the grower.
-  Grower(Workspace& workspace, Workers& workers, const Cuts& cuts, const Constraints& constraints,
-         std::span<const ColumnPolicy> policies, const Algorithm& algorithm,
-         const Context& context);
+  Grower(Workspace& workspace, const RowData& data, const Cuts& cuts,
+         const Constraints& constraints, std::span<const ColumnPolicy> policies,
+         const Algorithm& algorithm, const Context& context);
 
   // Sampling rows needs their keys to be in the workspace.
   GrownTree Grow(size_t output, const TreeParams& params, TreeKey key = {});
+  // One tree with vector leaves, for the first outputs.
+  GrownTree GrowVector(size_t outputs, const TreeParams& params, TreeKey key);
+  // Fits the vectors of the latest tree anew, to the gradients that the first outputs now have.
+  void Refit(GrownTree& latest, size_t outputs, const TreeParams& params, TreeKey key);
 
  private:
   GrownTree GrowByLevels(size_t output, const TreeParams& params, const TreeSample& sample);
+  GrownTree GrowInWorkspace(OpenNode root, TreeWriter& writer, TreeParams params,
+                            double root_hessian, size_t planes, const TreeSample& sample);
+  TreeWriter WriterFor(std::vector<Grid> grids, const TreeParams& params) const;
   GrownTree WriteExplored(ExploredTree explored, const TreeParams& params);
   // The grow policy's loop. Splitter is a NodeSplitter or ExploredSplits.
   template <typename Splitter>
@@ -39,6 +47,7 @@ class Grower {
 
   Workspace& workspace_;
   Workers& workers_;
+  size_t weighted_rows_;
   const Cuts& cuts_;
   std::optional<Interactions> interactions_;
   std::span<const ColumnPolicy> policies_;

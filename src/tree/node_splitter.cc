@@ -7,10 +7,10 @@
 namespace reproboost {
 namespace {
 
-size_t HistogramCapacity(const BinLayout& layout, const TreeParams& params, const Grid& grid) {
+size_t HistogramCapacity(const BinLayout& layout, const TreeParams& params, size_t planes) {
   // Two to keep, and two for a wave of one pair of children.
   constexpr size_t kFewest = 4;
-  return std::max(kFewest, params.histogram_bytes / (layout.slots * grid.limbs * sizeof(LimbSum)));
+  return std::max(kFewest, params.histogram_bytes / (layout.slots * planes * sizeof(LimbSum)));
 }
 
 ParentNode AsParent(const OpenNode& node) {
@@ -20,12 +20,12 @@ ParentNode AsParent(const OpenNode& node) {
 
 }  // namespace
 
-NodeSplitter::NodeSplitter(Workspace& workspace, const TreeParams& params, const Grid& grid,
+NodeSplitter::NodeSplitter(Workspace& workspace, const TreeParams& params, size_t planes,
                            ColumnsFor columns_for)
     : workspace_(workspace),
       params_(params),
       columns_for_(std::move(columns_for)),
-      capacity_(HistogramCapacity(workspace.layout(), params, grid)) {}
+      capacity_(HistogramCapacity(workspace.layout(), params, planes)) {}
 
 void NodeSplitter::SearchRoot(OpenNode& root) {
   const SplitQuery query = QueryFor(root, TakeHistogram());
@@ -65,7 +65,7 @@ void NodeSplitter::Run(const Level& level, std::span<OpenNode> children) {
 }
 
 SplitQuery NodeSplitter::QueryFor(const OpenNode& node, HistogramId histogram) const {
-  return {node.sum, histogram, node.bounds, columns_for_(node)};
+  return {node.sum, histogram, node.bounds, columns_for_(node), node.outputs};
 }
 
 void NodeSplitter::Accept(std::span<NodeSplit> splits, std::span<const SplitQuery> queries,

@@ -20,7 +20,8 @@ class NodeSplitter {
   // The columns that a node may split on; empty if it may use all.
   using ColumnsFor = std::function<BitSet(const OpenNode&)>;
 
-  NodeSplitter(Workspace& workspace, const TreeParams& params, const Grid& grid,
+  // A histogram has `planes` sums in each slot: one for each limb of each of the tree's outputs.
+  NodeSplitter(Workspace& workspace, const TreeParams& params, size_t planes,
                ColumnsFor columns_for);
 
   void SearchRoot(OpenNode& root);

@@ -15,6 +15,7 @@ struct OpenNode {
   Range positions;
   GradientSum sum{};
   WeightBounds bounds;
+  std::vector<OutputNode> outputs = {};       // With vector leaves, in place of those two.
   NodeSplit split = {};                       // With a gain of zero unless it is worthwhile.
   std::optional<HistogramId> histogram = {};  // Set if it is kept for the children.
 

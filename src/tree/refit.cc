@@ -6,7 +6,7 @@
 
 #include "src/model/unreachable_nodes.h"
 #include "src/runtime/error.h"
-#include "src/tree/tree_writer.h"
+#include "src/tree/leaf_values.h"
 
 namespace reproboost {
 namespace {
@@ -58,7 +58,7 @@ std::optional<UpdateParams> UpdateParams::Parse(Settings& settings,
     Reject("process_type=update needs the parameter 'updater': refresh, prune, or both");
   UpdateParams update{*updaters};
   if (std::ranges::count(update.updaters, Updater::kRefresh) == 0) return update;
-  if (std::ranges::any_of(constraints.directions, [](float sign) { return sign != 0; })) {
+  if (constraints.IsMonotone()) {
     Reject("the refresh updater cannot keep monotone_constraints, as in XGBoost; train anew, or ",
            "give them up with monotone_constraints='(0)'");
   }

@@ -31,7 +31,7 @@ Sampler::Columns Sampler::Draw(const Columns& from, ColumnDraw draw) const {
   std::vector<std::pair<uint64_t, uint32_t>> tickets;
   tickets.reserve(from.size());
   for (const uint32_t column : from) {
-    tickets.emplace_back(draw.Ticket(policies_[column].rank), column);
+    tickets.emplace_back(draw.Ticket(policies_[column]), column);
   }
   std::ranges::nth_element(tickets, tickets.begin() + static_cast<ptrdiff_t>(count));
   Columns drawn(count);

@@ -5,31 +5,93 @@
 #include <numeric>
 #include <utility>
 
+#include <algorithm>
 #include "src/rules/category_form.h"
 #include "src/runtime/error.h"
+#include "src/tree/leaf_values.h"
 
 namespace reproboost {
 
-TreeWriter::TreeWriter(const Cuts& cuts, std::span<const ColumnPolicy> policies,
-                       const SplitParams& params, const Grid& grid, const Algorithm& algorithm)
-    : cuts_(cuts), policies_(policies), params_(params), grid_(grid), algorithm_(algorithm) {}
+TreeWriter::TreeWriter(const Cuts& cuts, const BinLayout& layout,
+                       std::span<const ColumnPolicy> policies, const SplitParams& params,
+                       std::vector<Grid> grids, const Algorithm& algorithm)
+    : cuts_(cuts),
+      layout_(layout),
+      policies_(policies),
+      params_(params),
+      grids_(std::move(grids)),
+      algorithm_(algorithm) {}
 
 OpenNode TreeWriter::AddRoot(size_t rows, GradientSum sum) {
-  OpenNode root = AddNode(kNoNode, 0, sum, {});
+  OpenNode root = AddNode(kNoNode, 0);
   root.positions = {0, rows};
+  root.sum = sum;
+  Weigh(root, params_);
   return root;
+}
+
+OpenNode TreeWriter::AddVectorRoot(size_t rows, std::span<const GradientSum> sums) {
+  OpenNode root = AddNode(kNoNode, 0);
+  root.positions = {0, rows};
+  for (size_t output = 0; output < sums.size(); ++output) {
+    root.outputs.push_back({sums[output], {}});
+    tree_.base_vectors.push_back(params_.Weight(grids_[output].ToReal(sums[output])));
+  }
+  tree_.nodes[root.id].hessian = static_cast<float>(HessianOf(root.outputs));
+  return root;
+}
+
+void TreeWriter::Divide(const OpenNode& open, const SplitParams& params,
+                        std::array<OpenNode, 2>& children) {
+  children[0].sum = open.split.left;
+  children[1].sum = open.sum - open.split.left;
+  for (OpenNode& child : children) {
+    child.bounds = open.bounds;
+    Weigh(child, params);
+  }
+  const auto bounds = open.bounds.Divided(policies_[open.split.candidate.rule.column].direction,
+                                          tree_.nodes[children[0].id].base_weight,
+                                          tree_.nodes[children[1].id].base_weight);
+  children[0].bounds = bounds[0];
+  children[1].bounds = bounds[1];
+}
+
+void TreeWriter::DivideVectors(const OpenNode& open, const SplitParams& params,
+                               std::array<OpenNode, 2>& children) {
+  const float direction = policies_[open.split.candidate.rule.column].direction;
+  tree_.base_vectors.resize(tree_.nodes.size() * grids_.size());
+  for (size_t output = 0; output < grids_.size(); ++output) {
+    const auto [total, bounds] = open.outputs[output];
+    const std::array sums = {open.split.lefts[output], total - open.split.lefts[output]};
+    const auto weights = ChildWeights(params, bounds, direction, grids_[output].ToReal(sums[0]),
+                                      grids_[output].ToReal(sums[1]));
+    const auto divided = bounds.Divided(direction, weights[0], weights[1]);
+    for (size_t side = 0; side < children.size(); ++side) {
+      children[side].outputs.push_back({sums[side], divided[side]});
+      tree_.BaseVectorOf(children[side].id)[output] = weights[side];
+    }
+  }
+  for (const OpenNode& child : children)
+    tree_.nodes[child.id].hessian = static_cast<float>(HessianOf(child.outputs));
+}
+
+void TreeWriter::Weigh(const OpenNode& open, const SplitParams& params) {
+  const RealSum real = grids_.front().ToReal(open.sum);
+  tree_.nodes[open.id].hessian = static_cast<float>(real.h);
+  tree_.nodes[open.id].base_weight = open.bounds.Clip(params.Weight(real));
+}
+
+double TreeWriter::HessianOf(std::span<const OutputNode> outputs) const {
+  double hessian = 0;
+  for (size_t k = 0; k < outputs.size(); ++k) hessian += grids_[k].ToReal(outputs[k].total).h;
+  return hessian;
 }
 
 std::array<OpenNode, 2> TreeWriter::MakeSplit(const OpenNode& open) {
   const SplitRule rule = open.split.candidate.rule;
-  const GradientSum left_sum = open.split.left;
-  std::array children = {AddNode(open.id, open.depth + 1, left_sum, open.bounds),
-                         AddNode(open.id, open.depth + 1, open.sum - left_sum, open.bounds)};
-  const auto bounds =
-      open.bounds.Divided(policies_[rule.column].direction, tree_.nodes[children[0].id].base_weight,
-                          tree_.nodes[children[1].id].base_weight);
-  children[0].bounds = bounds[0];
-  children[1].bounds = bounds[1];
+  const SplitParams params = params_.ForChildrenOf(layout_.columns[rule.column]);
+  std::array children = {AddNode(open.id, open.depth + 1), AddNode(open.id, open.depth + 1)};
+  open.outputs.empty() ? Divide(open, params, children) : DivideVectors(open, params, children);
 
   binned_.nodes[open.id] = {rule, static_cast<uint32_t>(children[0].id),
                             static_cast<uint32_t>(binned_.right_codes.size())};
@@ -43,18 +105,21 @@ std::array<OpenNode, 2> TreeWriter::MakeSplit(const OpenNode& open) {
   node.missing_left = rule.missing_left;
   node.gain = open.split.candidate.gain;
   if (cuts_.is_categorical[rule.column]) {
-    WriteCategories(open);
+    WriteCategories(open, children);
   } else {
     node.value = rule.boundary == 0 ? -FLT_MAX : cuts_.Of(rule.column)[rule.boundary - 1];
   }
   return children;
 }
 
-void TreeWriter::WriteCategories(const OpenNode& open) {
+void TreeWriter::WriteCategories(const OpenNode& open, const std::array<OpenNode, 2>& children) {
   TreeNode& node = tree_.nodes[open.id];
   const std::span<const float> codes = cuts_.Of(node.feature);
-  const Int128 left_hessian = open.split.left.h;
-  const CategoryForm form = FormOf({left_hessian, open.sum.h - left_hessian, node.missing_left,
+  // Outputs differ in their grids, so their hessians add up as reals, whose bits ascend with them.
+  const auto heft = [&](const OpenNode& child) {
+    return child.outputs.empty() ? child.sum.h : BitCast<int64_t>(HessianOf(child.outputs));
+  };
+  const CategoryForm form = FormOf({heft(children[0]), heft(children[1]), node.missing_left,
                                     codes.size(), cuts_.has_missing[node.feature]},
                                    algorithm_);
   node.value = kNoThreshold;
@@ -77,34 +142,22 @@ GrownTree TreeWriter::TakeTree() {
   }
   Tree written;
   written.nodes.resize(new_ids.size());
+  written.base_vectors.resize(tree_.base_vectors.size());
   for (size_t id = 0; id < new_ids.size(); ++id) {
     TreeNode& node = written.nodes[new_ids[id]] = tree_.nodes[id];
     if (node.parent != kNoNode) node.parent = new_ids[node.parent];
+    std::ranges::copy(tree_.BaseVectorOf(id), written.BaseVectorOf(new_ids[id]).begin());
   }
   for (auto& [id, codes] : tree_.right_categories) {
     written.right_categories[new_ids[id]] = std::move(codes);
   }
+  for (auto& [id, leaf] : tree_.leaf_vectors) written.leaf_vectors[new_ids[id]] = std::move(leaf);
   return {std::move(written), std::move(binned_), std::move(new_ids)};
 }
 
-void SetLeafValue(TreeNode& node, float eta) {
-  node.value = node.base_weight * eta;
-  if (!std::isfinite(node.value)) {
-    Reject("a leaf's value overflows float32; scale the labels down, lower eta, or set lambda ",
-           "or max_delta_step");
-  }
-  // XGBoost scales this on every leaf but a lone root.
-  if (node.parent != kNoNode) node.base_weight = node.value;
-}
-
-void CarryInLeaf(TreeNode& node, float margin) {
-  if (margin == 0) return;
-  node.value += margin;
-  node.base_weight += margin;
-}
-
 void TreeWriter::MakeLeaf(const OpenNode& open, float eta) {
-  SetLeafValue(tree_.nodes[open.id], eta);
+  open.outputs.empty() ? SetLeafValue(tree_.nodes[open.id], eta)
+                       : SetLeafVector(tree_, open.id, eta);
   binned_.nodes[open.id].value = tree_.nodes[open.id].value;
   binned_.positions[open.id] = open.positions;
 }
@@ -117,19 +170,16 @@ std::vector<uint32_t> TreeWriter::PathTo(int32_t id) const {
   return path;
 }
 
-OpenNode TreeWriter::AddNode(int32_t parent, size_t depth, GradientSum sum, WeightBounds bounds) {
+OpenNode TreeWriter::AddNode(int32_t parent, size_t depth) {
   if (depth > kMaxDepth || tree_.nodes.size() == kMaxNodes) {
     Reject("a tree would pass the limit of ", kMaxDepth, " levels or ", kMaxNodes, " nodes; ",
            "set max_depth or max_leaves below that");
   }
-  const RealSum real = grid_.ToReal(sum);
+
   binned_.nodes.emplace_back();
   binned_.positions.emplace_back();
-  TreeNode& node = tree_.nodes.emplace_back();
-  node.parent = parent;
-  node.hessian = static_cast<float>(real.h);
-  node.base_weight = bounds.Clip(params_.Weight(real));
-  return {static_cast<int32_t>(tree_.nodes.size() - 1), depth, {}, sum, bounds};
+  tree_.nodes.push_back({parent});
+  return {static_cast<int32_t>(tree_.nodes.size() - 1), depth, {}, {}, {}};
 }
 
 }  // namespace reproboost

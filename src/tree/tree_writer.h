@@ -20,19 +20,16 @@ struct GrownTree {
   std::vector<int32_t> written_ids;  // Of the binned nodes in `tree`, where mirroring moves some.
 };
 
-// From its base weight.
-void SetLeafValue(TreeNode& node, float eta);
-// Adds the part of the intercept that the model's file cannot store.
-void CarryInLeaf(TreeNode& node, float margin);
-
 // Turns integer sums and bins into the floats and category codes of a model's tree.
 class TreeWriter {
  public:
   // The references must outlive the writer.
-  TreeWriter(const Cuts& cuts, std::span<const ColumnPolicy> policies, const SplitParams& params,
-             const Grid& grid, const Algorithm& algorithm);
+  TreeWriter(const Cuts& cuts, const BinLayout& layout, std::span<const ColumnPolicy> policies,
+             const SplitParams& params, std::vector<Grid> grids, const Algorithm& algorithm);
 
   OpenNode AddRoot(size_t rows, GradientSum sum);
+  // Of a tree with vector leaves, which has a sum and a grid for each output.
+  OpenNode AddVectorRoot(size_t rows, std::span<const GradientSum> sums);
   // The children have no positions yet.
   std::array<OpenNode, 2> MakeSplit(const OpenNode& open);
   void MakeLeaf(const OpenNode& open, float eta);
@@ -43,13 +40,20 @@ class TreeWriter {
   GrownTree TakeTree();
 
  private:
-  OpenNode AddNode(int32_t parent, size_t depth, GradientSum sum, WeightBounds bounds);
-  void WriteCategories(const OpenNode& open);
+  OpenNode AddNode(int32_t parent, size_t depth);
+  // These two set the sums, bounds and weights of an open node's children.
+  void Divide(const OpenNode& open, const SplitParams& params, std::array<OpenNode, 2>& children);
+  void DivideVectors(const OpenNode& open, const SplitParams& params,
+                     std::array<OpenNode, 2>& children);
+  void Weigh(const OpenNode& open, const SplitParams& params);
+  double HessianOf(std::span<const OutputNode> outputs) const;
+  void WriteCategories(const OpenNode& open, const std::array<OpenNode, 2>& children);
 
   const Cuts& cuts_;
+  const BinLayout& layout_;
   std::span<const ColumnPolicy> policies_;
   const SplitParams& params_;
-  Grid grid_;
+  std::vector<Grid> grids_;
   const Algorithm& algorithm_;
   Tree tree_;
   BinnedTree binned_;

@@ -65,10 +65,6 @@ void RequireRawValues(const xgboost::DMatrix& matrix) {
          "keeps only approximate bins. ",
          kUseTrainInstead);
   }
-  if (!matrix.Info().feature_weights.Empty()) {
-    Fail(ErrorKind::kUnsupported,
-         "the DMatrix has feature_weights, which reproboost does not support");
-  }
 }
 
 std::vector<ArrayView> ColumnsOf(const xgboost::linalg::Matrix<float>& matrix) {
@@ -120,7 +116,10 @@ Dataset DatasetOf(xgboost::DMatrix& matrix, const Context& context) {
     for (float& bound : side) bound = std::clamp(bound, -FLT_MAX, FLT_MAX);
     if (!side.empty()) inputs.rows.labels.push_back(ArrayView::Of(side));
   }
-  return {std::move(inputs), context};
+  const Dataset dataset(std::move(inputs), context);
+  const std::vector<float>& of_columns = info.feature_weights.ConstHostVector();
+  return of_columns.empty() ? dataset
+                            : dataset.With({.feature_weights = ArrayView::Of(of_columns)});
 }
 
 // Each matrix owns one container of categories, if only an empty one, and shares out pointers to

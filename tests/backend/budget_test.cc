@@ -29,7 +29,7 @@ Counted CountOn(const Table& table, ParamTexts texts, const LaunchGeometry& geom
   for (int round = 0; round < 2; ++round) {
     emulator::usage = {};
     trainer.BoostRound();
-    if (params.metrics.front().curve) evaluator.Scores();
+    if (std::holds_alternative<Curve>(params.metrics.front().measure)) evaluator.Scores();
   }
   counted.round = emulator::usage;
   counted.tree = trainer.model().trees.back();

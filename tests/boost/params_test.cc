@@ -69,7 +69,15 @@ TEST(Params, BadValuesNameTheParameterAsItWasSpelt) {
                                              {"validate_parameters", "2"},
                                              {"disable_default_eval_metric", "2"},
                                              {"seed", "x"},
-                                             {"algorithm_version", "3"},
+                                             {"algorithm_version", "4"},
+                                             {"rate_drop", "1.5"},
+                                             {"sampling_method", "goss"},
+                                             {"multi_strategy", "vector"},
+                                             {"multi_projection_ratio", "0.5"},
+                                             {"cat_smooth", "-1"},
+                                             {"min_data_per_group", "0.5"},
+                                             {"eval_metric", "ndcg@0"},
+                                             {"eval_metric", "ams"},
                                              {"objective", "binary:logistik"},
                                              {"device", "cuda:"},
                                              {"device", "cuda:-1"},
@@ -82,27 +90,15 @@ TEST(Params, BadValuesNameTheParameterAsItWasSpelt) {
 }
 
 TEST(Params, WhatTheEngineLacksIsRefusedByNameUnlessItChangesNothing) {
-  for (const auto& [name, neutral_value, advice] : LackingParams()) {
-    EXPECT_THAT(Parsing({{std::string(name), "0.5"}}),
-                FailsWith(Concat("'", name, "' is '0.5', which reproboost does not support")));
-  }
-  for (const std::string_view objective : LackingObjectives()) {
-    EXPECT_THAT(Parsing({{"objective", std::string(objective)}}), FailsWith("does not support"));
-  }
-  for (const std::string_view metric : LackingMetrics()) {
-    EXPECT_THAT(Parsing({{"eval_metric", Concat(metric, "@3-")}}), FailsWith("does not support"));
-  }
   EXPECT_THAT(Parsing({{"tree_method", "exact"}}), FailsWith("does not support; use hist"));
   EXPECT_NO_THROW(
       ParseParams({{"rate_drop", "0.0"}, {"booster", "gbtree"}, {"tree_method", "hist"}}));
 }
 
 TEST(Params, AllThatIsLackingIsInOneMessage) {
-  const auto parsing = Parsing({{"booster", "gblinear"},
-                                {"tree_method", "exact"},
-                                {"updater", "grow_colmaker"},
-                                {"boost_from_average", "false"}});
-  for (const char* advice : {"use gbtree", "use hist", "refresh and prune", "use base_score=0.5"}) {
+  const auto parsing =
+      Parsing({{"booster", "gblinear"}, {"tree_method", "exact"}, {"updater", "grow_colmaker"}});
+  for (const char* advice : {"use gbtree", "use hist", "refresh and prune"}) {
     EXPECT_THAT(parsing, FailsWith(advice));
   }
 }

@@ -110,7 +110,7 @@ std::vector<double> ReferenceScores(const ParamTexts& texts, size_t rounds) {
   std::vector<double> scores(rounds);
   while (rounds > 0) {
     scores[--rounds] = reference::Score(held_out, params.objective, params.metrics.back(),
-                                        reference::Predict(held_out, params.objective, model));
+                                        reference::Predict(held_out, params, model));
     model.trees.pop_back();
     model.round_starts.pop_back();
   }

@@ -22,7 +22,7 @@ using testing::Each;
 using testing::Field;
 using testing::HasSubstr;
 
-// Worker i gets weights[i] parts of the shuffled rows.
+// Worker i gets weights[i] parts of the shuffled rows, or of the queries.
 std::vector<Table> Shares(const Table& table, const std::vector<size_t>& weights) {
   const std::vector<size_t> order = RandomOrder(table.rows(), weights.size());
   const size_t parts = std::reduce(weights.begin(), weights.end());
@@ -31,7 +31,15 @@ std::vector<Table> Shares(const Table& table, const std::vector<size_t>& weights
     const size_t begin = table.rows() * seen / parts;
     seen += weight;
     const size_t end = table.rows() * seen / parts;
-    shares.push_back(Reordered(table, std::span(order).subspan(begin, end - begin)));
+    std::vector<size_t> rows(order.begin() + begin, order.begin() + end);
+    if (!table.qid.empty()) {
+      rows = WithQueriesInOrder(table, order);
+      std::erase_if(rows, [&](size_t row) {
+        const size_t part = static_cast<size_t>(table.qid[row]) % parts;
+        return part < seen - weight || part >= seen;
+      });
+    }
+    shares.push_back(Reordered(table, rows));
   }
   return shares;
 }

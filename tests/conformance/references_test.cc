@@ -39,16 +39,29 @@ TEST(Baselines, OursHaveOnlyTheCommonScope) {
   }
 }
 
-TEST(Baselines, VersionTwoChangesOnlyModelsWithCategoriesOrABoundedIntercept) {
+std::set<std::string> ChangedBy(size_t version) {
   const Baselines golden = BuiltInGolden();
   std::set<std::string> changed;
   for (const auto& [key, digest] : golden.values()) {
-    if (golden.Find({OwnSource(1), key.stage, key.configuration, key.scope}) == digest) continue;
+    if (key.source != OwnSource(version)) continue;
+    if (golden.Find({OwnSource(version - 1), key.stage, key.configuration, key.scope}) == digest)
+      continue;
     changed.insert(key.stage + " " + key.configuration);
   }
-  EXPECT_THAT(changed, ElementsAre("evaluation tiny-rates", "model categories", "model no-gaps",
-                                   "model rare-event", "model tiny-rates", "update categories",
-                                   "update no-gaps", "update rare-event"));
+  return changed;
+}
+
+TEST(Baselines, VersionThreeChangesOnlyWhatXgboostDidInItsVersion) {
+  std::set<std::string> models;
+  for (const std::string& name : ChangedBy(3)) models.insert(name.substr(name.find(' ') + 1));
+  EXPECT_THAT(models, ElementsAre("XXX"));
+}
+
+TEST(Baselines, VersionTwoChangesOnlyModelsWithCategoriesOrABoundedIntercept) {
+  EXPECT_THAT(
+      ChangedBy(2),
+      ElementsAre("evaluation tiny-rates", "model categories", "model no-gaps", "model rare-event",
+                  "model tiny-rates", "update categories", "update no-gaps", "update rare-event"));
 }
 
 TEST(Baselines, StocksAreWhatThisXgboostGives) {

@@ -1,4 +1,5 @@
 #include "src/boost/params.h"
+#include "src/objective/recipes.h"
 
 #include "tests/fuzz/edits.h"
 #include "tests/fuzz/targets.h"

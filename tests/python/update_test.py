@@ -71,7 +71,9 @@ def test_it_does_what_stock_does_to_a_model_of_stocks(params):
     assert ours.get_score() == stocks.get_score()
     for kind in ("total_gain", "total_cover"):
         expected = stocks.get_score(importance_type=kind)
-        assert ours.get_score(importance_type=kind) == pytest.approx(expected, rel=1e-4)
+        # A gain is a difference of float32 scores, which are as large as the largest of them.
+        rounding = np.finfo(np.float32).eps * max(expected.values())
+        assert ours.get_score(importance_type=kind) == pytest.approx(expected, 1e-4, rounding)
     np.testing.assert_allclose(ours.inplace_predict(x), stocks.inplace_predict(x), atol=1e-5)
     assert ours.get_dump(with_stats=True) != old.get_dump(with_stats=True)
 

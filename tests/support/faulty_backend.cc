@@ -29,33 +29,73 @@ class FaultyDistributions final : public LocalDistributions {
   std::unique_ptr<LocalDistributions> inner_;
 };
 
-class FaultyWorkspace final : public Workspace {
+// Passes on what no fault touches.
+template <typename Interface>
+class Relay : public Interface {
  public:
-  FaultyWorkspace(std::unique_ptr<Workspace> inner, std::string stage)
+  Relay(std::unique_ptr<Interface> inner, std::string stage)
       : inner_(std::move(inner)), stage_(std::move(stage)) {}
 
+  size_t rows() const override { return inner_->rows(); }
+  void SetMargins(size_t output, std::span<const float> margins) override {
+    inner_->SetMargins(output, margins);
+  }
+  void FillMargins(size_t output, float margin) override { inner_->FillMargins(output, margin); }
+  void UseBaseMargins(size_t output) override { inner_->UseBaseMargins(output); }
+  std::vector<float> ReadMargins(size_t output) override { return inner_->ReadMargins(output); }
+  const float* MarginsInPlace() override { return inner_->MarginsInPlace(); }
+  ExactSum SumTerms(const Term& term) override { return inner_->SumTerms(term); }
+  void ComputeGradients(const Loss& loss, size_t output, size_t target) override {
+    inner_->ComputeGradients(loss, output, target);
+  }
+  void SetGradients(size_t output, std::span<const float> g, std::span<const float> h) override {
+    inner_->SetGradients(output, g, h);
+  }
+  RowGradients ReadGradients(size_t output) override { return inner_->ReadGradients(output); }
+  GradientJob JobFor(size_t output, size_t target) override {
+    return inner_->JobFor(output, target);
+  }
+  void MixTrees(std::span<const MixedTree> trees, bool restarts) override {
+    inner_->MixTrees(trees, restarts);
+  }
+  void AddMix(int exponent) override { inner_->AddMix(exponent); }
+  ExponentVotes CountExponents(size_t output) override { return inner_->CountExponents(output); }
+
+ protected:
+  Interface& inner() const { return *inner_; }
+  const std::string& stage() const { return stage_; }
+
+ private:
+  std::unique_ptr<Interface> inner_;
+  std::string stage_;
+};
+
+class FaultyWorkspace final : public Relay<Workspace> {
+ public:
+  using Relay::Relay;
+
   std::vector<BinIndex> ReadCodes(size_t column) override {
-    std::vector<BinIndex> codes = inner_->ReadCodes(column);
-    if (stage_ == "bins" && column == 1) codes.back() ^= 1;
+    std::vector<BinIndex> codes = inner().ReadCodes(column);
+    if (stage() == "bins" && column == 1) codes.back() ^= 1;
     return codes;
   }
 
   RowGradients ReadGradients(size_t output) override {
-    RowGradients gradients = inner_->ReadGradients(output);
-    if (stage_ == "gradients") FlipLowestBit(gradients.h.back());
+    RowGradients gradients = inner().ReadGradients(output);
+    if (stage() == "gradients") FlipLowestBit(gradients.h.back());
     return gradients;
   }
 
   std::vector<LimbSum> ReadHistogram(HistogramId histogram) override {
-    std::vector<LimbSum> sums = inner_->ReadHistogram(histogram);
-    if (stage_ == "histogram" && histogram == 1) sums.front().g ^= 1;
+    std::vector<LimbSum> sums = inner().ReadHistogram(histogram);
+    if (stage() == "histogram" && histogram == 1) sums.front().g ^= 1;
     return sums;
   }
 
   LevelResult SplitLevel(const Level& level, const SplitParams& params) override {
-    LevelResult result = inner_->SplitLevel(level, params);
-    if (stage_ == "partition") result.left_rows.back() ^= 1;
-    if (stage_ == "split" && !result.splits.empty()) {
+    LevelResult result = inner().SplitLevel(level, params);
+    if (stage() == "partition") result.left_rows.back() ^= 1;
+    if (stage() == "split" && !result.splits.empty()) {
       FlipLowestBit(result.splits.back().candidate.gain);
     }
     return result;
@@ -63,93 +103,67 @@ class FaultyWorkspace final : public Workspace {
 
   // Only a whole training carries one tree's leaves into the next tree's gradients.
   void ComputeGradients(const Loss& loss, size_t output, size_t target) override {
-    if (stage_ == "model" && has_leaves_) {
-      std::vector<float> margins = inner_->ReadMargins(0);
+    if (stage() == "model" && has_leaves_) {
+      std::vector<float> margins = inner().ReadMargins(0);
       margins.back() = -margins.back();
-      inner_->SetMargins(0, margins);
+      inner().SetMargins(0, margins);
     }
-    inner_->ComputeGradients(loss, output, target);
+    inner().ComputeGradients(loss, output, target);
   }
 
   void AddTree(size_t output, const BinnedTree& latest) override {
     has_leaves_ = true;
-    inner_->AddTree(output, latest);
+    inner().AddTree(output, latest);
   }
 
-  const BinLayout& layout() const override { return inner_->layout(); }
-  size_t rows() const override { return inner_->rows(); }
-  ExactSum SumTerms(const Term& term) override { return inner_->SumTerms(term); }
+  const BinLayout& layout() const override { return inner().layout(); }
   void SetColumnPolicies(std::span<const ColumnPolicy> policies) override {
-    inner_->SetColumnPolicies(policies);
+    inner().SetColumnPolicies(policies);
   }
-  void MakeRowKeys(std::span<const uint32_t> ranks) override { inner_->MakeRowKeys(ranks); }
-  void SetMargins(size_t output, std::span<const float> margins) override {
-    inner_->SetMargins(output, margins);
+  void MakeRowKeys(std::span<const uint32_t> ranks, QueryOrder order) override {
+    inner().MakeRowKeys(ranks, order);
   }
-  void SetGradients(size_t output, std::span<const float> g, std::span<const float> h) override {
-    inner_->SetGradients(output, g, h);
+  const uint64_t* RowKeysInPlace() override { return inner().RowKeysInPlace(); }
+  std::vector<GradientSum> StartVectorTree(std::span<const Grid> grids, RowSample sample) override {
+    return inner().StartVectorTree(grids, sample);
   }
-  ExponentVotes CountExponents(size_t output) override { return inner_->CountExponents(output); }
+  std::vector<LimbSum> SumByLeaf(const BinnedTree& latest, size_t output, const Grid& grid,
+                                 RowSample sample) override {
+    return inner().SumByLeaf(latest, output, grid, sample);
+  }
   GradientSum StartTree(size_t output, const Grid& grid, RowSample sample) override {
-    return inner_->StartTree(output, grid, sample);
+    return inner().StartTree(output, grid, sample);
   }
   NodeSplit SearchRoot(const SplitQuery& root, const SplitParams& params) override {
-    return inner_->SearchRoot(root, params);
+    return inner().SearchRoot(root, params);
   }
-  void FillMargins(size_t output, float margin) override { inner_->FillMargins(output, margin); }
-  void UseBaseMargins(size_t output) override { inner_->UseBaseMargins(output); }
-  std::vector<float> ReadMargins(size_t output) override { return inner_->ReadMargins(output); }
-  std::vector<RowIndex> ReadRowOrder(size_t depth) override { return inner_->ReadRowOrder(depth); }
+  std::vector<RowIndex> ReadRowOrder(size_t depth) override { return inner().ReadRowOrder(depth); }
   std::vector<uint32_t> ReadLeaves(const BinnedTree& latest) override {
-    return inner_->ReadLeaves(latest);
+    return inner().ReadLeaves(latest);
   }
 
  private:
-  std::unique_ptr<Workspace> inner_;
-  std::string stage_;
   bool has_leaves_ = false;
 };
 
-class FaultyValueTable final : public ValueTable {
+class FaultyValueTable final : public Relay<ValueTable> {
  public:
-  FaultyValueTable(std::unique_ptr<ValueTable> inner, std::string stage)
-      : inner_(std::move(inner)), stage_(std::move(stage)) {}
+  using Relay::Relay;
 
   void AddTrees(std::span<const FlatTree> trees) override {
-    if (stage_ != "evaluation") return inner_->AddTrees(trees);
+    if (stage() != "evaluation") return inner().AddTrees(trees);
     std::vector<FlatTree> wrong(trees.begin(), trees.end());
     FlatNode& root = wrong.front().nodes.front();
     root.missing_left ^= true;
     std::swap(root.left, root.right);
-    inner_->AddTrees(wrong);
+    inner().AddTrees(wrong);
   }
 
   std::vector<LimbSum> SumByLeaf(const FlatTree& tree, const Grid& grid) override {
-    std::vector<LimbSum> sums = inner_->SumByLeaf(tree, grid);
-    if (stage_ == "update") sums.back().g ^= int64_t{1} << 28;
+    std::vector<LimbSum> sums = inner().SumByLeaf(tree, grid);
+    if (stage() == "update") sums.back().g ^= int64_t{1} << 28;
     return sums;
   }
-
-  void ComputeGradients(const Loss& loss, size_t output, size_t target) override {
-    inner_->ComputeGradients(loss, output, target);
-  }
-  void SetGradients(size_t output, std::span<const float> g, std::span<const float> h) override {
-    inner_->SetGradients(output, g, h);
-  }
-  ExponentVotes CountExponents(size_t output) override { return inner_->CountExponents(output); }
-  RowGradients ReadGradients(size_t output) override { return inner_->ReadGradients(output); }
-  size_t rows() const override { return inner_->rows(); }
-  void SetMargins(size_t output, std::span<const float> margins) override {
-    inner_->SetMargins(output, margins);
-  }
-  void FillMargins(size_t output, float margin) override { inner_->FillMargins(output, margin); }
-  void UseBaseMargins(size_t output) override { inner_->UseBaseMargins(output); }
-  std::vector<float> ReadMargins(size_t output) override { return inner_->ReadMargins(output); }
-  ExactSum SumTerms(const Term& term) override { return inner_->SumTerms(term); }
-
- private:
-  std::unique_ptr<ValueTable> inner_;
-  std::string stage_;
 };
 
 class FaultyBackend final : public Backend {
@@ -184,6 +198,14 @@ class FaultyBackend final : public Backend {
   Fingerprints Fingerprint(const Dataset& dataset, std::span<const uint32_t> ranks) override {
     return inner_->Fingerprint(dataset, ranks);
   }
+
+  std::unique_ptr<QueryRanker> RankerOf(QueryTable table) override {
+    return inner_->RankerOf(std::move(table));
+  }
+  std::unique_ptr<RiskSets> RiskSetsOf(const RowData& data) override {
+    return inner_->RiskSetsOf(data);
+  }
+  std::unique_ptr<GradientEditor> MakeEditor() override { return inner_->MakeEditor(); }
 
   std::unique_ptr<LabelPasses> PassesOver(const RowData& data) override {
     return inner_->PassesOver(data);

@@ -10,6 +10,7 @@ _KERNELS = [
     "sort_kernel.cc",
     "split_kernel.cc",
     "sum_kernel.cc",
+    "team_kernels.cc",
 ]
 
 cc_library(
@@ -51,6 +52,8 @@ joinable_library(
         "histograms.h",
         "host_gradients.h",
         "host_margins.h",
+        "host_place.h",
+        "leaf_walk.h",
         "partition_kernel.h",
         "row_order.h",
         "simd.h",
@@ -58,6 +61,7 @@ joinable_library(
         "sorted_columns.h",
         "split_kernel.h",
         "sum_kernel.h",
+        "team_kernels.h",
     ],
     apart = _KERNELS,
     implementation_deps = [":kernel_sources"],
@@ -73,6 +77,7 @@ joinable_library(
         "//src/collective",
         "//src/data",
         "//src/numeric",
+        "//src/objective",
         "//src/rules",
         "//src/runtime",
         "//src/sketch",

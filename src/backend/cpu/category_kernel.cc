@@ -55,7 +55,7 @@ std::vector<uint64_t> StepsOf(Walk walk, std::span<const uint64_t> keys, size_t 
   };
   for (size_t i = 0; i < keys.size(); ++i) {
     // In the order in which equal weights are walked, as all empty bins have one.
-    const uint64_t key = walk == Walk::kFromLight ? keys[i] : ~keys[keys.size() - 1 - i];
+    const uint64_t key = KeyInWalk(walk, keys[walk == Walk::kFromLight ? i : keys.size() - 1 - i]);
     if (HWY_LIKELY(key >= limit)) continue;
     kept.push_back(key);
     if (kept.size() > 2 * length) trim();
@@ -77,9 +77,9 @@ void ScanColumn(const NodeSearch& node, uint32_t column, Split& best) {
   const std::vector<uint64_t> keys = KeysOf(scan, node);
   for (const Walk walk : {Walk::kFromLight, Walk::kFromHeavy}) {
     const std::vector<uint64_t> steps = StepsOf(walk, keys, scan.WalkLength());
-    IntegerPair<Integer> passed{};
+    typename CategoryScan<Integer>::Walked walked;
     for (uint32_t step = 0; step < steps.size(); ++step) {
-      scan.TryStep(walk, step, steps[step], passed, best);
+      scan.TryStep(walk, step, steps[step], walked, best);
     }
   }
 }

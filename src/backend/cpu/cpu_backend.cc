@@ -6,8 +6,12 @@
 #include "src/backend/cpu/cpu_value_table.h"
 #include "src/backend/cpu/cpu_workspace.h"
 #include "src/backend/cpu/gradient_kernels.h"
+#include "src/backend/cpu/host_place.h"
 #include "src/backend/cpu/sorted_columns.h"
 #include "src/backend/cpu/sum_kernel.h"
+#include "src/backend/gradient_editor_on.h"
+#include "src/backend/query_ranker_on.h"
+#include "src/backend/risk_sets_on.h"
 #include "src/runtime/error.h"
 
 namespace reproboost::cpu {
@@ -89,6 +93,20 @@ class CpuBackend final : public Backend {
   std::unique_ptr<Workspace> Bin(const Dataset& dataset, const Cuts& cuts,
                                  size_t outputs) override {
     return MakeWorkspace(dataset, cuts, outputs, target_, context_);
+  }
+
+  std::unique_ptr<QueryRanker> RankerOf(QueryTable table) override {
+    return std::make_unique<QueryRankerOn<HostPlace>>(HostPlace(context_, target_),
+                                                      std::move(table));
+  }
+
+  std::unique_ptr<RiskSets> RiskSetsOf(const RowData& data) override {
+    return std::make_unique<RiskSetsOn<HostPlace>>(HostPlace(context_, target_), data,
+                                                   std::make_shared<RowView>(data.view()));
+  }
+
+  std::unique_ptr<GradientEditor> MakeEditor() override {
+    return std::make_unique<GradientEditorOn<HostPlace>>(HostPlace(context_, target_));
   }
 
  private:

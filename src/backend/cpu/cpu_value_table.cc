@@ -32,15 +32,19 @@ class CpuValueTable final : public HostGradients<ValueTable> {
     context().ParallelForChunks({0, rows()}, kChunkRows, [&](Range chunk, size_t /*thread*/) {
       for (const FlatTree& tree : trees) {
         float* totals = margins(tree.output);
-        std::visit(
-            [&](auto view) {
-              for (size_t row = chunk.begin; row < chunk.end; ++row) {
-                totals[row] += LeafOf(tree.nodes.data(), tree.codes.data(), view, row)->value;
-              }
-            },
-            view_);
+        const auto add = [&](size_t row, uint32_t leaf) {
+          if (tree.width == 1) totals[row] += tree.nodes[leaf].value;
+          for (size_t k = 0; tree.width > 1 && k < tree.width; ++k) {
+            totals[k * rows() + row] += tree.vectors[leaf * tree.width + k];
+          }
+        };
+        std::visit([&](auto view) { ForEachLeaf(tree, view, chunk, add); }, view_);
       }
     });
+  }
+
+  void MixTrees(std::span<const MixedTree> trees, bool restarts) override {
+    std::visit([&](auto view) { MixOn(view, trees, restarts); }, view_);
   }
 
   std::vector<LimbSum> SumByLeaf(const FlatTree& tree, const Grid& grid) override {
@@ -68,15 +72,9 @@ class CpuValueTable final : public HostGradients<ValueTable> {
 
  private:
   std::vector<size_t> LeavesOf(const FlatTree& tree, Range chunk) const {
-    const FlatNode* root = tree.nodes.data();
     std::vector<size_t> leaves(chunk.size());
-    std::visit(
-        [&](auto view) {
-          for (size_t i = 0; i < leaves.size(); ++i) {
-            leaves[i] = LeafOf(root, tree.codes.data(), view, chunk.begin + i) - root;
-          }
-        },
-        view_);
+    const auto keep = [&](size_t row, uint32_t leaf) { leaves[row - chunk.begin] = leaf; };
+    std::visit([&](auto view) { ForEachLeaf(tree, view, chunk, keep); }, view_);
     return leaves;
   }
 

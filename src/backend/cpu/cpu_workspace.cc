@@ -31,29 +31,46 @@ class CpuWorkspace final : public HostGradients<Workspace> {
     histograms_.SetPolicies(policies);
   }
 
-  void MakeRowKeys(std::span<const uint32_t> ranks) override {
-    keys_ = RowKeysOf(dataset_, ranks, context());
+  void MakeRowKeys(std::span<const uint32_t> ranks, QueryOrder order) override {
+    keys_ = RowKeysOf(dataset_, ranks, context(), order);
+  }
+
+  const uint64_t* RowKeysInPlace() override { return keys_.data(); }
+
+  void MixTrees(std::span<const MixedTree> trees, bool restarts) override {
+    std::visit(
+        [&]<typename Bins>(Bins bins) {
+          MixOn(BinsAsValues<Bins>{bins, layout().columns.data()}, trees, restarts);
+        },
+        table_.by_column());
   }
 
   GradientSum StartTree(size_t output, const Grid& grid, RowSample sample) override {
+    return Start(output, {&grid, 1}, sample).front();
+  }
+
+  std::vector<GradientSum> StartVectorTree(std::span<const Grid> grids, RowSample sample) override {
+    return Start(0, grids, sample);
+  }
+
+  std::vector<LimbSum> SumByLeaf(const BinnedTree& latest, size_t output, const Grid& grid,
+                                 RowSample sample) override {
     limbs_.EnsureSize(grid.limbs * rows_.size());
-    histograms_.StartTree(grid, {limbs_.data(), rows_.size(), grid.limbs});
-    std::vector<GradientSum> by_thread(context().threads());
-    context().ParallelForChunks(rows_, kChunkRows, [&](Range rows, size_t thread) {
-      order_.Reset(rows);
-      std::array<LimbSum, kMaxLimbs> sums{};
-      for (int limb = 0; limb < grid.limbs; ++limb) {
-        Limb* limbs = &limbs_[InPlane(limb, rows).begin];
-        sums[limb] =
-            RoundGradients(simd_target(), g(output, rows), h(output, rows), grid, limb, limbs);
-        if (sample.KeepsAll()) continue;
-        sums[limb] = DropUnsampled(simd_target(), sample, {&keys_[rows.begin], rows.size()}, limbs);
-      }
-      by_thread[thread] += CombineLimbs(sums.data(), 1, grid.limbs);
+    context().ParallelForChunks(rows_, kChunkRows, [&](Range rows, size_t /*thread*/) {
+      Round(output, grid, sample, rows, 0);
     });
-    GradientSum total{};
-    for (const GradientSum& part : by_thread) total += part;
-    return total;
+    const size_t nodes = latest.nodes.size();
+    std::vector<LimbSum> sums(grid.limbs * nodes);
+    context().ParallelFor(sums.size(), [&](size_t i, size_t /*thread*/) {
+      if (!latest.nodes[i % nodes].is_leaf()) return;
+      const Range positions = latest.positions[i % nodes];
+      const Limb* limbs = limbs_.data() + i / nodes * rows_.size();
+      LimbSum sum{};
+      for (const RowIndex row : order_.rows().subspan(positions.begin, positions.size()))
+        sum += limbs[row].As<int64_t>();
+      sums[i] = sum;
+    });
+    return sums;
   }
 
   void AddTree(size_t output, const BinnedTree& latest) override {
@@ -98,6 +115,37 @@ class CpuWorkspace final : public HostGradients<Workspace> {
   }
 
  private:
+  // Into the planes from that one on.
+  GradientSum Round(size_t output, const Grid& grid, RowSample sample, Range rows, size_t plane) {
+    std::array<LimbSum, kMaxLimbs> sums{};
+    for (int limb = 0; limb < grid.limbs; ++limb) {
+      Limb* limbs = &limbs_[InPlane(plane + limb, rows).begin];
+      sums[limb] =
+          RoundGradients(simd_target(), g(output, rows), h(output, rows), grid, limb, limbs);
+      if (sample.KeepsAll()) continue;
+      sums[limb] = DropUnsampled(simd_target(), sample, {&keys_[rows.begin], rows.size()}, limbs);
+    }
+    return CombineLimbs(sums.data(), 1, grid.limbs);
+  }
+
+  std::vector<GradientSum> Start(size_t first_output, std::span<const Grid> grids,
+                                 RowSample sample) {
+    const size_t planes = grids.size() * grids.front().limbs;
+    limbs_.EnsureSize(planes * rows_.size());
+    histograms_.StartTree(grids, {limbs_.data(), rows_.size(), static_cast<int>(planes)});
+    std::vector<GradientSum> by_thread(context().threads() * grids.size());
+    context().ParallelForChunks(rows_, kChunkRows, [&](Range rows, size_t thread) {
+      order_.Reset(rows);
+      for (size_t k = 0; k < grids.size(); ++k) {
+        by_thread[thread * grids.size() + k] +=
+            Round(first_output + k, grids[k], sample, rows, k * grids[k].limbs);
+      }
+    });
+    std::vector<GradientSum> totals(grids.size());
+    for (size_t i = 0; i < by_thread.size(); ++i) totals[i % grids.size()] += by_thread[i];
+    return totals;
+  }
+
   const Dataset& dataset_;
   Workers& workers_;
   Range rows_;

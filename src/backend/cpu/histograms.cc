@@ -55,16 +55,17 @@ Histograms::Histograms(const BinnedTable& table, Workers& workers, SimdTarget ta
       workers_(workers),
       target_(target),
       context_(context),
-      builder_(table, target, context) {}
+      builder_(table, target, context),
+      vector_splits_(HostPlace(context, target), table.layout()) {}
 
 void Histograms::SetPolicies(std::span<const ColumnPolicy> policies) {
   policies_.assign(policies.begin(), policies.end());
 }
 
-void Histograms::StartTree(const Grid& grid, TreeLimbs limbs) {
-  grid_ = grid;
+void Histograms::StartTree(std::span<const Grid> grids, TreeLimbs limbs) {
+  grids_.assign(grids.begin(), grids.end());
   limbs_ = limbs;
-  pool_.SetLength(table_.layout().slots * grid.limbs);
+  pool_.SetLength(table_.layout().slots * limbs.count);
 }
 
 std::vector<NodeSplit> Histograms::BuildAndSearch(std::span<const HistogramTask> tasks,
@@ -78,14 +79,14 @@ std::vector<NodeSplit> Histograms::BuildAndSearch(std::span<const HistogramTask>
     nodes.push_back(
         {row_order.subspan(positions.begin, positions.size()), pool_.At(queries[node].histogram)});
   }
-  std::deque<Search> searches;
-  for (const SplitQuery& query : queries) {
-    searches.emplace_back(
-        target_,
-        NodeSearch{query.total, pool_.At(query.histogram), layout.slots, layout.columns.data(),
-                   policies_.data(), query.columns.empty() ? nullptr : query.columns.data(),
-                   query.bounds, grid_, params});
+  if (!queries.front().outputs.empty()) {
+    BuildOverWorkers(nodes, tasks, queries);
+    return vector_splits_.Search(
+        tasks, queries, [&](HistogramId id) { return pool_.At(id); }, grids_,
+        SearchOf(queries.front(), params));
   }
+  std::deque<Search> searches;
+  for (const SplitQuery& query : queries) searches.emplace_back(target_, SearchOf(query, params));
   const auto search = [&](const HistogramTask& task, Range columns) {
     searches[task.node].Scan(columns);
     if (!task.sibling) return;
@@ -97,10 +98,7 @@ std::vector<NodeSplit> Histograms::BuildAndSearch(std::span<const HistogramTask>
     builder_.Build(nodes, limbs_,
                    [&](size_t task, const Panel& panel) { search(tasks[task], panel.columns); });
   } else {
-    builder_.Build(nodes, limbs_, nullptr);
-    AddOtherWorkers(
-        tasks, queries, workers_, [&](HistogramId id) { return Read(id); },
-        [&](HistogramId id, auto sums) { std::ranges::copy(sums, pool_.At(id)); });
+    BuildOverWorkers(nodes, tasks, queries);
     const Range all{0, layout.columns.size()};
     const size_t chunk_columns = CeilDiv(all.size(), CeilDiv(layout.slots, kChunkSlots));
     const size_t chunks = all.ChunkCount(chunk_columns);
@@ -123,16 +121,38 @@ std::vector<LimbSum> Histograms::Read(HistogramId histogram) const {
   return {pool_.At(histogram), pool_.At(histogram) + pool_.length()};
 }
 
+void Histograms::BuildOverWorkers(std::span<const NodeRows> nodes,
+                                  std::span<const HistogramTask> tasks,
+                                  std::span<const SplitQuery> queries) {
+  builder_.Build(nodes, limbs_, nullptr);
+  AddOtherWorkers(
+      tasks, queries, workers_, [&](HistogramId id) { return Read(id); },
+      [&](HistogramId id, auto sums) { std::ranges::copy(sums, pool_.At(id)); });
+}
+
+NodeSearch Histograms::SearchOf(const SplitQuery& query, const SplitParams& params) const {
+  const BinLayout& layout = table_.layout();
+  return {query.total,
+          pool_.At(query.histogram),
+          layout.slots,
+          layout.columns.data(),
+          policies_.data(),
+          query.columns.empty() ? nullptr : query.columns.data(),
+          query.bounds,
+          grids_.front(),
+          params};
+}
+
 bool Histograms::CanSearchWhileBuilding() const {
   return workers_.is_alone() && std::ranges::all_of(table_.panels(), [&](const Panel& panel) {
-           return panel.slots.size() * grid_.limbs <= kCachedSlots;
+           return panel.slots.size() * limbs_.count <= kCachedSlots;
          });
 }
 
 void Histograms::Subtract(HistogramId parent, HistogramId child, Range columns) const {
   const BinLayout& layout = table_.layout();
   const Range slots = layout.SlotsOf(columns);
-  for (int limb = 0; limb < grid_.limbs; ++limb) {
+  for (int limb = 0; limb < limbs_.count; ++limb) {
     LimbSum* from = pool_.At(parent) + limb * layout.slots;
     const LimbSum* less = pool_.At(child) + limb * layout.slots;
     for (size_t slot = slots.begin; slot < slots.end; ++slot) from[slot] = from[slot] - less[slot];

@@ -7,6 +7,7 @@
 
 #include "src/backend/cpu/gradient_kernels.h"
 #include "src/backend/cpu/host_margins.h"
+#include "src/backend/cpu/leaf_walk.h"
 #include "src/backend/gradient_margins.h"
 
 namespace reproboost::cpu {
@@ -16,15 +17,26 @@ template <typename Interface>
 class HostGradients : public HostMargins<Interface> {
  public:
   HostGradients(const RowData& data, size_t outputs, SimdTarget target, const Context& context)
-      : HostMargins<Interface>(data, outputs, context),
+      : HostMargins<Interface>(data, outputs, target, context),
         target_(target),
         size_(outputs * data.rows()) {}
 
-  void ComputeGradients(const Loss& loss, size_t output, size_t target) final {
+  GradientJob JobFor(size_t output, size_t target) final {
     Allocate();
     const Range all{0, this->rows()};
-    const GradientJob job{all.size(),      this->margins(output), this->labels(target),
-                          this->weights(), g(output, all).data(), h(output, all).data()};
+    return {all.size(),      this->margins(output), this->labels(target),
+            this->weights(), g(output, all).data(), h(output, all).data(),
+            this->bounds()};
+  }
+
+  void AddMix(int exponent) final {
+    this->place().ForEach("add mixed trees", size_,
+                          AddMixedUnits{mix_.data(), exponent, this->margins(0)});
+  }
+
+  void ComputeGradients(const Loss& loss, size_t output, size_t target) final {
+    const GradientJob job = JobFor(output, target);
+    const Range all{0, job.rows};
     this->context().ParallelForChunks(all, this->kChunkRows, [&](Range rows, size_t /*thread*/) {
       cpu::ComputeGradients(target_, loss, job, rows);
     });
@@ -58,6 +70,23 @@ class HostGradients : public HostMargins<Interface> {
 
  protected:
   SimdTarget simd_target() const { return target_; }
+
+  template <typename View>
+  void MixOn(View view, std::span<const MixedTree> trees, bool restarts) {
+    if (restarts) mix_.assign(size_, {});
+    const size_t rows = this->rows();
+    this->context().ParallelForChunks(
+        {0, rows}, this->kChunkRows, [&](Range chunk, size_t /*thread*/) {
+          for (const MixedTree& mixed : trees) {
+            LeafUnits* sums = mix_.data() + mixed.tree.output * rows;
+            const size_t width = mixed.tree.width;
+            ForEachLeaf(mixed.tree, view, chunk, [&](size_t row, uint32_t leaf) {
+              AddLeafUnits(sums + row, rows, &mixed.units[leaf * width], width);
+            });
+          }
+        });
+  }
+
   std::span<float> g(size_t output, Range rows) { return g_.span(InPlane(output, rows)); }
   std::span<float> h(size_t output, Range rows) { return h_.span(InPlane(output, rows)); }
 
@@ -76,6 +105,7 @@ class HostGradients : public HostMargins<Interface> {
   size_t size_;
   HostBuffer<float> g_;
   HostBuffer<float> h_;
+  std::vector<LeafUnits> mix_;
 };
 
 }  // namespace reproboost::cpu

@@ -5,6 +5,7 @@
 #include <span>
 #include <vector>
 
+#include "src/backend/cpu/host_place.h"
 #include "src/backend/margins.h"
 #include "src/data/row_data.h"
 #include "src/runtime/context.h"
@@ -16,8 +17,12 @@ namespace reproboost::cpu {
 template <typename Interface>
 class HostMargins : public Interface {
  public:
-  HostMargins(const RowData& data, size_t outputs, const Context& context)
-      : data_(data), outputs_(outputs), context_(context), margins_(outputs * data.rows()) {}
+  HostMargins(const RowData& data, size_t outputs, SimdTarget target, const Context& context)
+      : data_(data),
+        outputs_(outputs),
+        context_(context),
+        place_(context, target),
+        margins_(outputs * data.rows()) {}
 
   size_t rows() const final { return data_.rows(); }
 
@@ -35,17 +40,11 @@ class HostMargins : public Interface {
     return {margins(output), margins(output) + rows()};
   }
 
+  const float* MarginsInPlace() final { return margins(0); }
+
   ExactSum SumTerms(const Term& term) final {
-    const Term::Rows all{rows(), outputs_, margins(0), labels(0), weights()};
-    std::vector<ExactSum> by_thread(context_.threads());
-    context_.ParallelForChunks({0, rows()}, kChunkRows, [&](Range chunk, size_t thread) {
-      ExactSum sum;
-      for (size_t row = chunk.begin; row < chunk.end; ++row) sum.Add(term.Weighted(all, row));
-      by_thread[thread].Merge(sum.words());
-    });
-    ExactSum total;
-    for (const ExactSum& part : by_thread) total.Merge(part.words());
-    return total;
+    const Term::Rows all{rows(), outputs_, margins(0), labels(0), weights(), bounds()};
+    return place_.Sum("sum a metric", rows(), [&](size_t row) { return term.Weighted(all, row); });
   }
 
  protected:
@@ -53,13 +52,16 @@ class HostMargins : public Interface {
 
   const Context& context() const { return context_; }
   float* margins(size_t output) { return margins_.data() + output * rows(); }
-  const float* labels(size_t target) const { return data_.Labels(target).data(); }
+  const float* labels(size_t target) const { return data_.labels().data() + target * rows(); }
   const float* weights() const { return data_.view().weights; }
+  const float* bounds() const { return data_.view().bounds; }
+  const HostPlace& place() const { return place_; }
 
  private:
   const RowData& data_;
   size_t outputs_;
   const Context& context_;
+  HostPlace place_;
   HostBuffer<float> margins_;
 };
 

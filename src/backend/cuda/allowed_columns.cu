@@ -31,8 +31,8 @@ class DrawnColumns {
   __device__ bool Has(uint32_t column) const {
     bool has = true;
     for (size_t draw = 0; draw < draws_.size(); ++draw) {
-      has = has &&
-            (limits_[draw] == kAll || draws_[draw].Ticket(policies_[column].rank) <= limits_[draw]);
+      has =
+          has && (limits_[draw] == kAll || draws_[draw].Ticket(policies_[column]) <= limits_[draw]);
     }
     return has;
   }

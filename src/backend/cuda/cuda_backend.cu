@@ -8,6 +8,7 @@
 #include "src/backend/cuda/device_labels.h"
 #include "src/backend/cuda/exact_terms.h"
 #include "src/backend/cuda/row_hashes.h"
+#include "src/backend/cuda/row_passes.h"
 
 namespace reproboost::RB_CUDA_NAMESPACE {
 namespace {
@@ -88,9 +89,11 @@ class CudaBackend final : public Backend {
     return SortColumns(device_, CollectColumns(device_, dataset, *rows_.Of(dataset), columns));
   }
 
-  // Features on the host are cheaper to hash there than to copy again.
+  // Features on the host are cheaper to hash there than to copy again. Queries are there too.
   Fingerprints Fingerprint(const Dataset& dataset, std::span<const uint32_t> ranks) override {
-    if (dataset.on_device() == nullptr) return FingerprintOnHost(dataset, ranks, device_.context());
+    if (dataset.on_device() == nullptr || dataset.queries() != nullptr) {
+      return FingerprintOnHost(dataset, ranks, device_.context());
+    }
     const Device::Scope scope(device_);
     return FingerprintOn(device_, dataset, *rows_.Of(dataset), ranks);
   }
@@ -119,6 +122,21 @@ class CudaBackend final : public Backend {
     BinningSorter sorter(device_, Limits(), *rows, codes);
     cuts = ComputeCuts(dataset, max_bin, sorter);
     return MakeWorkspace(device_, dataset, rows, cuts, std::move(codes), outputs);
+  }
+
+  std::unique_ptr<QueryRanker> RankerOf(QueryTable table) override {
+    const Device::Scope scope(device_);
+    return MakeRanker(device_, std::move(table));
+  }
+
+  std::unique_ptr<RiskSets> RiskSetsOf(const RowData& data) override {
+    const Device::Scope scope(device_);
+    return MakeRiskSets(device_, data, rows_.Of(data));
+  }
+
+  std::unique_ptr<GradientEditor> MakeEditor() override {
+    const Device::Scope scope(device_);
+    return MakeGradientEditor(device_);
   }
 
  private:

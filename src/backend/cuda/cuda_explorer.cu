@@ -171,7 +171,8 @@ class DeviceExplorer final : public TreeExplorer {
     Gradients& gradients = kernels_.gradients;
     ChooseGridOn(device_, job, gradients.CountExponents(output));
     MakeRoot(device_, job,
-             gradients.Round(output, &job.state->grid, job.limbs, sample.Rows(), job.order.At(0)));
+             gradients.Round({output, output + 1}, &job.state->grid, job.limbs, sample.Rows(),
+                             job.order.At(0)));
     SearchFresh(job, sample, 1, 1);
     for (size_t step = 0, parents = 1;;) {
       for (const size_t end = std::min(step + shape.steps_per_wait, shape.steps); step < end;

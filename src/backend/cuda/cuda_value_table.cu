@@ -21,11 +21,22 @@ __global__ void StoreTileKernel(DeviceDenseTile tile, size_t columns, float* val
   }
 }
 
+struct AddTreeJob {
+  const FlatNode* nodes;
+  const float* codes;
+  size_t width;
+  const float* vectors;
+  float* margins;
+  size_t rows;
+};
+
 template <typename View>
-__global__ void AddTreeKernel(const FlatNode* nodes, const float* codes, View view, Range rows,
-                              float* margins) {
+__global__ void AddTreeKernel(AddTreeJob job, View view, Range rows) {
   for (size_t row = rows.begin + ThreadIndex(); row < rows.end; row += ThreadCount()) {
-    margins[row] += LeafOf(nodes, codes, view, row)->value;
+    const FlatNode* leaf = LeafOf(job.nodes, job.codes, view, row);
+    const float* values =
+        job.width == 1 ? &leaf->value : job.vectors + (leaf - job.nodes) * job.width;
+    for (size_t k = 0; k < job.width; ++k) job.margins[k * job.rows + row] += values[k];
   }
 }
 
@@ -53,9 +64,7 @@ __global__ void SumByLeafKernel(LeafSumJob job, View view, Range rows) {
 class CudaValueTable final : public DeviceGradients<ValueTable> {
  public:
   CudaValueTable(const Device& device, const Dataset& dataset, ResidentRows rows, size_t outputs)
-      : DeviceGradients(device, dataset, std::move(rows), outputs),
-        columns_(dataset.columns()),
-        outputs_(outputs) {
+      : DeviceGradients(device, dataset, std::move(rows), outputs), columns_(dataset.columns()) {
     dataset.is_sparse() ? StoreSparse(dataset) : StoreDense(dataset);
   }
 
@@ -63,11 +72,18 @@ class CudaValueTable final : public DeviceGradients<ValueTable> {
     const Device::Scope scope(device());
     ForEachPage([&]<typename View>(Range page, View view) {
       for (const FlatTree& tree : trees) {
+        const AddTreeJob job{nodes_.Upload(tree.nodes),     codes_.Upload(tree.codes), tree.width,
+                             vectors_.Upload(tree.vectors), margins(tree.output),      rows()};
         device().Launch("run a tree on values", AddTreeKernel<View>,
-                        device().ThreadEach(page.size()), nodes_.Upload(tree.nodes),
-                        codes_.Upload(tree.codes), view, page, margins(tree.output));
+                        device().ThreadEach(page.size()), job, view, page);
       }
     });
+  }
+
+  void MixTrees(std::span<const MixedTree> trees, bool restarts) override {
+    const Device::Scope scope(device());
+    if (restarts) mix().Restart();
+    ForEachPage([&](Range page, auto view) { mix().Add(trees, page, view); });
   }
 
   std::vector<LimbSum> SumByLeaf(const FlatTree& tree, const Grid& grid) override {
@@ -87,7 +103,7 @@ class CudaValueTable final : public DeviceGradients<ValueTable> {
  private:
   // An evaluation set never needs them.
   Gradients& gradients() override {
-    return gradients_ ? *gradients_ : gradients_.emplace(device(), rows(), outputs_);
+    return gradients_ ? *gradients_ : gradients_.emplace(device(), rows(), outputs());
   }
 
   template <typename Visit>
@@ -126,12 +142,13 @@ class CudaValueTable final : public DeviceGradients<ValueTable> {
   }
 
   size_t columns_;
-  size_t outputs_;
+
   PagedArray<float> dense_{device()};  // One of these two has no pages.
   PagedArray<ValueEntry> sparse_{device()};
   DeviceBuffer<size_t> offsets_{device()};
   DeviceBuffer<FlatNode> nodes_{device()};
   DeviceBuffer<float> codes_{device()};
+  DeviceBuffer<float> vectors_{device()};
   std::optional<Gradients> gradients_;
   DeviceBuffer<LimbSum> sums_{device()};
 };

@@ -28,14 +28,35 @@ class CudaWorkspace final : public DeviceGradients<Workspace> {
     kernels_.search.SetPolicies(policies);
   }
 
-  void MakeRowKeys(std::span<const uint32_t> ranks) override {
+  void MakeRowKeys(std::span<const uint32_t> ranks, QueryOrder order) override {
     const Device::Scope scope(device());
-    MakeRowKeysOn(device(), dataset_, data(), ranks, gradients().row_keys());
+    MakeRowKeysOn(device(), dataset_, data(), ranks, order, gradients().row_keys());
+  }
+
+  const uint64_t* RowKeysInPlace() override { return gradients().row_keys().data(); }
+
+  void MixTrees(std::span<const MixedTree> trees, bool restarts) override {
+    const Device::Scope scope(device());
+    if (restarts) mix().Restart();
+    kernels_.table.ForEachPageByColumn([&]<typename Bins>(Range page, Bins bins) {
+      mix().Add(trees, page, BinsAsValues<Bins>{bins, kernels_.table.device_columns()});
+    });
   }
 
   GradientSum StartTree(size_t output, const Grid& grid, RowSample sample) override {
     const Device::Scope scope(device());
-    return levels_.StartTree(output, grid, sample);
+    return levels_.StartTree(output, {&grid, 1}, sample).front();
+  }
+
+  std::vector<GradientSum> StartVectorTree(std::span<const Grid> grids, RowSample sample) override {
+    const Device::Scope scope(device());
+    return levels_.StartTree(0, grids, sample);
+  }
+
+  std::vector<LimbSum> SumByLeaf(const BinnedTree& latest, size_t output, const Grid& grid,
+                                 RowSample sample) override {
+    const Device::Scope scope(device());
+    return leaves_.Sum(latest, gradients(), output, grid, sample);
   }
 
   void AddTree(size_t output, const BinnedTree& latest) override {

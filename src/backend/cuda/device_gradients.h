@@ -4,6 +4,7 @@
 #include <span>
 
 #include "src/backend/cuda/device_margins.h"
+#include "src/backend/cuda/device_mix.h"
 #include "src/backend/cuda/gradients.h"
 
 namespace reproboost::RB_CUDA_NAMESPACE {
@@ -14,11 +15,22 @@ class DeviceGradients : public DeviceMargins<Interface> {
  public:
   using DeviceMargins<Interface>::DeviceMargins;
 
-  void ComputeGradients(const Loss& loss, size_t output, size_t target) final {
+  GradientJob JobFor(size_t output, size_t target) final {
     const Device::Scope scope(this->device());
     const RowView& data = this->data();
-    gradients().Compute(loss, {data.count, this->margins(output), data.labels + target * data.count,
-                               data.weights, gradients().g(output), gradients().h(output)});
+    return {data.count,   this->margins(output), data.labels + target * data.count,
+            data.weights, gradients().g(output), gradients().h(output),
+            data.bounds};
+  }
+
+  void ComputeGradients(const Loss& loss, size_t output, size_t target) final {
+    const Device::Scope scope(this->device());
+    gradients().Compute(loss, JobFor(output, target));
+  }
+
+  void AddMix(int exponent) final {
+    const Device::Scope scope(this->device());
+    mix_.AddTo(this->margins(0), exponent);
   }
 
   void SetGradients(size_t output, std::span<const float> g, std::span<const float> h) final {
@@ -40,6 +52,10 @@ class DeviceGradients : public DeviceMargins<Interface> {
 
  protected:
   virtual Gradients& gradients() = 0;
+  DeviceMix& mix() { return mix_; }
+
+ private:
+  DeviceMix mix_{this->device(), this->rows(), this->outputs()};
 };
 
 }  // namespace reproboost::RB_CUDA_NAMESPACE

@@ -93,9 +93,11 @@ class DeviceLabels final : public LabelPasses {
     return weights;
   }
 
-  std::unique_ptr<LocalDistributions> Sort() override {
+  std::unique_ptr<LocalDistributions> Sort(size_t target) override {
     const Device::Scope scope(device_);
-    return SortColumns(device_, CollectLabels(device_, *rows_));
+    RowView rows = *rows_;
+    rows.labels += target * rows.count;
+    return SortColumns(device_, CollectLabels(device_, rows));
   }
 
  private:

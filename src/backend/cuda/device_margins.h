@@ -49,10 +49,13 @@ class DeviceMargins : public Interface {
     return device_.Download(margins(output), rows());
   }
 
+  const float* MarginsInPlace() final { return margins(0); }
+
   ExactSum SumTerms(const Term& term) final {
     const Device::Scope scope(device_);
-    return SumTermsOnDevice(device_, term,
-                            {rows(), outputs_, margins(0), data_->labels, data_->weights}, words_);
+    return SumTermsOnDevice(
+        device_, term, {rows(), outputs_, margins(0), data_->labels, data_->weights, data_->bounds},
+        words_);
   }
 
   // Workers merge their scores on the host.
@@ -65,6 +68,7 @@ class DeviceMargins : public Interface {
  protected:
   const Device& device() const { return device_; }
   const RowView& data() const { return *data_; }
+  size_t outputs() const { return outputs_; }
   float* margins(size_t output) const { return margins_.data() + output * rows(); }
 
  private:

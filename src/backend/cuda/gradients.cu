@@ -59,6 +59,8 @@ Gradients::Gradients(const Device& device, size_t rows, size_t outputs)
 void Gradients::Compute(const Loss& loss, const GradientJob& job) {
   std::visit(
       [&](auto chosen) {
+        if constexpr (std::is_same_v<decltype(chosen), Expectiles>)
+          chosen.alphas = alphas_.Upload(std::span(chosen.alphas, chosen.count));
         device_.Launch("compute gradients", GradientKernel<decltype(chosen)>,
                        device_.ThreadEach(rows_), chosen, job);
       },
@@ -73,14 +75,17 @@ const ExponentVotes* Gradients::CountExponents(size_t output) {
   return votes_.data();
 }
 
-const LimbSum* Gradients::Round(size_t output, const Grid* grid, int limbs, RowSample sample,
+const LimbSum* Gradients::Round(Range outputs, const Grid* grids, int limbs, RowSample sample,
                                 RowIndex* order) {
-  if (limbs_.size() < limbs * rows_) limbs_.Resize(limbs * rows_);
-  LimbSum* sums = sums_.Zeros(kMaxLimbs);
-  const RoundJob job{g(output), h(output), rows_, grid, sample, keys_.data(), order};
-  for (int limb = 0; limb < limbs; ++limb) {
-    device_.Launch("round gradients", RoundKernel, device_.ThreadEach(rows_), job, limb,
-                   limbs_.data() + limb * rows_, sums + limb);
+  const size_t planes = outputs.size() * limbs;
+  if (limbs_.size() < planes * rows_) limbs_.Resize(planes * rows_);
+  LimbSum* sums = sums_.Zeros(planes + kMaxLimbs);
+  for (size_t plane = 0; plane < planes; ++plane) {
+    const size_t output = outputs.begin + plane / limbs;
+    const RoundJob job{g(output), h(output),    rows_, grids + plane / limbs,
+                       sample,    keys_.data(), order};
+    device_.Launch("round gradients", RoundKernel, device_.ThreadEach(rows_), job,
+                   static_cast<int>(plane % limbs), limbs_.data() + plane * rows_, sums + plane);
   }
   return sums;
 }

@@ -21,7 +21,8 @@ class Gradients {
   const ExponentVotes* CountExponents(size_t output);
   // Returns each limb's sum over all rows, and puts the rows in their own order. The grid has that
   // many limbs, or else none, and then nothing is done.
-  const LimbSum* Round(size_t output, const Grid* grid, int limbs, RowSample sample,
+  // With several outputs, each has its own grid, and their limbs and sums follow one another.
+  const LimbSum* Round(Range outputs, const Grid* grids, int limbs, RowSample sample,
                        RowIndex* order);
 
  private:
@@ -33,6 +34,7 @@ class Gradients {
   DeviceBuffer<Limb> limbs_{device_};
   DeviceBuffer<ExponentVotes> votes_{device_};
   DeviceBuffer<LimbSum> sums_{device_};
+  DeviceBuffer<float> alphas_{device_};
 };
 
 }  // namespace reproboost::RB_CUDA_NAMESPACE

@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <vector>
 #include "src/backend/cuda/binned_table.h"
+#include "src/backend/cuda/gradients.h"
 #include "src/rules/binned_tree.h"
 
 namespace reproboost::RB_CUDA_NAMESPACE {
@@ -16,14 +17,19 @@ class Leaves {
 
   void AddTo(float* margins, const BinnedTree& tree);
   std::vector<uint32_t> OfEachRow(const BinnedTree& tree);
+  std::vector<LimbSum> Sum(const BinnedTree& tree, Gradients& gradients, size_t output,
+                           const Grid& grid, RowSample sample);
 
  private:
-  void Walk(const BinnedTree& tree, float* margins, uint32_t* leaves);
+  // Calls visit(row, leaf, node) on the device.
+  template <typename Visit>
+  void Walk(const char* name, const BinnedTree& tree, Visit visit);
 
   const Device& device_;
   const BinnedTable& table_;
   size_t rows_;
   DeviceBuffer<std::byte> tree_{device_};
+  DeviceBuffer<LimbSum> sums_{device_};
 };
 
 }  // namespace reproboost::RB_CUDA_NAMESPACE

@@ -20,12 +20,20 @@ Levels::Levels(TreeKernels& kernels, Workers& workers)
       workers_(workers),
       pool_([this](size_t size) { return DeviceBuffer<LimbSum>(device_, size); }) {}
 
-GradientSum Levels::StartTree(size_t output, const Grid& grid, RowSample sample) {
-  limbs_ = grid.limbs;
-  pool_.SetLength(kernels_.table.layout().slots * limbs_);
-  const LimbSum* sums = kernels_.gradients.Round(output, grid_.Upload({&grid, 1}), limbs_, sample,
-                                                 kernels_.order.view().At(0));
-  return CombineLimbs(device_.Download(sums, limbs_).data(), 1, limbs_);
+std::vector<GradientSum> Levels::StartTree(size_t first_output, std::span<const Grid> grids,
+                                           RowSample sample) {
+  const int limbs = grids.front().limbs;
+  grids_.assign(grids.begin(), grids.end());
+  planes_ = limbs * static_cast<int>(grids.size());
+  pool_.SetLength(kernels_.table.layout().slots * planes_);
+  const std::vector<LimbSum> sums = device_.Download(
+      kernels_.gradients.Round({first_output, first_output + grids.size()}, grid_.Upload(grids),
+                               limbs, sample, kernels_.order.view().At(0)),
+      planes_);
+  std::vector<GradientSum> totals;
+  for (size_t first = 0; first < sums.size(); first += limbs)
+    totals.push_back(CombineLimbs(&sums[first], 1, limbs));
+  return totals;
 }
 
 NodeSplit Levels::SearchRoot(const SplitQuery& root, const SplitParams& params) {
@@ -82,7 +90,7 @@ void Levels::Sum(std::span<const HistogramTask> tasks, std::span<const SplitQuer
   const TaskList<SumTask> list{sums_.Upload(sums), sums.size()};
   device_.Launch("clear histograms", ClearKernel, device_.ThreadEach(sums.size() * pool_.length()),
                  list, pool_.length());
-  kernels_.histograms.Sum(list, kernels_.gradients.limbs(), limbs_);
+  kernels_.histograms.Sum(list, kernels_.gradients.limbs(), planes_);
   AddOtherWorkers(
       tasks, queries, workers_, [&](HistogramId id) { return ReadHistogram(id); },
       [&](HistogramId id, std::span<const LimbSum> all) { device_.CopyIn(all, pool_.At(id)); });
@@ -92,6 +100,15 @@ std::vector<NodeSplit> Levels::Search(std::span<const HistogramTask> tasks,
                                       std::span<const SplitQuery> queries,
                                       const SplitParams& params) {
   SplitSearch& search = kernels_.search;
+  if (!queries.front().outputs.empty()) {
+    NodeSearch common{};
+    common.slots = kernels_.table.layout().slots;
+    common.columns = kernels_.table.device_columns();
+    common.policies = search.policies();
+    common.params = params;
+    return vector_splits_.Search(
+        tasks, queries, [&](HistogramId id) { return pool_.At(id); }, grids_, common);
+  }
   const size_t words = search.code_words();
   Split* best = best_.EnsureDefined(queries.size());
   BitWord* codes = right_codes_.Zeros(queries.size() * words);
@@ -106,7 +123,7 @@ std::vector<NodeSplit> Levels::Search(std::span<const HistogramTask> tasks,
     if (sibling) searches[*sibling].sibling = searches[node].histogram;
   }
   search.Run({searches_.Upload(searches), searches.size()}, allowed_.Upload(allowed), grid_.data(),
-             limbs_, params);
+             planes_, params);
 
   const BitSet sets = right_codes_.Download(queries.size() * words);
   std::vector<NodeSplit> splits;

@@ -2,8 +2,10 @@
 
 #include <span>
 #include <vector>
+#include "src/backend/cuda/device_place.h"
 #include "src/backend/cuda/tree_kernels.h"
 #include "src/backend/histogram_pool.h"
+#include "src/backend/vector_splits_on.h"
 
 namespace reproboost::RB_CUDA_NAMESPACE {
 
@@ -13,7 +15,9 @@ class Levels {
  public:
   Levels(TreeKernels& kernels, Workers& workers);
 
-  GradientSum StartTree(size_t output, const Grid& grid, RowSample sample);
+  // With a grid for each output, from that one on.
+  std::vector<GradientSum> StartTree(size_t first_output, std::span<const Grid> grids,
+                                     RowSample sample);
   NodeSplit SearchRoot(const SplitQuery& root, const SplitParams& params);
   LevelResult SplitLevel(const Level& level, const SplitParams& params);
   std::vector<LimbSum> ReadHistogram(HistogramId histogram) const;
@@ -29,7 +33,8 @@ class Levels {
   TreeKernels& kernels_;
   const Device& device_;
   Workers& workers_;
-  int limbs_ = 1;
+  std::vector<Grid> grids_;
+  int planes_ = 1;  // The limbs of all outputs.
   HistogramPool<DeviceBuffer<LimbSum>> pool_;
   DeviceBuffer<Grid> grid_{device_};
   DeviceBuffer<PartitionTask> partitions_{device_};
@@ -38,6 +43,7 @@ class Levels {
   DeviceBuffer<BitWord> allowed_{device_};
   DeviceBuffer<BitWord> right_codes_{device_};
   DeviceBuffer<Split> best_{device_};
+  VectorSplitsOn<DevicePlace> vector_splits_{DevicePlace(device_), kernels_.table.layout()};
 };
 
 }  // namespace reproboost::RB_CUDA_NAMESPACE

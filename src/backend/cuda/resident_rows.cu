@@ -5,6 +5,7 @@ namespace {
 
 struct Resident {
   RowBuffers buffers;
+  DeviceBuffer<float> bounds;
   std::shared_ptr<const DeviceRows> given = {};
   RowView view = {};
 };
@@ -12,7 +13,8 @@ struct Resident {
 }  // namespace
 
 ResidentRows RowsOn(const Device& device, const RowData& data) {
-  const auto own = std::make_shared<Resident>(Resident{RowBuffers(device)});
+  const auto own =
+      std::make_shared<Resident>(Resident{RowBuffers(device), DeviceBuffer<float>(device)});
   if (const auto& given = data.rows_on_device(); given && given->ordinal() == device.ordinal()) {
     own->given = given;
     own->view = given->view();
@@ -24,6 +26,7 @@ ResidentRows RowsOn(const Device& device, const RowData& data) {
     own->buffers.ids.Upload(data.ids());
     own->view = own->buffers.ViewOf(data.rows(), data.fields());
   }
+  own->view.bounds = own->bounds.Upload(data.bounds());
   return {own, &own->view};
 }
 

@@ -128,14 +128,15 @@ __global__ void FingerprintKernel(DeviceDenseTile tile, RankedCells ranked, RowV
 }  // namespace
 
 void MakeRowKeysOn(const Device& device, const Dataset& dataset, const RowView& data,
-                   std::span<const uint32_t> ranks, DeviceBuffer<uint64_t>& keys) {
+                   std::span<const uint32_t> ranks, QueryOrder order,
+                   DeviceBuffer<uint64_t>& keys) {
   const LaunchShape each_row = device.ThreadEach(data.count);
   if (dataset.fields().ids != 0) {
     return device.Launch("make row keys", IdKeysKernel, each_row, data, keys.Resize(data.count));
   }
-  // Identical rows are numbered over all workers, who meet on the host.
-  if (!dataset.workers().is_alone()) {
-    keys.Upload(RowKeysOf(dataset, ranks, device.context()));
+  // Identical rows are numbered over all workers, who meet on the host. Queries are there too.
+  if (!dataset.workers().is_alone() || dataset.queries() != nullptr) {
+    keys.Upload(RowKeysOf(dataset, ranks, device.context(), order));
     return;
   }
   DeviceBuffer<SetHash> contents(device, data.count);

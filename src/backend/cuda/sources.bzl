@@ -5,6 +5,7 @@ def _here(names):
 
 CUDA_SOURCES = _here([
     "allowed_columns.cu",
+    "row_passes.cu",
     "binned_table.cu",
     "borrowing.cu",
     "column_codes.cu",

@@ -75,10 +75,10 @@ __device__ void WalkCategories(const CategoryScan<Integer>& scan, Walk walk, Spl
   };
   const Range all{0, scan.column().bins.bins};
   uint64_t own_key = lowest_above(0, RunOfLane(all, Lane()));
-  IntegerPair<Integer> passed{};
+  typename CategoryScan<Integer>::Walked walked;
   for (uint32_t step = 0; step < scan.WalkLength(); ++step) {
     const uint64_t key = WarpMin(own_key);
-    scan.TryStep(walk, step, key, passed, best);
+    scan.TryStep(walk, step, key, walked, best);
     const unsigned holder = __ffs(static_cast<int>(__ballot_sync(kWholeWarp, own_key == key))) - 1;
     const uint64_t next = WarpMin(lowest_above(key, RunOfLane(RunOfLane(all, holder), Lane())));
     if (Lane() == holder) own_key = next;

@@ -30,6 +30,15 @@ DatasetHandle DatasetOf(const Table& table) {
   RbDataset* dataset = nullptr;
   Check(
       RbDatasetCreateDense(columns.data(), columns.size(), table.rows(), &info, nullptr, &dataset));
+  const DatasetHandle plain(dataset, RbDatasetFree);
+
+  const std::array arrays = {ArrayOf(table.qid), ArrayOf(table.lower_bounds),
+                             ArrayOf(table.upper_bounds), ArrayOf(table.feature_weights)};
+  const auto given = [&](size_t index) {
+    return arrays[index].size == 0 ? nullptr : &arrays[index];
+  };
+  const RbDatasetExtras extras{given(0), nullptr, given(1), given(2), given(3)};
+  Check(RbDatasetExtend(plain.get(), &extras, &dataset));
   return {dataset, RbDatasetFree};
 }
 

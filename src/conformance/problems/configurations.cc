@@ -26,6 +26,21 @@ std::span<const Configuration> Configurations() {
   constexpr TableSpec kAmounts{
       400, 2, kPlainFeatures, {kF32, 0.25F, 30, kLogUniform, kFloat}, kSomeWeights};
   constexpr TableSpec kVerdicts{400, 2, kPlainFeatures, kTwoClasses};
+  const auto queries = [&](InputSpec labels, std::optional<InputSpec> weights = std::nullopt) {
+    return TableSpec{300, 3, kPlainFeatures, labels, weights, 0, /*queries=*/14};
+  };
+  TableSpec intervals = kAmounts;
+  intervals.has_bounds = true;
+  const TableSpec favoured{.rows = 400,
+                           .columns = 4,
+                           .features = kPlainFeatures,
+                           .labels = kTwoClasses,
+                           .has_feature_weights = true};
+  const TableSpec ids{
+      600, 4, kPlainFeatures, kThreeClasses, kSomeWeights, /*categorical_columns=*/3};
+  const ParamTexts::value_type vectors = {"multi_strategy", "multi_output_tree"};
+  const ParamTexts::value_type by_gradients = {"sampling_method", "gradient_based"};
+  const ParamTexts::value_type light = {"min_child_weight", "0.01"};
   const auto fit = [](const char* objective, ParamTexts more = {}) {
     more.insert(more.end(), {{"objective", objective}, {"max_depth", "3"}, {"max_bin", "16"}});
     return more;
@@ -108,6 +123,42 @@ std::span<const Configuration> Configurations() {
     {"quantiles",    kAmounts,     fit("reg:quantileerror", {{"quantile_alpha", "[0.4,0.5]"}})},
     {"hinge",        kVerdicts,    fit("binary:hinge", {{"max_leaves", "6"}})},
     {"imbalanced",   kVerdicts,    fit("reg:logistic", {{"scale_pos_weight", "2.5"}})},
+    {"log1p",        kAmounts,     fit("reg:squaredlog1perror")},
+    {"normal",       kAmounts,     fit("reg:normal", {light})},
+    // Ranking and survival.
+    {"ndcg",         queries({kU8, 0, 4, kUniform, kExact}, kSomeWeights),
+                     fit("rank:ndcg", {{"lambdarank_num_pair_per_sample", "5"}, light,
+                                       {"subsample", "0.8"}, {"eval_metric", "ndcg@5"},
+                                       {"eval_metric", "auc"}})},
+    {"map",          queries(kTwoClasses),
+                     fit("rank:map", {{"lambdarank_pair_method", "mean"}, light,
+                                      {"lambdarank_num_pair_per_sample", "2"},
+                                      {"eval_metric", "map@8-"}, {"eval_metric", "pre@3"}})},
+    {"unbiased",     queries(kThreeClasses),
+                     fit("rank:pairwise", {{"lambdarank_unbiased", "1"}, light,
+                                           {"lambdarank_num_pair_per_sample", "8"}})},
+    {"cox",          {400, 2,      kPlainFeatures,
+                                   {kU8, -9, 20, kUniform, kExact}, kSomeWeights},
+                     fit("survival:cox")},
+    {"aft-normal",   intervals,    fit("survival:aft", {{"aft_loss_distribution_scale", "1.5"}})},
+    {"aft-logistic", intervals,    fit("survival:aft", {{"aft_loss_distribution", "logistic"},
+                                        {"eval_metric", "interval-regression-accuracy"}})},
+    {"aft-extreme",  intervals,    fit("survival:aft", {{"aft_loss_distribution", "extreme"},
+                                                        {"aft_loss_distribution_scale", "2"}})},
+    // The other kinds of trees.
+    {"expectiles",   kAmounts,     fit("reg:expectileerror", {{"expectile_alpha", "[0.2,0.7]"},
+                                        vectors, {"monotone_constraints", "(1,-1)"}})},
+    {"vectors",      ids,          fit("multi:softprob", {{"num_class", "3"}, vectors,
+                                        {"cat_smooth", "6"}, {"min_data_per_group", "20"},
+                                        {"subsample", "0.8"}, {"one_drop", "1"}})},
+    {"projected",    ids,          fit("multi:softprob", {{"num_class", "3"}, vectors, by_gradients,
+                                        {"multi_projection_ratio", "0.7"}, {"subsample", "0.6"},
+                                        {"grow_policy", "lossguide"}, {"max_leaves", "6"}})},
+    {"smoothed",     ids,          fit("reg:squarederror", {{"cat_smooth", "10"}, {"cat_l2", "10"},
+                                                            {"min_data_per_group", "30"}})},
+    {"dart",         favoured,     fit("binary:logistic", {{"rate_drop", "0.6"}, by_gradients,
+                                        {"sample_type", "weighted"}, {"num_parallel_tree", "2"},
+                                        {"subsample", "0.5"}, {"colsample_bynode", "0.5"}})},
   };
   // clang-format on
   return configurations;

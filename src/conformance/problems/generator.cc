@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include <map>
 #include "src/conformance/problems/random.h"
 #include "src/runtime/float_environment.h"
 
@@ -49,6 +50,25 @@ float CodeAt(size_t column, double u) {
   return static_cast<float>(static_cast<size_t>(u * static_cast<double>(count)) * 7 % count * 2);
 }
 
+void AddExtras(const TableSpec& spec, Random& random, Table& table) {
+  std::map<float, float> weights_of_queries;
+  for (size_t row = 0; spec.queries != 0 && row < spec.rows; ++row) {
+    const double u = random.Uniform();
+    const float id = table.qid.emplace_back(
+        static_cast<float>(std::floor(u * u * static_cast<double>(spec.queries))));
+    if (!spec.weights || table.weights[row] == 0) continue;
+    table.weights[row] = weights_of_queries.try_emplace(id, table.weights[row]).first->second;
+  }
+  for (size_t row = 0; spec.has_bounds && row < spec.rows; ++row) {
+    const float time = table.labels[row];
+    table.lower_bounds.push_back(row % 4 == 1 ? 0 : time);
+    table.upper_bounds.push_back(row % 4 == 2 ? INFINITY : time * (row % 4 == 3 ? 2.0F : 1.0F));
+  }
+  for (size_t column = 0; spec.has_feature_weights && column < spec.columns; ++column) {
+    table.feature_weights.push_back(static_cast<float>(spec.columns - 1 - column));
+  }
+}
+
 }  // namespace
 
 Table Generate(const TableSpec& spec, uint64_t seed) {
@@ -76,6 +96,7 @@ Table Generate(const TableSpec& spec, uint64_t seed) {
       table.weights.push_back(absent ? 0 : ValueAt(*spec.weights, u));
     }
   }
+  AddExtras(spec, random, table);
   return table;
 }
 

@@ -40,6 +40,9 @@ struct TableSpec {
   std::optional<InputSpec> weights = std::nullopt;
   // These come first. Column j has at most 3 * 4^j categories, with gaps between their codes.
   size_t categorical_columns = 0;
+  size_t queries = 0;       // At most. They differ in size, and their rows are scattered.
+  bool has_bounds = false;  // Around the labels, with every kind of censoring.
+  bool has_feature_weights = false;
 };
 
 Table Generate(const TableSpec& spec, uint64_t seed);

@@ -5,6 +5,7 @@
 #include <numeric>
 #include <utility>
 
+#include <map>
 #include "src/conformance/problems/random.h"
 
 namespace reproboost {
@@ -85,7 +86,14 @@ Table Reordered(const Table& table, std::span<const size_t> order) {
     for (size_t i = 0; i < order.size() && !values.empty(); ++i) result.push_back(values[order[i]]);
     return result;
   };
-  Table result{{}, reordered(table.labels), reordered(table.weights), table.categorical_columns};
+  Table result{{},
+               reordered(table.labels),
+               reordered(table.weights),
+               table.categorical_columns,
+               reordered(table.qid),
+               reordered(table.lower_bounds),
+               reordered(table.upper_bounds),
+               table.feature_weights};
   for (const std::vector<float>& column : table.columns)
     result.columns.push_back(reordered(column));
   return result;
@@ -95,6 +103,14 @@ std::vector<size_t> RandomOrder(size_t rows, uint64_t seed) {
   std::vector<size_t> order(rows);
   std::iota(order.begin(), order.end(), size_t{0});
   Random(seed).Shuffle(order);
+  return order;
+}
+
+std::vector<size_t> WithQueriesInOrder(const Table& table, std::vector<size_t> order) {
+  std::multimap<float, size_t> rows;
+  for (size_t row = 0; row < table.qid.size(); ++row) rows.emplace(table.qid[row], row);
+  for (size_t i = 0; i < table.qid.size(); ++i)
+    order[i] = rows.extract(rows.lower_bound(table.qid[order[i]])).mapped();
   return order;
 }
 
@@ -109,7 +125,15 @@ Dataset MakeDataset(const Table& table, const Context& context, Packing packing)
   if (!table.weights.empty()) inputs.rows.weights = ArrayView::Of(table.weights);
   inputs.schema.types = table.FeatureTypes();
   if (table.rows() == 0) inputs.shape = {0, table.columns.size()};
-  return {std::move(inputs), context};
+  const auto view = [](const std::vector<float>& values) {
+    return values.empty() ? std::nullopt : std::optional(ArrayView::Of(values));
+  };
+  return Dataset(std::move(inputs), context)
+      .With({view(table.qid),
+             {},
+             view(table.lower_bounds),
+             view(table.upper_bounds),
+             view(table.feature_weights)});
 }
 
 }  // namespace reproboost

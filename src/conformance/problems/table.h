@@ -20,6 +20,11 @@ struct Table {
   std::vector<float> labels = {};
   std::vector<float> weights = {};  // Empty if every weight is 1.
   size_t categorical_columns = 0;   // These come first, and hold codes.
+  // Each is empty unless it is wanted.
+  std::vector<float> qid = {};
+  std::vector<float> lower_bounds = {};
+  std::vector<float> upper_bounds = {};
+  std::vector<float> feature_weights = {};
 
   size_t rows() const { return columns.front().size(); }
   std::vector<std::string> FeatureTypes() const;
@@ -29,6 +34,8 @@ struct Table {
 // Row i of the result is row order[i].
 Table Reordered(const Table& table, std::span<const size_t> order);
 std::vector<size_t> RandomOrder(size_t rows, uint64_t seed);
+// The same places go to each query, but its rows take them in the order of the table.
+std::vector<size_t> WithQueriesInOrder(const Table& table, std::vector<size_t> order);
 inline Table Shuffled(const Table& table, uint64_t seed) {
   return Reordered(table, RandomOrder(table.rows(), seed));
 }

@@ -9,13 +9,17 @@ package(default_visibility = later_layers())
 joinable_library(
     name = "reference",
     srcs = [
+        "boosting.cc",
         "cuts.cc",
         "evaluation.cc",
         "gradients.cc",
+        "keys.cc",
         "losses.cc",
+        "ranking.cc",
         "sampling.cc",
         "splits.cc",
         "sum.cc",
+        "survival.cc",
         "trees.cc",
         "updates.cc",
     ],

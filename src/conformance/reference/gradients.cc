@@ -43,10 +43,10 @@ GradientSum Rounded::SumOver(std::span<const size_t> rows) const {
   return sum;
 }
 
-Rounded Round(const Gradients& gradients) {
+Rounded Round(const Gradients& gradients, int fewest_limbs) {
   const Exponents g = ExponentsOf(gradients, &GradientPair::g);
   const Exponents h = ExponentsOf(gradients, &GradientPair::h);
-  const int limbs = std::min(std::max(g.limbs, h.limbs), 3);
+  const int limbs = std::min(std::max({g.limbs, h.limbs, fewest_limbs}), 3);
   Rounded rounded{{limbs, g.largest - 30 * limbs, h.largest - 30 * limbs}, {}};
   const auto units = [](double value, int exponent) {
     return static_cast<Int128>(std::nearbyint(std::ldexp(value, -exponent)));

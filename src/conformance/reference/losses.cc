@@ -4,6 +4,8 @@
 #include <map>
 #include <string>
 
+#include <optional>
+#include <utility>
 #include "src/conformance/reference/reference.h"
 #include "src/numeric/elementary.h"
 #include "src/runtime/number_text.h"
@@ -41,7 +43,8 @@ bool IsLogistic(std::string_view name) {
   return name == "binary:logistic" || name == "reg:logistic";
 }
 bool HasLogLink(std::string_view name) {
-  return name == "count:poisson" || name == "reg:gamma" || name == "reg:tweedie";
+  return name == "count:poisson" || name == "reg:gamma" || name == "reg:tweedie" ||
+         name.starts_with("survival:");
 }
 float Probability(float margin) { return 1.0F / (Exp(std::min(-margin, 88.7F)) + 1.0F); }
 
@@ -49,6 +52,7 @@ float Probability(float margin) { return 1.0F / (Exp(std::min(-margin, 88.7F)) +
 GradientPair Derivatives(const Objective& objective, float m, float y) {
   const std::string_view name = objective.name;
   if (name == "reg:squarederror") return {m - y, 1};
+  if (name == "reg:squaredlog1perror") return {m - Log1p(y), 1};
   if (name == "count:poisson") return {Exp(m) - y, Exp(m + Parameter(objective, "max_delta_step"))};
   if (name == "reg:gamma") return {1.0F - y / Exp(m), y / Exp(m)};
   if (name == "reg:tweedie") {
@@ -70,6 +74,50 @@ GradientPair Derivatives(const Objective& objective, float m, float y) {
   }
   const float p = Probability(m);
   return {p - y, std::max(p * (1.0F - p), 1e-16F)};
+}
+
+// Where XGBoost 3.5 differs from 3.4, but for softmax.
+std::optional<GradientPair> GradientOf35(const Objective& objective, float m, float y, float w) {
+  if (objective.name == "count:poisson") return {{(Exp(m) - y) * w, (2 * Exp(m) + y) * w / 3}};
+  if (objective.name == "reg:gamma")
+    return {{(1 - y / Exp(m)) * w, (2 * (y / Exp(m)) + 1) / 3 * w}};
+  if (objective.name == "reg:tweedie") {
+    const float rho = Parameter(objective, "tweedie_variance_power");
+    const float a = y * Exp((1 - rho) * m);
+    const float b = Exp((2 - rho) * m);
+    return {{(b - a) * w, (rho * a + (3 - rho) * b) * w / 3}};
+  }
+  if (objective.name != "reg:pseudohubererror") return std::nullopt;
+  const float slope = Parameter(objective, "huber_slope");
+  const double z = m - y;
+  const float curvature = slope / static_cast<float>(std::sqrt(double{slope} * slope + z * z));
+  return {{(m - y) * curvature * w, curvature * w}};
+}
+
+// Each prediction is the one before, and a gap that its own margin gives.
+GradientPair ExpectileGradient(std::span<const float> alphas, const std::vector<float>& margins,
+                               size_t output, float y, float w) {
+  std::vector<float> predictions = {margins.front()};
+  for (size_t k = 1; k < margins.size(); ++k)
+    predictions.push_back(predictions.back() + (1e-6F + SoftPlus(margins[k])));
+  GradientPair sum{};
+  for (size_t k = margins.size(); k-- > output;) {
+    const float side = predictions[k] >= y ? 1 - alphas[k] : alphas[k];
+    sum = {sum.g + side * (predictions[k] - y) * w, sum.h + side * w};
+  }
+  const float slope = output == 0 ? 1 : Probability(margins[output]);
+  return {slope * sum.g, slope * slope * sum.h};
+}
+
+// For gradients that need no bound.
+GradientPair NormalGradient(const std::vector<float>& margins, size_t output, double y, double w) {
+  const double z = margins[0] - y;
+  const double precision = WideExp(-margins[1]);
+  const double square = (z * z + FLT_EPSILON) * precision;
+  if (output == 0)
+    return {static_cast<float>(w * z * precision), static_cast<float>(w * precision)};
+  return {static_cast<float>(w * ((1 - square) / 2)),
+          static_cast<float>(w * ((1 + 2 * square) / 6))};
 }
 
 GradientPair RowGradient(const Objective& objective, size_t output, float scale, float m, float y,
@@ -96,7 +144,7 @@ GradientPair RowGradient(const Objective& objective, size_t output, float scale,
 }
 
 std::vector<GradientPair> ClassGradients(const std::vector<float>& margins, float label,
-                                         float weight) {
+                                         float weight, bool is_of_35) {
   const float largest = std::ranges::max(margins);
   double total = 0;
   for (const float margin : margins) total += Exp(margin - largest);
@@ -104,13 +152,33 @@ std::vector<GradientPair> ClassGradients(const std::vector<float>& margins, floa
   for (const float margin : margins) {
     const float p = Exp(margin - largest) / static_cast<float>(total);
     const float target = static_cast<size_t>(label) == pairs.size() ? 1 : 0;
-    pairs.push_back({(p - target) * weight, std::max(2.0F * p * (1.0F - p) * weight, 1e-16F)});
+    const float h = is_of_35 ? std::abs(p - target) : 2.0F * p * (1.0F - p);
+    pairs.push_back({(p - target) * weight, std::max(h * weight, 1e-16F)});
   }
   return pairs;
 }
 
-float NewtonStep(const Table& table, const Objective& objective, float margin) {
-  const Gradients pairs = GradientsOf(table, objective, {std::vector(table.rows(), margin)})[0];
+GradientPair GradientOfRow(const Table& table, const Params& params, size_t row,
+                           const std::vector<float>& margins, size_t output, float scale) {
+  const Objective& objective = params.objective;
+  const bool is_of_35 = params.algorithm.version >= 3;
+  const float y = table.labels[row];
+  const float w = table.Weight(row);
+  if (objective.classes > 0) return ClassGradients(margins, y, w, is_of_35)[output];
+  if (objective.name == "reg:expectileerror")
+    return ExpectileGradient(objective.quantiles, margins, output, y, w);
+  if (objective.name == "reg:normal") return NormalGradient(margins, output, y, w);
+  if (objective.name == "survival:aft") {
+    const auto [g, h] = FailureTimeGradient(objective, margins[0], table.lower_bounds[row],
+                                            table.upper_bounds[row]);
+    return {g * w, h * w};
+  }
+  const auto newer = is_of_35 ? GradientOf35(objective, margins[output], y, w) : std::nullopt;
+  return newer ? *newer : RowGradient(objective, output, scale, margins[output], y, w);
+}
+
+float NewtonStep(const Table& table, const Params& params, float margin) {
+  const Gradients pairs = GradientsOf(table, params, {std::vector(table.rows(), margin)})[0];
   const double g = SumOverRows(table, [&](size_t row) { return pairs[row].g; });
   const double h = SumOverRows(table, [&](size_t row) { return pairs[row].h; });
   return static_cast<float>(-g / std::max<double>(h, 1e-6F));
@@ -129,11 +197,54 @@ float WeightedQuantile(const Table& table, float alpha) {
   return lowest;
 }
 
+std::vector<float> FirstExpectiles(const Table& table, Params params, float mean) {
+  std::vector<float> scores;
+  for (const float alpha : std::exchange(params.objective.quantiles, {})) {
+    params.objective.quantiles = {alpha};
+    scores.push_back(std::max(mean + NewtonStep(table, params, mean),
+                              scores.empty() ? -FLT_MAX : scores.back()));
+  }
+  return scores;
+}
+
+// Empty unless the objective has a rule of its own under this algorithm version.
+std::vector<float> ParticularScores(const Table& table, const Params& params, float mean) {
+  const std::string_view name = params.objective.name;
+  const bool is_of_35 = params.algorithm.version >= 3;
+  if (name.starts_with("rank:")) return {0};
+  if (name.starts_with("survival:")) return {name == "survival:cox" ? 1 : 0.5F};
+  if (name == "reg:expectileerror") return FirstExpectiles(table, params, mean);
+  if (name == "reg:normal") {
+    const double squares = SumOverRows(table, [&](size_t row) {
+      const double residual = double{table.labels[row]} - mean;
+      return residual * residual * table.Weight(row);
+    });
+    return {mean, static_cast<float>(WideLog(squares / TotalWeight(table) + FLT_EPSILON))};
+  }
+  if (name == "reg:squaredlog1perror" || (is_of_35 && name == "reg:squaredlogerror")) {
+    return {Expm1(WeightedMean(table, [](float label) { return Log1p(label); }))};
+  }
+  if (!is_of_35) return {};
+  if (name == "reg:absoluteerror") return {WeightedQuantile(table, 0.5F)};
+  if (name == "binary:hinge") return {mean == 0.5F ? 0 : (mean > 0.5F ? 1.0F : -1.0F)};
+  if (!IsLogistic(name)) return {};
+  const double scale = Parameter(params.objective, "scale_pos_weight");
+  const auto weight = [&](size_t row) {
+    return table.Weight(row) * (table.labels[row] == 1 ? scale : 1);
+  };
+  const double positive =
+      SumOverRows(table, [&](size_t row) { return weight(row) * table.labels[row]; });
+  return {static_cast<float>(positive / SumOverRows(table, weight))};
+}
+
 }  // namespace
 
-std::vector<float> BaseScoreOf(const Table& table, const Objective& objective) {
+std::vector<float> BaseScoreOf(const Table& table, const Params& params) {
+  const Objective& objective = params.objective;
   const std::string_view name = objective.name;
-  std::vector<float> scores;
+  const float mean = WeightedMean(table, [](float label) { return label; });
+  std::vector<float> scores = ParticularScores(table, params, mean);
+  if (!scores.empty()) return scores;
   for (const float alpha : objective.quantiles) scores.push_back(WeightedQuantile(table, alpha));
   for (size_t k = 0; k < objective.classes; ++k) {
     const auto is_class = [&](float label) { return static_cast<size_t>(label) == k ? 1.0 : 0.0; };
@@ -141,19 +252,18 @@ std::vector<float> BaseScoreOf(const Table& table, const Objective& objective) {
   }
   if (objective.classes > 0) {
     const std::vector<double> wide(scores.begin(), scores.end());
-    const auto mean = static_cast<float>(Sum(wide) / static_cast<double>(wide.size()));
-    for (float& score : scores) score -= mean;
+    const auto centre = static_cast<float>(Sum(wide) / static_cast<double>(wide.size()));
+    for (float& score : scores) score -= centre;
   }
   if (!scores.empty()) return scores;
 
-  const float mean = WeightedMean(table, [](float label) { return label; });
-  if (name == "reg:absoluteerror") return {mean + NewtonStep(table, objective, mean)};
-  if (name == "binary:hinge") return {NewtonStep(table, objective, 0) > 0 ? 1.0F : 0.0F};
+  if (name == "reg:absoluteerror") return {mean + NewtonStep(table, params, mean)};
+  if (name == "binary:hinge") return {NewtonStep(table, params, 0) > 0 ? 1.0F : 0.0F};
   if (name != "reg:squaredlogerror" && name != "reg:pseudohubererror" &&
       Parameter(objective, "scale_pos_weight", 1) == 1) {
     return {mean};
   }
-  const float step = NewtonStep(table, objective, 0);
+  const float step = NewtonStep(table, params, 0);
   if (HasLogLink(name)) return {Exp(step)};
   return {IsLogistic(name) ? Probability(step) : step};
 }
@@ -165,13 +275,27 @@ Margins StartingMargins(const Table& table, const Objective& objective,
     if (IsLogistic(objective.name)) {
       score = -Log(1.0F / std::min(std::max(score, 1e-6F), 1.0F - 1e-6F) - 1.0F);
     }
+    if (objective.name == "reg:squaredlog1perror") score = Log1p(score);
+    if (objective.name == "reg:expectileerror" && !margins.empty()) {
+      const float gap = std::max(score - base_score[margins.size() - 1] - 1e-6F, 1e-6F);
+      score = gap + Log(-Expm1(-gap));
+    }
     margins.emplace_back(table.rows(), HasLogLink(objective.name) ? Log(score) : score);
   }
   return margins;
 }
 
-std::vector<Gradients> GradientsOf(const Table& table, const Objective& objective,
+std::vector<Gradients> GradientsOf(const Table& table, const Params& params,
                                    const Margins& margins) {
+  Bias bias;
+  return GradientsOf(table, params, margins, 0, bias);
+}
+
+std::vector<Gradients> GradientsOf(const Table& table, const Params& params, const Margins& margins,
+                                   size_t round, Bias& bias) {
+  const Objective& objective = params.objective;
+  if (objective.pairs) return {PairGradients(table, params, margins.front(), round, bias)};
+  if (objective.name == "survival:cox") return {CoxGradientsOf(table, margins.front())};
   std::vector<float> scales;
   for (const std::vector<float>& output : margins) {
     const auto root = [&](size_t row) {
@@ -182,15 +306,11 @@ std::vector<Gradients> GradientsOf(const Table& table, const Objective& objectiv
   }
   std::vector<Gradients> gradients(margins.size(), Gradients(table.rows()));
   for (size_t row = 0; row < table.rows(); ++row) {
-    const float label = table.labels[row];
-    const float weight = table.Weight(row);
-    if (weight == 0) continue;
+    if (table.Weight(row) == 0) continue;
     std::vector<float> own;
     for (const std::vector<float>& output : margins) own.push_back(output[row]);
     for (size_t k = 0; k < own.size(); ++k) {
-      gradients[k][row] = objective.classes > 0
-                              ? ClassGradients(own, label, weight)[k]
-                              : RowGradient(objective, k, scales[k], own[k], label, weight);
+      gradients[k][row] = GradientOfRow(table, params, row, own, k, scales[k]);
     }
   }
   return gradients;

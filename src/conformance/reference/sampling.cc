@@ -5,31 +5,32 @@
 #include <numeric>
 
 #include "src/conformance/reference/reference.h"
+#include "src/numeric/elementary.h"
 
 namespace reproboost::reference {
 namespace {
 
-uint64_t M(uint64_t x) {
-  uint64_t z = x + 0x9E3779B97F4A7C15U;
-  z = (z ^ (z >> 30)) * 0xBF58476D1CE4E5B9U;
-  z = (z ^ (z >> 27)) * 0x94D049BB133111EBU;
-  return z ^ (z >> 31);
-}
+double Share(uint64_t hash) { return std::ldexp(static_cast<double>((hash >> 11) + 1), -53); }
 
-uint64_t Cell(uint64_t rank, float value) {
-  return rank << 32 | std::bit_cast<uint32_t>(value == 0 ? 0 : value);
-}
-
-std::vector<uint64_t> ContentOf(const Table& table, size_t row) {
-  std::vector<uint64_t> cells = {Cell(0x80000000U, table.labels[row]),
-                                 Cell(0xFFFFFFFFU, table.Weight(row))};
-  for (size_t column = 0; column < table.columns.size(); ++column) {
-    const float value = table.columns[column][row];
-    if (std::isnan(value)) continue;
-    cells.push_back(column < table.categorical_columns ? M(M(column) ^ static_cast<uint64_t>(value))
-                                                       : Cell(column, value));
+// The size from which a row is always kept, if those that share their leading bits had one size.
+double Threshold(const std::vector<float>& sizes, int64_t wanted) {
+  std::map<uint32_t, std::vector<double>> groups;
+  int64_t certain = 0;
+  for (const float size : sizes) {
+    if (size == 0) continue;
+    groups[std::bit_cast<uint32_t>(size) >> 21].push_back(size);
+    ++certain;
   }
-  return cells;
+  if (certain <= wanted) return 0;
+  double threshold = 0;
+  double of_small = 0;
+  for (const auto& [bits, group] : groups) {
+    if (certain < wanted && threshold <= Sum(group) / static_cast<double>(group.size())) break;
+    of_small += Sum(group);
+    certain -= std::ssize(group);
+    if (certain < wanted) threshold = of_small / static_cast<double>(wanted - certain);
+  }
+  return threshold;
 }
 
 }  // namespace
@@ -37,31 +38,51 @@ std::vector<uint64_t> ContentOf(const Table& table, size_t row) {
 Draws::Draws(const TreeParams& params, size_t round, size_t tree)
     : params(params), hash(M(M(M(params.seed) ^ round) ^ tree)) {}
 
-std::vector<bool> Draws::KeptRows(const Table& table) const {
-  std::vector<bool> kept(table.rows(), true);
-  std::map<std::vector<uint64_t>, uint64_t> seen;
-  for (size_t row = 0; params.subsample < 1 && row < table.rows(); ++row) {
-    const std::vector<uint64_t> content = ContentOf(table, row);
-    uint64_t low = 0;
-    uint64_t high = 0;
-    for (const uint64_t cell : content) {
-      low += M(cell);
-      high += M(~cell);
-    }
-    const uint64_t key = M(M(M(low) ^ high) ^ seen[content]++);
-    kept[row] = static_cast<double>(M(M(M(hash)) ^ key) >> 32) <
-                std::floor(std::ldexp(params.subsample, 32));
+std::vector<bool> Draws::KeptRows(std::span<const uint64_t> keys) const {
+  std::vector<bool> kept;
+  for (const uint64_t key : keys) {
+    kept.push_back(static_cast<double>(M(Stream(0, 0) ^ key) >> 32) <
+                   std::floor(std::ldexp(params.subsample, 32)));
   }
   return kept;
 }
 
-std::set<uint32_t> Draws::BarredColumns(size_t columns, size_t depth, int32_t node) const {
-  std::vector<uint32_t> left(columns);
+std::vector<float> Draws::Factors(const Table& table, std::span<const uint64_t> keys,
+                                  std::span<const Gradients> outputs) const {
+  std::vector<float> sizes;
+  double rows = 0;
+  for (size_t row = 0; row < table.rows(); ++row) {
+    double squares = 0;
+    for (const Gradients& output : outputs) {
+      const auto [g, h] = output[row];
+      squares += double{g} * g + 0.1 * h * h;
+    }
+    sizes.push_back(static_cast<float>(std::sqrt(squares)));
+    rows += table.Weight(row) > 0 ? 1 : 0;
+  }
+  const double threshold =
+      Threshold(sizes, std::max<int64_t>(static_cast<int64_t>(rows * params.subsample), 1));
+  std::vector<float> factors;
+  for (size_t row = 0; row < table.rows(); ++row) {
+    const double chance = sizes[row] >= threshold ? 1 : sizes[row] / threshold;
+    factors.push_back(Share(M(Stream(0, 0) ^ keys[row])) <= chance ? static_cast<float>(1 / chance)
+                                                                   : 0);
+  }
+  return factors;
+}
+
+std::set<uint32_t> Draws::BarredColumns(const Table& table, size_t depth, int32_t node) const {
+  std::vector<uint32_t> left(table.columns.size());
   std::iota(left.begin(), left.end(), 0);
   std::set<uint32_t> barred;
   const auto draw = [&](uint64_t purpose, uint64_t instance, float share) {
-    const uint64_t stream = M(M(hash ^ purpose) ^ instance);
-    std::ranges::sort(left, {}, [&](uint32_t column) { return M(stream ^ M(column)); });
+    std::ranges::sort(left, {}, [&](uint32_t column) -> std::pair<float, uint64_t> {
+      const uint64_t ticket = M(Stream(purpose, instance) ^ M(column));
+      if (table.feature_weights.empty()) return {0, ticket};
+      return {static_cast<float>(-WideLog(Share(ticket)) /
+                                 std::max(table.feature_weights[column], 1e-6F)),
+              column};
+    });
     const int count = std::max(1, static_cast<int>(share * static_cast<float>(left.size())));
     barred.insert(left.begin() + count, left.end());
     left.resize(count);
@@ -70,6 +91,58 @@ std::set<uint32_t> Draws::BarredColumns(size_t columns, size_t depth, int32_t no
   draw(2, depth, params.colsample_bylevel);
   draw(3, node, params.colsample_bynode);
   return barred;
+}
+
+// Gram and Schmidt's vectors, from sums of four even draws.
+std::vector<Gradients> Draws::Projected(std::span<const Gradients> outputs,
+                                        size_t components) const {
+  using Vector = std::vector<double>;
+  const auto dot = [](const Vector& a, const Vector& b) {
+    return std::inner_product(a.begin(), a.end(), b.begin(), 0.0);
+  };
+  std::vector<Vector> basis;
+  std::vector<Gradients> projected(components);
+  for (Gradients& pairs : projected) {
+    Vector own(outputs.size());
+    for (size_t i = 0; i < 4 * own.size(); ++i)
+      own[i / 4] += Share(M(Stream(6, basis.size()) ^ M(i))) - 0.5;
+    for (const Vector& earlier : basis) {
+      std::ranges::transform(
+          own, earlier, own.begin(),
+          [along = dot(own, earlier)](double a, double b) { return a - along * b; });
+    }
+    std::ranges::transform(own, own.begin(),
+                           [length = std::sqrt(dot(own, own))](double a) { return a / length; });
+    basis.push_back(own);
+
+    for (size_t row = 0; row < outputs.front().size(); ++row) {
+      RealSum sum{};
+      for (size_t k = 0; k < own.size(); ++k) {
+        sum = {sum.g + own[k] * outputs[k][row].g, sum.h + own[k] * own[k] * outputs[k][row].h};
+      }
+      pairs.push_back({static_cast<float>(sum.g), static_cast<float>(sum.h)});
+    }
+  }
+  return projected;
+}
+
+std::set<size_t> Draws::Dropped(const DropoutParams& dropout, std::span<const Tree> trees) const {
+  std::set<size_t> dropped;
+  if (trees.empty() || Share(Stream(5, 0)) <= dropout.skip) return dropped;
+  std::vector<double> stakes;
+  for (const Tree& tree : trees) stakes.push_back(dropout.is_by_weight ? tree.weight : 1);
+  const double total = Sum(stakes);
+  for (size_t i = 0; i < trees.size(); ++i) {
+    if (Share(M(Stream(5, 1) ^ M(i))) * total <=
+        dropout.rate * stakes[i] * static_cast<double>(trees.size()))
+      dropped.insert(i);
+  }
+  std::partial_sum(stakes.begin(), stakes.end(), stakes.begin());
+  if (dropped.empty() && dropout.drops_one) {
+    dropped.insert(std::ranges::lower_bound(stakes, Share(Stream(5, 2)) * stakes.back()) -
+                   stakes.begin());
+  }
+  return dropped;
 }
 
 }  // namespace reproboost::reference

@@ -13,75 +13,163 @@ RealSum Real(GradientSum sum, const Grid& grid) {
           std::ldexp(static_cast<double>(sum.h), grid.h_exponent)};
 }
 
+using Sums = std::vector<GradientSum>;  // By output.
+
+Sums operator+(Sums a, const Sums& b) {
+  std::ranges::transform(a, b, a.begin(), std::plus<>());
+  return a;
+}
+
+Sums operator-(Sums a, const Sums& b) {
+  std::ranges::transform(a, b, a.begin(), std::minus<>());
+  return a;
+}
+
+double WideScoreOf(RealSum sum, const SplitParams& params, double weight) {
+  return -(2 * sum.g * weight + (sum.h + params.lambda) * (weight * weight) +
+           2.0 * params.alpha * std::abs(weight));
+}
+
 // XGBoost's scans, literally: only a strictly greater gain replaces the best so far.
 class Search {
  public:
-  Search(GradientSum total, const Grid& grid, const SplitParams& params, const Limits& limits)
-      : total_(total), grid_(grid), params_(params), limits_(limits) {}
+  Search(Sums total, const Cuts& cuts, const Lesson& lesson, const SplitParams& params,
+         const Limits& limits)
+      : total_(std::move(total)),
+        none_(total_.size()),
+        cuts_(cuts),
+        lesson_(lesson),
+        params_(params),
+        limits_(limits) {}
 
   const NodeSplit& best() const { return best_; }
 
-  void ScanNumbers(uint32_t column, std::span<const GradientSum> histogram, bool holds_flt_max) {
+  void ScanNumbers(uint32_t column, std::span<const Sums> histogram) {
     const auto bins = static_cast<BinIndex>(histogram.size());
-    GradientSum left{};
+    Sums left = none_;
     for (BinIndex bin = 0; bin < bins; ++bin) {
-      left += histogram[bin];
-      if (bin + 1 < bins || !holds_flt_max) Consider({column, bin + 1, false}, left);
+      left = left + histogram[bin];
+      if (bin + 1 < bins || cuts_.max_values[column] < FLT_MAX)
+        Consider({column, bin + 1, false}, left);
     }
     if (left == total_) return;
-    GradientSum right{};
+    Sums right = none_;
     for (BinIndex bin = bins; bin-- > 0;) {
-      right += histogram[bin];
+      right = right + histogram[bin];
       Consider({column, bin, true}, total_ - right);
     }
   }
 
-  void ScanCategories(uint32_t column, std::span<const GradientSum> histogram) {
-    const size_t bins = histogram.size();
-    std::vector<BinIndex> order(bins);
-    std::iota(order.begin(), order.end(), 0);
-    const auto consider = [&](BinIndex boundary, bool missing_left, size_t first, size_t last) {
-      ConsiderSet({column, boundary, missing_left}, histogram,
-                  std::span(order).subspan(first, last - first));
-    };
-    if (bins < params_.max_cat_to_onehot) {
-      for (BinIndex bin = 0; bin < bins; ++bin) {
-        for (const bool missing_left : {true, false}) consider(bin, missing_left, bin, bin + 1);
-      }
-      return;
+  void ScanOneHot(uint32_t column, std::span<const Sums> histogram) {
+    for (BinIndex bin = 0; bin < histogram.size(); ++bin) {
+      for (const bool missing_left : {true, false})
+        ConsiderSet({column, bin, missing_left}, histogram, {bin});
     }
-    std::ranges::stable_sort(
-        order, {}, [&](BinIndex bin) { return WeightOf(histogram[bin], grid_, params_, {}); });
-    const size_t reach = std::min<size_t>(params_.max_cat_threshold, bins);
-    for (size_t count = 1; count < reach; ++count) consider(order[count - 1], true, 0, count);
-    for (size_t count = 1; count < reach; ++count)
-      consider(order[bins - count], false, 0, bins - count);
+  }
+
+  // The rows that a walk has passed go to one side, and all others, with the missing ones, to the
+  // other.
+  void ScanInOrder(uint32_t column, std::span<const Sums> histogram) {
+    std::vector<BinIndex> all(histogram.size());
+    std::iota(all.begin(), all.end(), 0);
+    std::vector<BinIndex> order = all;
+    const float rarest = params_.smoothing.smooth;
+    std::erase_if(
+        order, [&](BinIndex bin) { return rarest != 0 && Rows(Hessian(histogram[bin])) < rarest; });
+    std::ranges::stable_sort(order, {}, [&](BinIndex bin) { return Heft(histogram[bin]); });
+    const size_t reach =
+        std::min(std::min<size_t>(params_.max_cat_threshold, all.size()) - 1, order.size());
+    for (const bool from_light : {true, false}) {
+      std::vector<BinIndex> right = from_light ? std::vector<BinIndex>() : all;
+      Sums walked = none_;
+      double grouped = 0;
+      for (size_t step = 0; step < reach; ++step) {
+        const BinIndex bin = order[from_light ? step : order.size() - 1 - step];
+        from_light ? right.push_back(bin) : static_cast<void>(std::erase(right, bin));
+        walked = walked + histogram[bin];
+        if (std::min(Rows(Hessian(walked) - grouped), Rows(Hessian(total_ - walked))) <
+            params_.smoothing.least_group)
+          continue;
+        grouped = Hessian(walked);
+        ConsiderSet({column, bin, from_light}, histogram, right);
+      }
+    }
   }
 
  private:
-  float Weight(GradientSum sum) const { return WeightOf(sum, grid_, params_, limits_.bounds); }
+  const Grid& GridOf(size_t output) const { return lesson_.outputs[output].grid; }
+  double Rows(double hessian) const {
+    return std::nearbyint(hessian * params_.smoothing.rows_per_hessian);
+  }
 
-  float Score(GradientSum sum) const { return ScoreOf(sum, grid_, params_, Weight(sum)); }
+  double Hessian(const Sums& sums) const {
+    double hessian = 0;
+    for (size_t k = 0; k < sums.size(); ++k) hessian += Real(sums[k], GridOf(k)).h;
+    return hessian;
+  }
 
-  bool Consider(SplitRule rule, GradientSum left) {
-    const GradientSum right = total_ - left;
-    for (const GradientSum& side : {left, right}) {
-      if (side.h <= 0 || Real(side, grid_).h < params_.min_child_weight) return false;
+  // What puts categories in order.
+  float Heft(const Sums& sums) const {
+    SplitParams smoothed = params_;
+    if (params_.smoothing.smooth != 0) smoothed.lambda = params_.smoothing.smooth;
+    double along = 0;
+    for (size_t k = 0; k < sums.size(); ++k) {
+      const double of_node =
+          lesson_.has_vector_leaves ? WeightOf(total_[k], GridOf(k), params_, {}) : 1;
+      along += of_node * WeightOf(sums[k], GridOf(k), smoothed, {});
     }
+    return static_cast<float>(along);
+  }
+
+  float ScalarGain(const SplitParams& below, GradientSum left, GradientSum right,
+                   float direction) const {
+    const auto weight = [&](GradientSum sum, const SplitParams& params) {
+      return WeightOf(sum, GridOf(0), params, limits_.bounds[0]);
+    };
+    const auto score = [&](GradientSum sum, const SplitParams& params) {
+      return ScoreOf(sum, GridOf(0), params, weight(sum, params));
+    };
+    if (direction > 0 && weight(left, below) > weight(right, below)) return 0;
+    if (direction < 0 && weight(left, below) < weight(right, below)) return 0;
+    return (score(left, below) + score(right, below)) - score(total_[0], params_);
+  }
+
+  float GainOfVectors(const SplitParams& below, const Sums& left, const Sums& right,
+                      float direction) const {
+    double before = 0;
+    double after = 0;
+    for (size_t k = 0; k < left.size(); ++k) {
+      const Grid& grid = GridOf(k);
+      const auto weights =
+          WeightsOf({left[k], right[k]}, grid, below, limits_.bounds[k], direction);
+      before += WideScoreOf(Real(total_[k], grid), params_,
+                            WeightOf(total_[k], grid, params_, limits_.bounds[k]));
+      after += WideScoreOf(Real(left[k], grid), below, weights[0]) +
+               WideScoreOf(Real(right[k], grid), below, weights[1]);
+    }
+    return static_cast<float>(after - before);
+  }
+
+  bool Consider(SplitRule rule, const Sums& left) {
+    const Sums right = total_ - left;
+    const double lighter =
+        std::min(Hessian(left), Hessian(right)) / static_cast<double>(left.size());
+    if (lighter <= 0 || lighter < params_.min_child_weight) return false;
     const float direction =
         rule.column < limits_.directions.size() ? limits_.directions[rule.column] : 0;
-    if (direction > 0 && Weight(left) > Weight(right)) return false;
-    if (direction < 0 && Weight(left) < Weight(right)) return false;
-    const float gain = (Score(left) + Score(right)) - Score(total_);
+    const SplitParams below = ParamsBelow(cuts_, rule.column, params_);
+    const float gain = lesson_.has_vector_leaves ? GainOfVectors(below, left, right, direction)
+                                                 : ScalarGain(below, left[0], right[0], direction);
     if (!std::isfinite(gain) || gain <= best_.candidate.gain) return false;
-    best_ = {{{gain, rule, 0, 0}, left}};
+    best_ = {{{gain, rule, 0, 0}, left[0]}};
     return true;
   }
 
-  void ConsiderSet(SplitRule rule, std::span<const GradientSum> histogram,
-                   std::span<const BinIndex> right_bins) {
-    const GradientSum present = std::accumulate(histogram.begin(), histogram.end(), GradientSum{});
-    GradientSum left = rule.missing_left ? total_ : present;
+  void ConsiderSet(SplitRule rule, std::span<const Sums> histogram,
+                   const std::vector<BinIndex>& right_bins) {
+    Sums left = rule.missing_left ? total_ : none_;
+    for (size_t bin = 0; !rule.missing_left && bin < histogram.size(); ++bin)
+      left = left + histogram[bin];
     for (const BinIndex bin : right_bins) left = left - histogram[bin];
     if (!Consider(rule, left)) return;
     best_.right_codes.resize(WordsFor(histogram.size() + 1));
@@ -89,12 +177,18 @@ class Search {
     if (!rule.missing_left) SetBit(best_.right_codes, histogram.size());
   }
 
-  GradientSum total_;
-  Grid grid_;
+  Sums total_;
+  Sums none_;
+  const Cuts& cuts_;
+  const Lesson& lesson_;
   const SplitParams& params_;
   const Limits& limits_;
   NodeSplit best_{};
 };
+
+bool IsWalked(const Cuts& cuts, uint32_t column, const SplitParams& params) {
+  return cuts.is_categorical[column] && cuts.Of(column).size() >= params.max_cat_to_onehot;
+}
 
 }  // namespace
 
@@ -128,15 +222,41 @@ float ScoreOf(GradientSum units, const Grid& grid, const SplitParams& params, fl
   return static_cast<float>(-(linear + quadratic + 2.0 * params.alpha * std::abs(weight)));
 }
 
-NodeSplit BestSplit(const Table& table, const Cuts& cuts, const Rounded& rounded,
+SplitParams ParamsBelow(const Cuts& cuts, uint32_t column, SplitParams params) {
+  if (IsWalked(cuts, column, params)) params.lambda += params.smoothing.l2;
+  return params;
+}
+
+std::array<float, 2> WeightsOf(std::array<GradientSum, 2> sums, const Grid& grid,
+                               const SplitParams& params, WeightBounds bounds, float direction) {
+  const std::array weights = {WeightOf(sums[0], grid, params, bounds),
+                              WeightOf(sums[1], grid, params, bounds)};
+  if (direction * weights[0] <= direction * weights[1]) return weights;
+  SplitParams twice = params;
+  twice.lambda *= 2;
+  twice.alpha *= 2;
+  const float common = WeightOf(sums[0] + sums[1], grid, twice, bounds);
+  return {common, common};
+}
+
+NodeSplit BestSplit(const Table& table, const Cuts& cuts, const Lesson& lesson,
                     std::span<const size_t> rows, const SplitParams& params, const Limits& limits) {
-  Search search(rounded.SumOver(rows), rounded.grid, params, limits);
+  Sums total;
+  for (const Rounded& output : lesson.outputs) total.push_back(output.SumOver(rows));
+  Search search(total, cuts, lesson, params, limits);
   for (uint32_t column = 0; column < table.columns.size(); ++column) {
     if (limits.barred.contains(column)) continue;
-    const auto histogram = HistogramOf(table, cuts, column, rounded, rows);
-    cuts.is_categorical[column]
-        ? search.ScanCategories(column, histogram)
-        : search.ScanNumbers(column, histogram, cuts.max_values[column] == FLT_MAX);
+    std::vector<Sums> histogram(cuts.Of(column).size());
+    for (const Rounded& output : lesson.outputs) {
+      for (size_t bin = 0; const GradientSum& sum : HistogramOf(table, cuts, column, output, rows))
+        histogram[bin++].push_back(sum);
+    }
+    if (IsWalked(cuts, column, params)) {
+      search.ScanInOrder(column, histogram);
+    } else {
+      cuts.is_categorical[column] ? search.ScanOneHot(column, histogram)
+                                  : search.ScanNumbers(column, histogram);
+    }
   }
   return search.best();
 }

@@ -13,7 +13,8 @@ struct Leaf {
   int32_t id;
   size_t depth;
   std::vector<size_t> rows;
-  WeightBounds bounds;
+  std::vector<WeightBounds> bounds;  // By output, as are the weights.
+  std::vector<float> weights;
   std::set<uint32_t> path;
   NodeSplit split = {};
 };
@@ -27,14 +28,31 @@ bool MayFollow(const Constraints& constraints, const std::set<uint32_t>& path, u
 
 class Growth {
  public:
-  Growth(const Table& table, const Cuts& cuts, const Rounded& rounded, const Params& params,
-         const Draws& draws)
-      : table_(table), cuts_(cuts), rounded_(rounded), params_(params), draws_(draws) {}
+  Growth(const Table& table, const Cuts& cuts, const Lesson& lesson, const Lesson& values,
+         const Params& params, const Draws& draws)
+      : table_(table),
+        cuts_(cuts),
+        lesson_(lesson),
+        values_(values),
+        params_(params),
+        draws_(draws),
+        split_(params.tree.split) {}
 
-  // `carried` is added to each leaf; -0 leaves all as they are.
-  Tree Grow(std::vector<float>& margins, float carried) {
-    Leaf root{0, 0, std::vector<size_t>(table_.rows()), {}, {}};
+  Tree Grow(float carried) {
+    Leaf root{0,
+              0,
+              std::vector<size_t>(table_.rows()),
+              std::vector<WeightBounds>(lesson_.outputs.size()),
+              {},
+              {}};
     std::iota(root.rows.begin(), root.rows.end(), size_t{0});
+    root.weights = FreeWeights(lesson_, root);
+    const auto rows =
+        std::ranges::count_if(root.rows, [&](size_t row) { return table_.Weight(row) > 0; });
+    const double share = params_.samples_by_gradient ? 1 : params_.tree.subsample;
+    const double hessian = Hessian(lesson_, root);
+    split_.smoothing.rows_per_hessian =
+        hessian > 0 ? static_cast<double>(rows) * share / hessian : 0;
     AddLeaf(kNoNode, root);
     while (leaves_.size() != params_.tree.max_leaves) {
       const auto next = std::ranges::max_element(leaves_, {}, [&](const Leaf& leaf) {
@@ -46,41 +64,57 @@ class Growth {
       leaves_.erase(next);
     }
     for (const Leaf& leaf : leaves_) {
+      std::vector<float>& weights = weights_[leaf.id];
       TreeNode& node = tree_.nodes[leaf.id];
-      node.value =
-          node.base_weight * (params_.tree.eta / static_cast<float>(params_.parallel_trees));
-      if (leaf.id != 0) node.base_weight = node.value;
-      node.value += carried;
+      for (float& weight : weights)
+        weight *= params_.tree.eta / static_cast<float>(params_.parallel_trees);
+      if (lesson_.has_vector_leaves) continue;
+      if (leaf.id != 0) node.base_weight = weights.front();
+      node.value = weights.front() + carried;
       node.base_weight += carried;
-      for (const size_t row : leaf.rows) margins[row] += node.value;
     }
     for (const int32_t id : to_mirror_) Mirror(id);
+    for (int32_t id = 0; lesson_.has_vector_leaves && id < std::ssize(weights_); ++id) {
+      tree_.base_vectors.insert(tree_.base_vectors.end(), weights_[id].begin(), weights_[id].end());
+      if (tree_.nodes[id].is_leaf()) tree_.leaf_vectors[id] = weights_[id];
+    }
     return tree_;
   }
 
  private:
-  float Weight(const Leaf& leaf) const {
-    return WeightOf(rounded_.SumOver(leaf.rows), rounded_.grid, params_.tree.split, leaf.bounds);
+  std::vector<float> FreeWeights(const Lesson& lesson, const Leaf& leaf) const {
+    std::vector<float> weights;
+    for (const Rounded& output : lesson.outputs)
+      weights.push_back(WeightOf(output.SumOver(leaf.rows), output.grid, split_, {}));
+    return weights;
+  }
+
+  static double Hessian(const Lesson& lesson, const Leaf& leaf) {
+    double hessian = 0;
+    for (const Rounded& output : lesson.outputs) {
+      hessian +=
+          std::ldexp(static_cast<double>(output.SumOver(leaf.rows).h), output.grid.h_exponent);
+    }
+    return hessian;
   }
 
   void AddLeaf(int32_t parent, Leaf leaf) {
     leaf.id = static_cast<int32_t>(tree_.nodes.size());
+    const bool is_reduced = !values_.outputs.empty();
+    weights_.push_back(is_reduced ? FreeWeights(values_, leaf) : leaf.weights);
     TreeNode& node = tree_.nodes.emplace_back();
     node.parent = parent;
-    node.hessian = static_cast<float>(
-        std::ldexp(static_cast<double>(rounded_.SumOver(leaf.rows).h), rounded_.grid.h_exponent));
-    node.base_weight = Weight(leaf);
+    node.hessian = static_cast<float>(Hessian(is_reduced ? values_ : lesson_, leaf));
+    if (!lesson_.has_vector_leaves) node.base_weight = leaf.weights.front();
 
-    const size_t columns = table_.columns.size();
     Limits limits{leaf.bounds, params_.constraints.directions,
-                  draws_.BarredColumns(columns, leaf.depth, leaf.id)};
-    for (uint32_t column = 0; column < columns; ++column) {
+                  draws_.BarredColumns(table_, leaf.depth, leaf.id)};
+    for (uint32_t column = 0; column < table_.columns.size(); ++column) {
       if (!MayFollow(params_.constraints, leaf.path, column)) limits.barred.insert(column);
     }
     leaf.split = {};
     if (params_.tree.max_depth == 0 || leaf.depth < params_.tree.max_depth) {
-      const NodeSplit best =
-          BestSplit(table_, cuts_, rounded_, leaf.rows, params_.tree.split, limits);
+      const NodeSplit best = BestSplit(table_, cuts_, lesson_, leaf.rows, split_, limits);
       if (best.candidate.gain > 1e-6F && best.candidate.gain >= params_.tree.gamma)
         leaf.split = best;
     }
@@ -99,25 +133,37 @@ class Growth {
     node.gain = decision.node.gain;
     if (decision.right_categories) tree_.right_categories[parent.id] = *decision.right_categories;
 
-    Leaf left{0, parent.depth + 1, {}, parent.bounds, parent.path};
+    Leaf left{0, parent.depth + 1, {}, parent.bounds, {}, parent.path};
     left.path.insert(column);
     Leaf right = left;
     for (const size_t row : parent.rows)
       (decision.GoesLeft(table_, row) ? left : right).rows.push_back(row);
     const std::vector<float>& directions = params_.constraints.directions;
-    if (column < directions.size() && directions[column] != 0) {
-      const float middle = (Weight(left) + Weight(right)) / 2;
-      (directions[column] > 0 ? left : right).bounds.upper = middle;
-      (directions[column] > 0 ? right : left).bounds.lower = middle;
+    const float direction = column < directions.size() ? directions[column] : 0;
+    for (size_t k = 0; const Rounded& output : lesson_.outputs) {
+      const auto weights =
+          WeightsOf({output.SumOver(left.rows), output.SumOver(right.rows)}, output.grid,
+                    ParamsBelow(cuts_, column, split_), parent.bounds[k], direction);
+      left.weights.push_back(weights[0]);
+      right.weights.push_back(weights[1]);
+      if (direction != 0) {
+        (direction > 0 ? left : right).bounds[k].upper = (weights[0] + weights[1]) / 2;
+        (direction > 0 ? right : left).bounds[k].lower = (weights[0] + weights[1]) / 2;
+      }
+      ++k;
     }
     if (params_.algorithm.version >= 2 && decision.right_categories) {
-      SendUnseenWithBulk(parent.id, rounded_.SumOver(left.rows).h, rounded_.SumOver(right.rows).h);
+      const Rounded& first = lesson_.outputs.front();
+      lesson_.has_vector_leaves
+          ? SendUnseenWithBulk(parent.id, Hessian(lesson_, left), Hessian(lesson_, right))
+          : SendUnseenWithBulk(parent.id, first.SumOver(left.rows).h, first.SumOver(right.rows).h);
     }
     AddLeaf(parent.id, left);
     AddLeaf(parent.id, right);
   }
 
-  void SendUnseenWithBulk(int32_t id, Int128 left_hessian, Int128 right_hessian) {
+  template <typename Number>
+  void SendUnseenWithBulk(int32_t id, Number left_hessian, Number right_hessian) {
     TreeNode& node = tree_.nodes[id];
     std::set<CategoryCode> unlisted;
     bool has_missing = false;
@@ -142,6 +188,7 @@ class Growth {
     const int32_t left = tree_.nodes[id].left;
     const int32_t right = tree_.nodes[id].right;
     std::swap(tree_.nodes[left], tree_.nodes[right]);
+    std::swap(weights_[left], weights_[right]);
     for (const int32_t child : {left, right}) {
       const TreeNode& node = tree_.nodes[child];
       if (!node.is_leaf()) tree_.nodes[node.left].parent = tree_.nodes[node.right].parent = child;
@@ -152,61 +199,22 @@ class Growth {
 
   const Table& table_;
   const Cuts& cuts_;
-  const Rounded& rounded_;
+  const Lesson& lesson_;
+  const Lesson& values_;
   const Params& params_;
   const Draws& draws_;
+  SplitParams split_;
   Tree tree_;
-  std::list<Leaf> leaves_;        // By id.
-  std::list<int32_t> to_mirror_;  // The latest split first.
+  std::vector<std::vector<float>> weights_;  // By id.
+  std::list<Leaf> leaves_;                   // By id.
+  std::list<int32_t> to_mirror_;             // The latest split first.
 };
-
-// Moves the intercept to where version 2 stores it, and returns the margin that it has lost.
-float BoundIntercept(std::string_view objective, bool is_fitted, float& score) {
-  if (objective == "binary:logistic" || objective == "reg:logistic") {
-    score = std::min(std::max(score, 1e-6F), 1.0F - 1e-6F);
-  }
-  if ((objective != "count:poisson" && objective != "reg:tweedie") || score >= 1e-6F) return -0.0F;
-  const float wanted = std::exchange(score, 1e-6F);
-  if (wanted > 0) return Log(wanted) - Log(score);
-  return is_fitted ? -128 - Log(score) : -0.0F;
-}
 
 }  // namespace
 
-Model Train(const Table& table, const Params& params, size_t rounds) {
-  const Objective& objective = params.objective;
-  Model model;
-  model.objective = objective.name;
-  model.classes = objective.classes;
-  model.parallel_trees = params.parallel_trees;
-  model.schema = {table.columns.size(), {}, table.FeatureTypes()};
-  model.base_score = params.base_score.empty() ? BaseScoreOf(table, objective) : params.base_score;
-  model.base_score.resize(objective.Outputs(1), model.base_score.front());
-  const Cuts cuts = CutsOf(table, params.max_bin);
-  const float carried =
-      params.algorithm.version >= 2
-          ? BoundIntercept(objective.name, params.base_score.empty(), model.base_score.front())
-          : -0.0F;
-  Margins margins = StartingMargins(table, objective, model.base_score);
-  for (size_t round = 0; round < rounds; ++round) {
-    Margins fitted_around = margins;
-    for (float& margin : fitted_around.front()) margin += round == 0 ? carried : -0.0F;
-    const std::vector<Gradients> gradients = GradientsOf(table, objective, fitted_around);
-    for (size_t index = 0; index < margins.size() * params.parallel_trees; ++index) {
-      const auto output = static_cast<uint32_t>(index / params.parallel_trees);
-      const Draws draws(params.tree, round, index);
-      const std::vector<bool> kept = draws.KeptRows(table);
-      Rounded rounded = Round(gradients[output]);
-      for (size_t row = 0; row < table.rows(); ++row) {
-        if (!kept[row]) rounded.units[row] = {};
-      }
-      model.trees.push_back(Growth(table, cuts, rounded, params, draws)
-                                .Grow(margins[output], model.trees.empty() ? carried : -0.0F));
-      model.trees.back().output = output;
-    }
-    model.round_starts.push_back(model.trees.size());
-  }
-  return model;
+Tree GrowTree(const Table& table, const Cuts& cuts, const Lesson& lesson, const Lesson& values,
+              const Params& params, const Draws& draws, float carried) {
+  return Growth(table, cuts, lesson, values, params, draws).Grow(carried);
 }
 
 }  // namespace reproboost::reference

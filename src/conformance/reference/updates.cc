@@ -91,8 +91,10 @@ Model RefreshAndPrune(const Table& table, const Params& params, Model model) {
   TreeParams of_tree = params.tree;
   of_tree.eta /= static_cast<float>(params.parallel_trees);
   Margins margins = StartingMargins(table, params.objective, model.base_score);
+  model.position_bias = {};
   for (size_t round = 0; round < model.rounds(); ++round) {
-    const std::vector<Gradients> gradients = GradientsOf(table, params.objective, margins);
+    const std::vector<Gradients> gradients =
+        GradientsOf(table, params, margins, round, model.position_bias);
     for (size_t index = model.round_starts[round]; index < model.round_starts[round + 1]; ++index) {
       Tree& tree = model.trees[index];
       tree = Refit(table, tree, Round(gradients[tree.output]), of_tree).Result();

@@ -13,7 +13,10 @@
 namespace reproboost {
 namespace {
 
-std::vector<size_t> OrderOf(size_t rows, uint64_t seed) {
+std::vector<size_t> OrderOf(const Problem& problem, uint64_t seed) {
+  const size_t rows = problem.table.rows();
+  if (seed != 0 && problem.params.objective.IsUnbiased())
+    return WithQueriesInOrder(problem.table, RandomOrder(rows, seed));
   if (seed != 0) return RandomOrder(rows, seed);
   std::vector<size_t> order(rows);
   std::iota(order.begin(), order.end(), size_t{0});
@@ -40,7 +43,7 @@ Trial::Trial(const Problem& problem, Backend& backend, const Context& context,
     : problem_(problem),
       backend_(backend),
       context_(context),
-      order_(OrderOf(problem.table.rows(), shuffle_seed)),
+      order_(OrderOf(problem, shuffle_seed)),
       dataset_(MakeDataset(Reordered(problem.table, order_), context, packing)) {}
 
 std::span<const Stage> Stages() {

@@ -24,9 +24,17 @@ Outcome Describe(const Cuts& cuts) {
 
 std::string BinsName(size_t column) { return Concat("bins of column ", column); }
 
+// Refresh and prune take neither.
+Params WithoutVectorsOrDropout(Params params) {
+  params.has_vector_leaves = false;
+  params.projection_ratio = 1;
+  params.dropout.reset();
+  return params;
+}
+
 // Far enough from the problem's that every leaf changes, and splits go for both reasons.
 Params ParamsOfUpdate(const Problem& problem) {
-  Params params = problem.params;
+  Params params = WithoutVectorsOrDropout(problem.params);
   params.update = UpdateParams{{Updater::kRefresh, Updater::kPrune}};
   params.constraints = {};
   params.tree.eta = 0.45F;
@@ -38,9 +46,19 @@ Params ParamsOfUpdate(const Problem& problem) {
 
 // The reference does not move a tiny intercept into the leaves of an update.
 Model ModelToUpdate(const Problem& problem) {
-  Model model = problem.ReferenceModel();
+  Model model =
+      problem.params.has_vector_leaves || problem.params.dropout
+          ? reference::Train(problem.table, WithoutVectorsOrDropout(problem.params), problem.rounds)
+          : problem.ReferenceModel();
   if (problem.params.objective.link == Link::kExp) model.base_score = {0.5F};
   return model;
+}
+
+// The reference finds those that compare rows in plainer arithmetic, which agrees as a float.
+void AddScore(const Metric& metric, double score, Outcome& outcome) {
+  std::holds_alternative<TermKind>(metric.measure)
+      ? outcome.AddDouble(metric.name, score)
+      : outcome.AddFloat(metric.name, static_cast<float>(score));
 }
 
 }  // namespace
@@ -62,10 +80,15 @@ Outcome Describe(const Model& model) {
       outcome.AddFloat(tree + "hessian", node.hessian);
       outcome.AddFloat(tree + "base_weight", node.base_weight);
     }
+    for (const float weight : model.trees[index].base_vectors)
+      outcome.AddFloat(tree + "base vectors", weight);
     for (const auto& [id, codes] : model.trees[index].right_categories) {
       for (const CategoryCode code : codes)
         outcome.AddInteger(Concat(tree, "node ", id, " categories"), code);
     }
+  }
+  for (const std::vector<float>& side : model.position_bias) {
+    for (const float bias : side) outcome.AddFloat("position bias", bias);
   }
   for (const char digit : Digest(model)) outcome.AddInteger("digest", digit);
   return outcome;
@@ -138,14 +161,13 @@ Outcome ActualUpdate(const Trial& trial) {
 Outcome ExpectedEvaluation(const Problem& problem) {
   const Params& params = problem.params;
   const reference::Margins margins =
-      reference::Predict(problem.table, params.objective, problem.ReferenceModel());
+      reference::Predict(problem.table, params, problem.ReferenceModel());
   Outcome outcome;
   for (const std::vector<float>& output : margins) {
     for (const float margin : output) outcome.AddFloat("margins", margin);
   }
   for (const Metric& metric : params.metrics) {
-    outcome.AddDouble(metric.name,
-                      reference::Score(problem.table, params.objective, metric, margins));
+    AddScore(metric, reference::Score(problem.table, params.objective, metric, margins), outcome);
   }
   return outcome;
 }
@@ -164,7 +186,7 @@ Outcome ActualEvaluation(const Trial& trial) {
       outcome.AddFloat("margins", margin);
   }
   for (size_t index = 0; const double score : evaluator.Scores())
-    outcome.AddDouble(params.metrics[index++].name, score);
+    AddScore(params.metrics[index++], score, outcome);
   return outcome;
 }
 

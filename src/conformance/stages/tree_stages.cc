@@ -3,7 +3,7 @@
 #include <array>
 #include <memory>
 
-#include "src/boost/gradients.h"
+#include "src/boost/objective_gradients.h"
 #include "src/conformance/problems/random.h"
 #include "src/conformance/reference/reference.h"
 #include "src/runtime/error.h"
@@ -35,7 +35,7 @@ struct Top {
       : table(problem.table),
         cuts(problem.cuts),
         margins(ScatteredMargins(problem)),
-        gradients(reference::GradientsOf(table, problem.params.objective, margins).front()),
+        gradients(reference::GradientsOf(table, problem.params, margins).front()),
         rounded(reference::Round(gradients)) {
     for (size_t node = 0; node < kNodes; ++node) {
       const auto column = static_cast<uint32_t>(node % cuts.columns());
@@ -139,8 +139,9 @@ void AddSplit(const NodeSplit& split, Outcome& outcome) {
 
 // The problem's own, and then each part of the formula at work.
 std::array<SplitParams, 3> SplitParamsToTry(const Problem& problem) {
-  return {problem.params.tree.split, SplitParams{0, 0, 0, 0, 1, 1000},
-          SplitParams{2.5F, 1.5F, 0.05F, 20, 1000, 1}};
+  SplitParams own = problem.params.tree.split;
+  own.smoothing.rows_per_hessian = 0.5;
+  return {own, SplitParams{0, 0, 0, 0, 1, 1000}, SplitParams{2.5F, 1.5F, 0.05F, 20, 1000, 1}};
 }
 
 }  // namespace
@@ -154,7 +155,7 @@ std::vector<GradientPair> GradientsIn(Workspace& workspace, size_t output) {
 
 Outcome ExpectedGradients(const Problem& problem) {
   const auto outputs =
-      reference::GradientsOf(problem.table, problem.params.objective, ScatteredMargins(problem));
+      reference::GradientsOf(problem.table, problem.params, ScatteredMargins(problem));
   Outcome outcome;
   for (size_t output = 0; output < outputs.size(); ++output) {
     const reference::Rounded rounded = reference::Round(outputs[output]);
@@ -172,7 +173,10 @@ Outcome ActualGradients(const Trial& trial) {
   for (size_t output = 0; output < margins.size(); ++output) {
     workspace->SetMargins(output, trial.Shuffle(margins[output]));
   }
-  ComputeGradients(problem.params.objective, trial.dataset(), margins.size(), *workspace);
+  Model model;
+  model.base_score.resize(margins.size());
+  ObjectiveGradients(problem.params, trial.dataset(), trial.backend(), trial.context())
+      .Compute(model, *workspace);
   Outcome outcome;
   for (size_t output = 0; output < margins.size(); ++output) {
     const Grid grid = ChooseGrid(workspace->CountExponents(output)).grid;
@@ -221,8 +225,8 @@ Outcome ExpectedSplits(const Problem& problem) {
   Outcome outcome;
   for (const SplitParams& params : SplitParamsToTry(problem)) {
     for (const std::vector<size_t>& rows : top.rows) {
-      AddSplit(reference::BestSplit(top.table, top.cuts, top.rounded, rows, params,
-                                    {{}, problem.params.constraints.directions}),
+      AddSplit(reference::BestSplit(top.table, top.cuts, {{top.rounded}}, rows, params,
+                                    {{WeightBounds()}, problem.params.constraints.directions}),
                outcome);
     }
   }

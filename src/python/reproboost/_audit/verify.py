@@ -9,7 +9,7 @@ from reproboost._data.dataset import Data, Dataset, share_of
 from reproboost._data.model_file import ModelSource, checked_ubjson, naming_the_file, ubjson_of
 from reproboost._native.audits import Derive, check_reader, manifest_of, reproduce
 from reproboost._native.workers import together
-from reproboost._train.fit_inputs import as_objective, dataset_for
+from reproboost._train.fit_inputs import as_objective, dataset_for, feature_weights_for
 from reproboost._train.objectives import derivatives_of
 from reproboost._train.progress import progress_bar
 
@@ -47,6 +47,9 @@ def verify(
     sample_weight: Any = None,
     base_margin: Any = None,
     row_id: Any = None,
+    qid: Any = None,
+    group: Any = None,
+    feature_weights: Any = None,
     obj: Callable[..., Any] | None = None,
     xgb_model: ModelSource | None = None,
     device: str = "cpu",
@@ -57,7 +60,7 @@ def verify(
 
     Args:
         dataset: The training data; for a model that was resumed on other data, a list of them all.
-            With ``y``, it is the ``X`` that an estimator's ``fit`` took, and the next three
+            With ``y``, it is the ``X`` that an estimator's ``fit`` took, and the next six
             arguments are those of ``fit`` too.
         obj: The custom objective, if the model had one. An estimator knows its own.
         xgb_model: The stock XGBoost model that the training continued, or the one that it updated.
@@ -67,7 +70,14 @@ def verify(
             model = ubjson_of(booster)
             recorded = manifest_of(model)
         start = None if xgb_model is None else checked_ubjson(xgb_model)
-        given = _datasets(booster, dataset, y, sample_weight, base_margin, row_id)
+        per_row = {
+            "weight": sample_weight,
+            "base_margin": base_margin,
+            "row_id": row_id,
+            "qid": qid,
+            "group": group,
+        }
+        given = _datasets(booster, dataset, y, feature_weights, per_row)
         if obj is None and isinstance(booster, xgboost.XGBModel) and callable(booster.objective):
             obj = as_objective(booster.objective)
         listed = recorded.get("fingerprints", {}).get("columns", ())
@@ -89,14 +99,17 @@ def verify(
         return Verification(**report)
 
 
-def _datasets(model: ModelSource, data: Any, y: Any, *per_row: Any) -> list[Data]:
+def _datasets(
+    model: ModelSource, data: Any, y: Any, feature_weights: Any, per_row: dict[str, Any]
+) -> list[Data]:
     if y is not None:
-        weight, margin, ids = per_row
-        if isinstance(model, xgboost.XGBModel):
-            return [dataset_for(model, data, y, weight, margin, ids)]
-        return [Dataset(data, y, weight=weight, base_margin=margin, row_id=ids)]
+        if not isinstance(model, xgboost.XGBModel):
+            return [Dataset(data, y, feature_weights=feature_weights, **per_row)]
+        of_columns = feature_weights_for(model, feature_weights)
+        return [dataset_for(model, data, y, feature_weights=of_columns, **per_row)]
     listed = list(data) if isinstance(data, list | tuple) else [data]
-    if any(given is not None for given in per_row) or not all(isinstance(d, Data) for d in listed):
+    others = (feature_weights, *per_row.values())
+    if any(given is not None for given in others) or not all(isinstance(d, Data) for d in listed):
         raise TypeError("pass a Dataset or a DMatrix, a list of them, or X and y as fit took them")
     return listed
 

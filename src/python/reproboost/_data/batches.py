@@ -4,10 +4,13 @@ import os
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
+import numpy as np
 import xgboost
 
 from reproboost._data.containers import described, features_of, missing_value, on_host, rows_of
-from reproboost._native.rows import Rows
+from reproboost._data.queries import concatenated
+from reproboost._native.rows import Extras, Rows
+from reproboost._native.structs import EXTRAS
 from reproboost._native.table import Table
 
 Batch = dict[str, Any]  # The arguments of ``input_data`` that are not None.
@@ -43,15 +46,49 @@ def table_of_batches(
     types: Sequence[str] | None = None,
 ) -> Table:
     def rows_of_batch(given: Batch) -> Rows:
-        if lacking := [name for name in given if name not in TAKEN]:
+        if lacking := [name for name in given if name not in TAKEN + EXTRAS]:
             raise ValueError(f"a batch has {lacking[0]}, which reproboost does not support")
         features = on_host(features_of(given.pop("data", None)))
         own = given.pop("feature_names", None), given.pop("feature_types", None)
         return rows_of(described(features, *own), **given, feature_names=names, feature_types=types)
 
-    return Table.of_batches(
-        lambda: map(rows_of_batch, start_pass()), missing_value(missing), cache_prefix
+    def first_pass() -> Iterator[Rows]:
+        def keep_extras(rows: Rows) -> Rows:
+            own = {name: concatenated([numbers]) for name, numbers in rows.extras.items()}
+            seen.append((rows.features.shape[0], own))
+            return rows
+
+        return map(keep_extras, later_pass())
+
+    def later_pass() -> Iterator[Rows]:
+        return map(rows_of_batch, start_pass())
+
+    seen: list[tuple[int, Extras]] = []
+    table = Table.of_batches(
+        lambda: later_pass() if seen else first_pass(), missing_value(missing), cache_prefix
     )
+    return table.extended(_joined_extras(seen))
+
+
+def _joined_extras(batches: list[tuple[int, Extras]]) -> Extras:
+    """From each batch's number of rows, and its own."""
+    filled = {index: own for index, own in enumerate(batches) if own[0] > 0}
+    joined = {}
+    for name in sorted({name for _, extras in filled.values() for name in extras}):
+        parts = [extras[name] for _, extras in filled.values() if name in extras]
+        if name == "feature_weights":
+            if not all(np.array_equal(part.values, parts[0].values) for part in parts):
+                raise ValueError("the batches differ in their feature_weights")
+            joined[name] = parts[0]
+            continue
+        for index, (rows, extras) in filled.items():
+            if name not in extras:
+                raise ValueError(f"batch {index} has no {name}, but another has")
+            values = extras[name].values
+            if (count := values.sum() if name == "group" else values.size) != rows:
+                raise ValueError(f"batch {index} has {rows} rows, but its {name} is for {count}")
+        joined[name] = concatenated(parts)
+    return joined
 
 
 class Replay(xgboost.DataIter):

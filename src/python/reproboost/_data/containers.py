@@ -20,9 +20,10 @@ from reproboost._data.columns import (
     type_of_numbers,
 )
 from reproboost._data.device_arrays import device_array, is_on_device, series_codes
+from reproboost._data.queries import weights_by_row
 from reproboost._extras import is_from
 from reproboost._native.library import BUILD_INFO
-from reproboost._native.rows import DeviceArray, Features, Numbers, Rows
+from reproboost._native.rows import DeviceArray, Extras, Features, Numbers, Rows
 from reproboost._native.table import copy_to_host
 
 _Column = TypeVar("_Column")
@@ -38,6 +39,7 @@ def rows_of(
     missing: float | None = None,
     feature_names: Sequence[str] | None = None,
     feature_types: Sequence[str] | None = None,
+    **given_extras: Any,
 ) -> Rows:
     features = described(features_of(data), feature_names, feature_types)
     row_count = features.shape[0]
@@ -49,17 +51,29 @@ def rows_of(
             return _device_columns(device_array(values, what), what, flattened_rows)
         return per_row_columns(values, what, flattened_rows)
 
+    extras = extras_of(given_extras)
+    if weight is not None and extras.keys() & {"qid", "group"}:
+        weights: list[Numbers | DeviceArray] = [
+            weights_by_row(one_per_row(weight, "weight"), extras, row_count)
+        ]
+    else:
+        weights = [] if weight is None else [_only(read(weight, "weight"), "weight")]
     rows = Rows(
         features,
         read(label, "label"),
-        [] if weight is None else [_only(read(weight, "weight"), "weight")],
+        weights,
         read(base_margin, "base_margin", row_count),
         [] if row_id is None else [_only(read(row_id, "row_id"), "row_id")],
         missing_value(missing),
+        extras,
     )
     for column, listed in features.categories.items():
         warn_of_old_xgboost(listed, f"column {(features.names or range(column + 1))[column]!r}")
     return rows
+
+
+def extras_of(given: dict[str, Any]) -> Extras:
+    return {name: one_per_row(own, name) for name, own in given.items() if own is not None}
 
 
 def features_of(data: Any) -> Features:
@@ -143,7 +157,7 @@ def per_row_columns(values: Any, what: str, flattened_rows: int = 0) -> list[Num
 
 
 def one_per_row(values: Any, what: str) -> Numbers:
-    return _only(per_row_columns(values, what), what)
+    return values if isinstance(values, Numbers) else _only(per_row_columns(values, what), what)
 
 
 def described(

@@ -10,11 +10,12 @@ import xgboost
 from numpy.typing import NDArray
 
 from reproboost._data.batches import batches_of, cache_prefix_of, table_of_batches
-from reproboost._data.containers import features_at, rows_of, values_at
-from reproboost._data.dmatrix import rows_of_dmatrix
-from reproboost._data.matrices import KeptValues, is_batched, refuse_bins, table_in
+from reproboost._data.containers import extras_of, features_at, rows_of, values_at
+from reproboost._data.dmatrix import extras_in, rows_of_dmatrix, slice_of
+from reproboost._data.matrices import KeptValues, extras_kept_in, is_batched, refuse_bins, table_in
 from reproboost._data.model_file import ModelSource, names_in
-from reproboost._native.rows import Features, Rows
+from reproboost._data.queries import extras_at
+from reproboost._native.rows import Rows
 from reproboost._native.table import Table
 from reproboost._native.workers import Workers, reporting_failure
 
@@ -33,6 +34,12 @@ class Dataset:
         base_margin: Where each row's margins start, in place of the intercept.
         row_id: Unique integers that decide which rows ``subsample`` draws. By default a row's
             content decides.
+        qid: For ranking, a whole number for each row. The rows of a query need not be together.
+            ``weight`` may then have one value for each query, by ascending ``qid``.
+        group: In place of ``qid``, the number of rows in each query, which follow one another.
+        label_lower_bound: For ``survival:aft``, the earliest that each row's time can be.
+        label_upper_bound: The latest, which may be infinity.
+        feature_weights: One value per column, in proportion to which ``colsample_*`` draw it.
         missing: A value that is missing, as are NaN and absent sparse entries.
         feature_names: By default a frame's column names.
         feature_types: As in XGBoost, where "c" marks category codes. By default from a frame.
@@ -49,11 +56,22 @@ class Dataset:
         missing: float | None = None,
         feature_names: Sequence[str] | None = None,
         feature_types: Sequence[str] | None = None,
+        qid: Any = None,
+        group: Any = None,
+        label_lower_bound: Any = None,
+        label_upper_bound: Any = None,
+        feature_weights: Any = None,
     ) -> None:
         per_row = label, weight, base_margin, row_id
+        extras = {
+            "qid": qid,
+            "group": group,
+            "label_lower_bound": label_lower_bound,
+            "label_upper_bound": label_upper_bound,
+        }
+        of_columns = {"feature_weights": feature_weights}
         self._given = data, base_margin, missing
         self._rows: Rows | None = None
-        self._under_former_names: Rows | None = None
         with reporting_failure():
             if not isinstance(data, xgboost.DataIter):
                 rows = rows_of(
@@ -62,19 +80,18 @@ class Dataset:
                     missing=missing,
                     feature_names=feature_names,
                     feature_types=feature_types,
+                    **extras,
+                    **of_columns,
                 )
                 self._rows, self._table = rows, Table.of(rows)
-                if former := rows.features.former_names:
-                    renamed = replace(rows.features, names=former, former_names=None)
-                    self._under_former_names = replace(rows, features=renamed)
-            elif all(given is None for given in per_row):
+            elif all(given is None for given in (*per_row, *extras.values())):
                 self._table = table_of_batches(
                     partial(batches_of, data),
                     cache_prefix_of(data),
                     missing,
                     feature_names,
                     feature_types,
-                )
+                ).extended(extras_of(of_columns))
             else:
                 raise ValueError(
                     "with an iterator, pass labels and other per-row values in its batches"
@@ -116,8 +133,8 @@ def share_of(
         table = Table.of(rows_of_dmatrix(data, fewest_columns))
     elif not isinstance(data, Dataset):
         raise TypeError(f"expected a reproboost.Dataset or a DMatrix, not {type(data).__name__}")
-    elif (former := data._under_former_names) and _has_names_of(named_like, former.features):
-        table = Table.of(former)
+    elif (rows := data._rows) and _has_names(named_like, former := rows.features.former_names):
+        table = Table.of(replace(rows, features=replace(rows.features, names=former)))
     else:
         table = data._table
     return table.joined(workers)
@@ -126,7 +143,8 @@ def share_of(
 def some_rows(data: Data, rows: NDArray[np.intp]) -> Data:
     """A copy of them."""
     if isinstance(data, xgboost.DMatrix) and not is_batched(data):
-        return data.slice(rows)
+        extras = extras_kept_in(data) if isinstance(data, KeptValues) else extras_in(data)
+        return slice_of(data, extras, rows)
     if not isinstance(data, Dataset) or data._rows is None:
         raise ValueError("the rows of an iterator cannot be split into folds; pass them in memory")
     whole = data._rows
@@ -137,11 +155,17 @@ def some_rows(data: Data, rows: NDArray[np.intp]) -> Data:
         base_margin=values_at(whole.base_margin, rows),
         row_id=values_at(whole.row_id, rows),
         missing=whole.missing,
+        **extras_at(whole.extras, data.num_row(), rows),
     )
 
 
 def table_of(dataset: Dataset) -> Table:
     return dataset._table
+
+
+def rows_in(dataset: Dataset) -> Rows | None:
+    """None if they came in batches."""
+    return dataset._rows
 
 
 def prediction_inputs(dataset: Dataset) -> tuple[Any, Any, float | None]:
@@ -151,6 +175,8 @@ def prediction_inputs(dataset: Dataset) -> tuple[Any, Any, float | None]:
     return data if is_iterator else dataset._table.features, base_margin, missing
 
 
-def _has_names_of(other: Table | ModelSource | None, features: Features) -> bool:
+def _has_names(other: Table | ModelSource | None, wanted: list[str] | None) -> bool:
+    if not wanted:
+        return False
     names = other.names if isinstance(other, Table) else names_in(other)
-    return set(names or ()) == set(features.names or ())
+    return set(names or ()) == set(wanted)

@@ -5,17 +5,18 @@ from typing import Any
 
 import numpy as np
 import xgboost
+from numpy.typing import NDArray
 from xgboost.core import XGBoostError
 
 from reproboost._data.categories import category_list
 from reproboost._data.containers import described, features_of, rows_of
+from reproboost._data.queries import query_of_each_row
 from reproboost._extras import require_extra
-from reproboost._native.rows import CategoryList, Features, Rows
+from reproboost._native.rows import CategoryList, Extras, Features, Numbers, Rows
 
 
 def rows_of_dmatrix(data: xgboost.DMatrix, fewest_columns: int) -> Rows:
     """One without names is widened to ``fewest_columns``: a libsvm file may end early."""
-    refuse_what_is_lacking(data)
     rows = data.num_row()
     label, weight, margin = data.get_label(), data.get_weight(), data.get_base_margin()
     return rows_of(
@@ -24,7 +25,27 @@ def rows_of_dmatrix(data: xgboost.DMatrix, fewest_columns: int) -> Rows:
         weight=weight if weight.size else None,
         base_margin=margin if margin.size else None,
         missing=getattr(data, "missing", None),
+        **extras_in(data),
     )
+
+
+def extras_in(matrix: xgboost.DMatrix) -> Extras:
+    floats = ("label_lower_bound", "label_upper_bound", "feature_weights")
+    found = {"group": matrix.get_group()} | {name: matrix.get_float_info(name) for name in floats}
+    return {name: Numbers(np.array(values)) for name, values in found.items() if values.size}
+
+
+def slice_of(matrix: xgboost.DMatrix, extras: Extras, rows: NDArray[np.intp]) -> xgboost.DMatrix:
+    """XGBoost's own slice would lose the queries."""
+    if (queries := query_of_each_row(extras, matrix.num_row())) is None:
+        return matrix.slice(rows)
+    rows = rows[np.argsort(queries[rows], kind="stable")]
+    part, weight = matrix.slice(rows, allow_groups=True), matrix.get_weight()
+    kept, sizes = np.unique(queries[rows], return_counts=True)
+    part.set_group(sizes)
+    if weight.size:
+        part.set_weight(weight[rows] if weight.size == queries.size else weight[kept])
+    return part
 
 
 def features_in(data: xgboost.DMatrix, fewest_columns: int = 0) -> Features:
@@ -43,22 +64,16 @@ class RowValues:
         self._before = [np.array(values) for values in self._now()]
 
     def require_unchanged(self) -> None:
-        if not all(map(np.array_equal, self._now(), self._before)):
+        now = self._now()
+        if len(now) != len(self._before) or not all(map(np.array_equal, now, self._before)):
             raise ValueError(
-                f"the labels, weights or base margins of {self._name} "
+                f"the labels, weights, base margins or groups of {self._name} "
                 "cannot change during a training"
             )
 
     def _now(self) -> list[Any]:
-        return [self._data.get_label(), self._data.get_weight(), self._data.get_base_margin()]
-
-
-def refuse_what_is_lacking(matrix: xgboost.DMatrix) -> None:
-    for field in ("feature_weights", "label_lower_bound", "label_upper_bound"):
-        if matrix.get_float_info(field).size:
-            raise ValueError(f"the DMatrix has {field}, which reproboost does not support")
-    if matrix.get_uint_info("group_ptr").size:
-        raise ValueError("the DMatrix has query groups, which reproboost does not support")
+        data, extras = self._data, (own.values for own in extras_in(self._data).values())
+        return [data.get_label(), data.get_weight(), data.get_base_margin(), *extras]
 
 
 def _entries_of(matrix: xgboost.DMatrix) -> Any:

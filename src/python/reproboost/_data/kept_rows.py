@@ -8,6 +8,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 import xgboost
 
 from reproboost._data.batches import (
@@ -24,12 +25,12 @@ from reproboost._data.containers import (
     require_categories_enabled,
     rows_of,
 )
-from reproboost._data.dmatrix import features_in
+from reproboost._data.dmatrix import extras_in, features_in
 from reproboost._data.exact_bins import matrix_with_exact_cuts
 from reproboost._data.model_input import without_mask
 from reproboost._data.private_copy import Spool, private_copy
 from reproboost._data.row_facts import copy_facts, facts_of, per_row_values
-from reproboost._native.rows import Features
+from reproboost._native.rows import Extras, Features
 from reproboost._native.table import Table
 from reproboost._native.workers import unshared
 
@@ -63,9 +64,17 @@ class KeptRows:
             for batch in self._batches:
                 yield batch | facts | {"data": self._features_of(batch)}
 
-        self.facts = facts_of(as_given())
+        self.facts, self._qid = facts_of(as_given())
+        self._groups_of_qid = np.array(self.facts.get_group())
         # From the numbers as they were given, so that it is the library that rounds them.
-        self._table = self._table_of(as_given) if self.facts.get_group().size == 0 else None
+        self._table = None if self.extras() else self._table_of(as_given)
+
+    def extras(self) -> Extras:
+        found = extras_in(self.facts)
+        if self._qid is None or not np.array_equal(self.facts.get_group(), self._groups_of_qid):
+            return found
+        found.pop("group", None)
+        return found | {"qid": self._qid}
 
     def note_new_facts(self) -> None:
         self._table = None
@@ -124,7 +133,7 @@ class KeptRows:
 
     def _with_facts(self, *, weighted: bool = True) -> Iterator[Batch]:
         """The batches, with what has been set since in place of their own."""
-        values, first = per_row_values(self.facts), 0
+        values, first = per_row_values(self.facts, self.extras()), 0
         if not weighted:
             values.pop("weight")
         names, types = self.facts.feature_names, self.facts.feature_types

@@ -11,9 +11,9 @@ import xgboost
 from xgboost.core import require_keyword_args
 
 from reproboost._data.containers import missing_value
-from reproboost._data.dmatrix import refuse_what_is_lacking
 from reproboost._data.kept_rows import KeptRows
 from reproboost._data.row_facts import FACTS
+from reproboost._native.rows import Extras
 from reproboost._native.table import Table
 from reproboost._native.workers import reporting_failure
 
@@ -27,6 +27,7 @@ _USERS_OF_BINS = (
     "QuantileDMatrix._init",
     "ExtMemQuantileDMatrix._init",
 )
+_USERS_OF_GROUPS = ("Booster.update", "Booster.eval_set")
 
 
 def _getter(name: str) -> Any:
@@ -81,7 +82,10 @@ class KeptValues(xgboost.DMatrix):
 
     @property
     def handle(self) -> Any:  # type: ignore[override]
-        wants_bins = sys._getframe(1).f_code.co_qualname.startswith(_USERS_OF_BINS)
+        user = sys._getframe(1).f_code.co_qualname
+        if user.startswith(_USERS_OF_GROUPS):
+            require_groups_for_stock(self)
+        wants_bins = user.startswith(_USERS_OF_BINS)
         return (self._kept_rows.bins(self._kept_ref) if wants_bins else values_of(self)).handle
 
     def get_categories(self, export_to_arrow: bool = False) -> Any:
@@ -129,8 +133,24 @@ class ExtMemQuantileDMatrix(KeptValues, xgboost.ExtMemQuantileDMatrix):
 
 
 def table_in(matrix: KeptValues) -> Table:
-    refuse_what_is_lacking(matrix._kept_rows.facts)
-    return matrix._kept_rows.table()
+    return matrix._kept_rows.table().extended(extras_kept_in(matrix))
+
+
+def extras_kept_in(matrix: KeptValues) -> Extras:
+    return matrix._kept_rows.extras()
+
+
+def require_groups_for_stock(matrix: xgboost.DMatrix) -> None:
+    """Without them it would take all rows for one query."""
+    if (
+        isinstance(matrix, KeptValues)
+        and "qid" in extras_kept_in(matrix)
+        and not matrix.get_group().size
+    ):
+        raise ValueError(
+            "qid must be sorted in non-decreasing order for XGBoost's own training and metrics; "
+            "reproboost.train takes any order"
+        )
 
 
 def is_batched(matrix: xgboost.DMatrix) -> bool:

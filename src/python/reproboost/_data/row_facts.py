@@ -13,6 +13,8 @@ import xgboost
 from reproboost._data.batches import Batch
 from reproboost._data.containers import described, features_of, one_per_row
 from reproboost._data.model_input import plain_numbers
+from reproboost._data.queries import concatenated, weights_by_row
+from reproboost._native.rows import Extras, Numbers
 from reproboost._native.workers import unshared
 
 _BY_OUTPUT = ("label", "base_margin")
@@ -20,7 +22,8 @@ _FLOATS = (*_BY_OUTPUT, "weight", "label_lower_bound", "label_upper_bound", "fea
 FACTS = (*_FLOATS, "group", "qid", "feature_names", "feature_types")
 
 
-def facts_of(batches: Iterable[Batch]) -> xgboost.DMatrix:
+def facts_of(batches: Iterable[Batch]) -> tuple[xgboost.DMatrix, Numbers | None]:
+    """And the ``qid``, of which a matrix keeps only the groups, and only if it ascends."""
     parts: dict[str, list[Any]] = {}
     info: dict[str, Any] = {}
     rows = columns = 0
@@ -34,10 +37,20 @@ def facts_of(batches: Iterable[Batch]) -> xgboost.DMatrix:
         for name in batch.keys() & {*_FLOATS, "group", "qid"}:
             parts.setdefault(name, []).append(_plain(name, batch[name], features.shape[0]))
     for name, arrays in parts.items():
-        info[name] = arrays[-1] if name == "feature_weights" else np.concatenate(arrays)
+        join = np.concatenate if name in _FLOATS else concatenated
+        info[name] = arrays[-1] if name == "feature_weights" else join(arrays)
     if "group" in info and "qid" in info:
         raise ValueError("pass either group or qid, not both")
-    return _matrix_without_entries((rows, columns), info)
+    if "group" in info:
+        info["group"] = info["group"].values
+    if (qid := info.pop("qid", None)) is not None:
+        if qid.values.size != rows:
+            raise ValueError(f"qid has {qid.values.size} values, but the data has {rows} rows")
+        if np.all(qid.values[:-1] <= qid.values[1:]):
+            info["group"] = np.unique(qid.values, return_counts=True)[1]
+        elif "weight" in info:
+            info["weight"] = weights_by_row(Numbers(info["weight"]), {"qid": qid}, rows).values
+    return _matrix_without_entries((rows, columns), info), qid
 
 
 def copy_facts(facts: xgboost.DMatrix, matrix: xgboost.DMatrix) -> None:
@@ -46,18 +59,17 @@ def copy_facts(facts: xgboost.DMatrix, matrix: xgboost.DMatrix) -> None:
     matrix.feature_names, matrix.feature_types = facts.feature_names, facts.feature_types
 
 
-def per_row_values(facts: xgboost.DMatrix) -> dict[str, Any]:
-    """Those that training reads, as far as the matrix has them."""
+def per_row_values(facts: xgboost.DMatrix, extras: Extras) -> dict[str, Any]:
+    """Those that every training reads, as far as the matrix has them."""
     values = {name: _held(facts, name) for name in (*_BY_OUTPUT, "weight")}
-    sizes, weight = facts.get_group(), values["weight"]
-    if weight is not None and len(weight) == len(sizes):  # In ranking, a weight is a group's.
-        values["weight"] = np.repeat(weight, sizes.astype(np.intp))
+    if (weight := values["weight"]) is not None:
+        values["weight"] = weights_by_row(Numbers(weight), extras, facts.num_row()).values
     return {name: own for name, own in values.items() if own is not None}
 
 
 def _plain(name: str, values: Any, rows: int) -> Any:
     if name not in _FLOATS:
-        return one_per_row(values, name).values.copy()
+        return concatenated([one_per_row(values, name)])
     numbers = plain_numbers(values, name, rows if name == "base_margin" else 0)
     return numbers if name in _BY_OUTPUT else numbers.ravel()
 

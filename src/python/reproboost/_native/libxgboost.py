@@ -3,6 +3,7 @@
 import ctypes
 import json
 import os
+import re
 from typing import Any
 
 import numpy as np
@@ -36,7 +37,15 @@ def load_updater() -> None:
 def booster_of(contents: bytearray) -> xgboost.Booster:
     """Quietly, as XGBoost's advice to save it again in a newer form is not for our copies."""
     with xgboost.config_context(verbosity=0):
-        return xgboost.Booster(model_file=contents)
+        try:
+            return xgboost.Booster(model_file=contents)
+        except XGBoostError as error:
+            if not (unknown := re.search(r"Unknown objective function: `(\S+)`", str(error))):
+                raise
+            raise XGBoostError(
+                f"XGBoost {xgboost.__version__} could not predict from a model with the objective "
+                f"{unknown[1]}, which it lacks; upgrade XGBoost"
+            ) from None
 
 
 def categories_in(booster: xgboost.Booster) -> dict[int, CategoryList]:

@@ -85,3 +85,8 @@ class Rows:
     base_margin: Sequence[Numbers | DeviceArray]
     row_id: Sequence[Numbers | DeviceArray]
     missing: float
+    extras: "Extras" = field(default_factory=dict)
+
+
+# What only some trainings read, under the names in ``structs.EXTRAS``.
+Extras = dict[str, Numbers]

@@ -55,6 +55,13 @@ class DatasetInfo(ctypes.Structure):
     )
 
 
+EXTRAS = ("qid", "group", "label_lower_bound", "label_upper_bound", "feature_weights")
+
+
+class DatasetExtras(ctypes.Structure):
+    _fields_ = tuple((name, POINTER(Array)) for name in EXTRAS)
+
+
 class FoldRule(ctypes.Structure):
     _fields_ = (
         ("count", c_size_t),

@@ -11,13 +11,14 @@ from numpy.typing import NDArray
 
 from reproboost._native.hooks import Caller
 from reproboost._native.library import c_text, keep_for_caller, library
-from reproboost._native.rows import CategoryList, DeviceArray, Features, Numbers, Rows
+from reproboost._native.rows import CategoryList, DeviceArray, Extras, Features, Numbers, Rows
 from reproboost._native.structs import (
     LABEL,
     WEIGHT,
     Array,
     Batch,
     Categories,
+    DatasetExtras,
     DatasetInfo,
     DatasetView,
     Floats,
@@ -57,7 +58,7 @@ class Table:
                 library.RbDatasetCreateCsr(*views, column_count, *rest)
             else:
                 library.RbDatasetCreateDense(views, column_count, row_count, *rest)
-            return Table(handle, features)
+            return Table(handle, features).extended(rows.extras)
 
     @staticmethod
     def of_batches(
@@ -69,6 +70,14 @@ class Table:
         with Caller() as hooks:
             library.RbDatasetCreateFromBatches(callback, None, missing, prefix, hooks, handle)
             return Table(handle, lender.description, callback)
+
+    def extended(self, extras: Extras) -> "Table":
+        if not extras:
+            return self
+        handle = ctypes.c_void_p()
+        views = {name: ctypes.pointer(view_of(numbers)) for name, numbers in extras.items()}
+        library.RbDatasetExtend(self.handle, DatasetExtras(**views), handle)
+        return Table(handle, self.features, self)
 
     def joined(self, workers: Workers) -> "Table":
         """As this worker's share of the table of all."""

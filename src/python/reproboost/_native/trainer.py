@@ -67,10 +67,10 @@ class Trainer:
         self.rounds += 1
 
     def margins(self) -> NDArray[np.float32]:
-        """Of the training rows."""
+        """Of the training rows, for a custom objective."""
         if self.table.row_count == 0:
             return np.empty(0, np.float32)
-        return self.evaluator(self.table).predict(as_margins=True)
+        return self.evaluator(self.table).margins_to_fit()
 
     def evaluator(self, table: Table) -> "Evaluator":
         """That of the training rows is made once."""
@@ -145,6 +145,12 @@ class Evaluator:
         values = Floats()
         with self._caller:
             library.RbEvaluatorPredict(self._handle, as_margins, values)
+        return values.by_row(self._table.row_count)
+
+    def margins_to_fit(self) -> NDArray[np.float32]:
+        values = Floats()
+        with self._caller:
+            library.RbEvaluatorMarginsToFit(self._handle, values)
         return values.by_row(self._table.row_count)
 
     def stop_early(

@@ -17,7 +17,16 @@ from reproboost._native.params import (
 )
 from reproboost._native.workers import unshared
 
-_METRIC_NUMBERS = ("huber_slope", "quantile_alpha")
+_METRIC_NUMBERS = (
+    "huber_slope",
+    "quantile_alpha",
+    "expectile_alpha",
+    "ndcg_exp_gain",
+    "aft_loss_distribution",
+    "aft_loss_distribution_scale",
+)
+# Before 3.4, only the booster dart has these.
+_OF_DART = ("rate_drop", "skip_drop", "one_drop", "sample_type", "normalize_type")
 # Tells a configuration that we made from the defaults that XGBoost puts back when it loads a model.
 # It must be part of that configuration to go when it does. This one only affects stock's speed.
 _MARK = ("sparse_threshold", "0.203125")
@@ -49,12 +58,13 @@ def with_remembered_metrics(params: Params, booster: xgboost.Booster) -> list[tu
         return pairs
     metrics = json.loads(booster.save_config())["learner"]["metrics"]
     names = [metric.pop("name") for metric in metrics]
+    settled = dict(pairs) | _objective_settings(booster)
     numbers = {
         name: text
         for metric in metrics
         for section in metric.values()
         for name, text in section.items()
-        if name in _METRIC_NUMBERS and name not in dict(pairs)
+        if name in _METRIC_NUMBERS and name not in settled
     }
     return [*pairs, ("eval_metric", names), *numbers.items()]
 
@@ -80,7 +90,7 @@ def _params_to_remember(model_params: dict[str, str], given: Params) -> list[tup
     params: list[tuple[str, Any]] = [
         item
         for item in model_params.items()
-        if item[0] in _defaults() or item[0] in _METRIC_NUMBERS
+        if item[0] in _defaults() or item[0] in (*_METRIC_NUMBERS, *_OF_DART)
     ]
     for name, value in pairs_of(given):
         if name == "eval_metric":
@@ -96,10 +106,14 @@ def _params_to_remember(model_params: dict[str, str], given: Params) -> list[tup
 
 def _config(booster: xgboost.Booster) -> dict[str, str]:
     learner = json.loads(booster.save_config())["learner"]
-    trees = learner["gradient_booster"].get("tree_train_param", {})
+    outer = learner["gradient_booster"]
+    trees = outer.get("gbtree", outer).get("tree_train_param", {}) | outer.get(
+        "dart_train_param", {}
+    )
     # It lists aliases too, which may be out of date.
     return {name: trees[name] for name in trees if name == main_name(name)} | {
-        "seed": learner["generic_param"]["seed"]
+        "seed": learner["generic_param"]["seed"],
+        "multi_strategy": learner["learner_train_param"]["multi_strategy"],
     }
 
 

@@ -6,7 +6,6 @@ own, even where it would inherit them.
 
 import functools
 import inspect
-import operator
 from collections.abc import Callable, Sequence
 from typing import Any
 
@@ -19,7 +18,7 @@ from reproboost._data.containers import features_of, require_categories_enabled
 from reproboost._data.dataset import Dataset
 from reproboost._data.device_arrays import is_on_device
 from reproboost._data.model_input import is_table, plain_input, plain_margins
-from reproboost._extras import require_extra
+from reproboost._extras import is_from, require_extra
 from reproboost._native.hooks import warn
 from reproboost._native.workers import reporting_failure
 from reproboost._train.autolog import as_logged, logged_like
@@ -27,11 +26,14 @@ from reproboost._train.fit_inputs import (
     as_objective,
     dataset_for,
     eval_parts,
+    feature_weights_for,
     recoded_columns,
     split_metrics,
+    without_qid,
 )
-from reproboost._train.refusals import refusing
 from reproboost._train.training import train
+
+_RANKER_IS_VERBOSE = inspect.signature(xgboost.XGBRanker.fit).parameters["verbose"].default
 
 
 @require_keyword_args(False)
@@ -52,8 +54,63 @@ def _fit(
     row_id: Any = None,
 ) -> Any:
     """As in XGBoost. For ``row_id``, see ``reproboost.Dataset``."""
-    if feature_weights is not None or self.feature_weights is not None:
-        raise ValueError("reproboost does not support feature_weights")
+    training = {"x": X, "y": y, "weight": sample_weight, "base_margin": base_margin}
+    sets = eval_parts(
+        eval_set, {"weight": sample_weight_eval_set, "base_margin": base_margin_eval_set}
+    )
+    return _fit_on(self, training, sets, verbose, xgb_model, feature_weights, row_id)
+
+
+@require_keyword_args(False)
+@reporting_failure()
+def _fit_ranker(
+    self: Any,
+    X: Any,  # noqa: N803
+    y: Any,
+    *,
+    group: Any = None,
+    qid: Any = None,
+    sample_weight: Any = None,
+    base_margin: Any = None,
+    eval_set: Sequence[tuple[Any, Any]] | None = None,
+    eval_group: Sequence[Any] | None = None,
+    eval_qid: Sequence[Any] | None = None,
+    verbose: bool | int | None = _RANKER_IS_VERBOSE,
+    xgb_model: Any = None,
+    sample_weight_eval_set: Sequence[Any] | None = None,
+    base_margin_eval_set: Sequence[Any] | None = None,
+    feature_weights: Any = None,
+    row_id: Any = None,
+) -> Any:
+    """As in XGBoost, but ``qid`` need not be sorted. For ``row_id``, see ``reproboost.Dataset``."""
+    training = {
+        "x": X,
+        "y": y,
+        "weight": sample_weight,
+        "base_margin": base_margin,
+        "group": group,
+        "qid": qid,
+    }
+    lists = {
+        "weight": sample_weight_eval_set,
+        "base_margin": base_margin_eval_set,
+        "group": eval_group,
+        "qid": eval_qid,
+    }
+    return _fit_on(
+        self, training, eval_parts(eval_set, lists), verbose, xgb_model, feature_weights, row_id
+    )
+
+
+def _fit_on(
+    self: Any,
+    training: dict[str, Any],
+    sets: list[dict[str, Any]],
+    verbose: bool | int | None,
+    xgb_model: Any,
+    feature_weights: Any,
+    row_id: Any,
+) -> Any:
     if isinstance(self, xgboost.XGBRFClassifier | xgboost.XGBRFRegressor) and (
         self.early_stopping_rounds is not None or self.callbacks is not None
     ):
@@ -62,17 +119,24 @@ def _fit(
         raise NotImplementedError(
             "reproboost's fit makes no DMatrix; override fit, not _create_dmatrix"
         )
-    if y is None:
+    if training["y"] is None:
         kind = "Invalid classes" if isinstance(self, xgboost.XGBClassifier) else "No labels"
         raise ValueError(f"{kind}: fit requires y to be passed, but the target y is None")
-    training = (X, y, sample_weight, base_margin)
-    dtrain = dataset_for(self, *training, row_id)
+    of_columns = feature_weights_for(self, feature_weights)
+    dtrain = dataset_for(self, **training, row_id=row_id, feature_weights=of_columns)
     evals = [
-        (dtrain if all(map(operator.is_, parts, training)) else dataset_for(self, *parts), name)
-        for name, parts in eval_parts(eval_set, sample_weight_eval_set, base_margin_eval_set)
+        (
+            dtrain
+            if all(own[name] is training[name] for name in own)
+            else dataset_for(self, **own),
+            f"validation_{i}",
+        )
+        for i, own in enumerate(sets)
     ]
     params = self.get_xgb_params() | self._objective_params(dtrain)
-    params["eval_metric"], custom_metric = split_metrics(self.eval_metric)
+    params["eval_metric"], custom_metric = split_metrics(
+        self.eval_metric, by_query="qid" in training
+    )
     history: dict[str, Any] = {}
     self._Booster = as_logged(train.__wrapped__, xgboost.sklearn.train)(  # type: ignore[attr-defined]
         params,
@@ -98,8 +162,8 @@ def _fit(
     return self
 
 
-def _fit_like(stock: Any) -> Any:
-    fit = logged_like(lambda: stock.fit)(_fit)
+def _fit_like(stock: Any, own: Callable[..., Any] = _fit) -> Any:
+    fit = logged_like(lambda: stock.fit)(own)
     fit.__name__ = "fit"
     return fit
 
@@ -230,6 +294,13 @@ class XGBRFClassifier(xgboost.XGBRFClassifier, XGBClassifier):
 
 
 class XGBRanker(xgboost.XGBRanker, XGBModel):
-    """``xgboost.XGBRanker``, which loads models and predicts. It does not train."""
+    """``xgboost.XGBRanker``, trained reproducibly."""
 
-    fit = refusing(xgboost.XGBRanker.fit, "XGBRanker")
+    fit = _fit_like(xgboost.XGBRanker, _fit_ranker)
+
+    def score(self, X: Any, y: Any) -> float:  # noqa: N803
+        """As in XGBoost, but the column ``qid`` need not be sorted."""
+        if (qid := without_qid(X, None)[1]) is None or not is_from("pandas", X, "DataFrame"):
+            return super().score(X, y)
+        order = np.argsort(qid.to_numpy(), kind="stable")
+        return super().score(X.iloc[order], np.asarray(y)[order])

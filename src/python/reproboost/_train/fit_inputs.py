@@ -2,17 +2,28 @@
 
 import dataclasses
 import inspect
+import math
 from collections.abc import Callable, Sequence
 from typing import Any
 
+import numpy as np
 import xgboost
 
 from reproboost._data.categories import safe_to_write
 from reproboost._data.containers import features_of, require_categories_enabled
-from reproboost._data.dataset import Dataset, table_of
+from reproboost._data.dataset import Dataset, rows_in, table_of
+from reproboost._data.queries import query_of_each_row
+from reproboost._extras import is_from
 from reproboost._native.libxgboost import categories_in
 from reproboost._native.workers import unshared
 from reproboost._train.objectives import takes_the_round
+
+_LIST_NAMES = {
+    "weight": "sample_weight_eval_set",
+    "base_margin": "base_margin_eval_set",
+    "group": "eval_group",
+    "qid": "eval_qid",
+}
 
 
 class _FitData(Dataset):
@@ -23,9 +34,16 @@ class _FitData(Dataset):
         return self.x
 
 
-def dataset_for(
-    estimator: xgboost.XGBModel, x: Any, y: Any, weight: Any, margin: Any, row_id: Any = None
-) -> Dataset:
+def dataset_for(estimator: xgboost.XGBModel, x: Any, y: Any, **given: Any) -> Dataset:
+    """``given`` are arguments of ``Dataset``."""
+    if isinstance(estimator, xgboost.XGBRanker):
+        x, given["qid"] = without_qid(x, given.get("qid"))
+        if (
+            given["qid"] is None
+            and given.get("group") is None
+            and not isinstance(x, xgboost.DataIter)
+        ):
+            raise ValueError("Either `group` or `qid` is required for ranking")
     features = x
     if not isinstance(x, xgboost.DataIter):
         features = features_of(x)
@@ -33,17 +51,27 @@ def dataset_for(
         lists = {column: safe_to_write(listed) for column, listed in features.categories.items()}
         features = dataclasses.replace(features, categories=lists)
     dataset = _FitData(
-        features,
-        y,
-        weight=weight,
-        base_margin=margin,
-        row_id=row_id,
-        missing=estimator.missing,
-        feature_types=estimator.feature_types,
+        features, y, missing=estimator.missing, feature_types=estimator.feature_types, **given
     )
     dataset.x = x
     require_categories_enabled(table_of(dataset).features, estimator.enable_categorical)
     return dataset
+
+
+def without_qid(x: Any, qid: Any) -> tuple[Any, Any]:
+    """As in XGBoost, a ranker's frame may hold the queries in a column of that name."""
+    is_frame = is_from("pandas", x, "DataFrame") or is_from("cudf", x, "DataFrame")
+    if not is_frame or "qid" not in x.columns:
+        return x, qid
+    if qid is not None:
+        raise ValueError("Found both a column `qid` in X and the argument `qid`; remove one")
+    return x.drop(columns="qid"), x["qid"]
+
+
+def feature_weights_for(estimator: xgboost.XGBModel, given: Any) -> Any:
+    if given is not None and estimator.feature_weights is not None:
+        raise ValueError("feature_weights is given twice. Use the one in the constructor")
+    return estimator.feature_weights if given is None else given
 
 
 def recoded_columns(booster: xgboost.Booster, dataset: Dataset) -> list[str]:
@@ -60,29 +88,23 @@ def recoded_columns(booster: xgboost.Booster, dataset: Dataset) -> list[str]:
 
 
 def eval_parts(
-    eval_set: Sequence[tuple[Any, Any]] | None,
-    weights: Sequence[Any] | None,
-    margins: Sequence[Any] | None,
-) -> list[tuple[str, tuple[Any, Any, Any, Any]]]:
-    sets = eval_set or []
-    for name, extras in (("sample_weight_eval_set", weights), ("base_margin_eval_set", margins)):
-        if extras is not None and len(extras) != len(sets):
-            raise ValueError(f"{name} has {len(extras)} entries, but eval_set has {len(sets)}")
-    return [
-        (
-            f"validation_{i}",
-            (
-                x,
-                y,
-                None if weights is None else weights[i],
-                None if margins is None else margins[i],
-            ),
-        )
-        for i, (x, y) in enumerate(sets)
-    ]
+    eval_set: Sequence[tuple[Any, Any]] | None, lists: dict[str, Sequence[Any] | None]
+) -> list[dict[str, Any]]:
+    """The arguments of ``dataset_for`` for each set. ``lists`` are under those names."""
+    parts = [{"x": x, "y": y} for x, y in eval_set or []]
+    for name, listed in lists.items():
+        if listed is not None and len(listed) != len(parts):
+            raise ValueError(
+                f"{_LIST_NAMES[name]} has {len(listed)} entries, but eval_set has {len(parts)}"
+            )
+        for i, part in enumerate(parts):
+            part[name] = None if listed is None else listed[i]
+    return parts
 
 
-def split_metrics(eval_metric: Any) -> tuple[list[str], Callable[..., Any] | None]:
+def split_metrics(
+    eval_metric: Any, *, by_query: bool
+) -> tuple[list[str], Callable[..., Any] | None]:
     """The names among them, and the functions as one custom metric."""
     listed = [eval_metric] if isinstance(eval_metric, str) or callable(eval_metric) else eval_metric
     if not isinstance(listed, Sequence | None) or not all(
@@ -92,6 +114,8 @@ def split_metrics(eval_metric: Any) -> tuple[list[str], Callable[..., Any] | Non
     functions = [metric for metric in listed or [] if callable(metric)]
 
     def score(predictions: Any, data: Dataset) -> list[tuple[str, float]]:
+        if by_query:
+            return [(own.__name__, _mean_over_queries(own, predictions, data)) for own in functions]
         label, extras = data.get_label(), _weight_argument(data)
         return [
             (function.__name__, function(label, predictions, **extras)) for function in functions
@@ -111,6 +135,19 @@ def as_objective(function: Callable[..., Any]) -> Callable[..., Any]:
         return function(data.get_label(), margins, **extras)
 
     return derivatives
+
+
+def _mean_over_queries(metric: Callable[..., Any], predictions: Any, data: Dataset) -> float:
+    """As in XGBoost, each counts by its size, and one of a single row scores 1."""
+    rows = rows_in(data)
+    if rows is None or (queries := query_of_each_row(rows.extras, data.num_row())) is None:
+        raise ValueError("a function in eval_metric needs the ranker's rows in memory")
+    label, order = data.get_label(), np.argsort(queries, kind="stable")
+    members = [own for own in np.split(order, np.cumsum(np.bincount(queries))) if own.size]
+    terms = (
+        own.size * metric(label[own], predictions[own]) if own.size > 1 else 1 for own in members
+    )
+    return math.fsum(terms) / order.size
 
 
 def _weight_argument(data: Dataset) -> dict[str, Any]:

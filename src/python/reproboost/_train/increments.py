@@ -29,7 +29,8 @@ class Increments:
         self, load: Callable[[int, int], xgboost.Booster], rounds: Callable[[], int]
     ) -> None:
         self._load, self._rounds = load, rounds
-        self._older = self._newer = (0, 0, load(0, 0))
+        self._older: tuple[int, list[xgboost.Booster]] = 0, []  # The rounds up to that one.
+        self._newer: dict[tuple[int, int], xgboost.Booster] = {}  # At most one stretch.
         # Each with the number of rounds that it covers.
         self._margins: weakref.WeakKeyDictionary[xgboost.DMatrix, tuple[int, Any]] = (
             weakref.WeakKeyDictionary()
@@ -95,16 +96,15 @@ class Increments:
 
     def _since(self, first: int) -> list[xgboost.Booster]:
         """The rounds from that one on, in at most two pieces."""
-        end, pieces = self._rounds(), []
-        if first == 0 and end > 0:
+        end, pieces = self._rounds(), list[xgboost.Booster]()
+        if first == 0:
             # Loading the older ones this seldom makes the two pieces cost about the same.
-            if (end - self._older[1]) ** 2 > 2 * end:
-                self._older = 0, end, self._load(0, end)
-            first = self._older[1]
-            pieces += [self._older[2]] if first > 0 else []
-        if first < end and self._newer[:2] != (first, end):
-            self._newer = first, end, self._load(first, end)
-        return pieces + ([self._newer[2]] if first < end else [])
+            if (end - self._older[0]) ** 2 > 2 * end:
+                self._older = end, [self._load(0, end)]
+            first, pieces = self._older
+        if first < end and (first, end) not in self._newer:
+            self._newer = {(first, end): self._load(first, end)}
+        return pieces + ([self._newer[first, end]] if first < end else [])
 
 
 @contextmanager

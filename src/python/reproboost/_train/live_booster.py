@@ -9,7 +9,7 @@ from typing import Any
 import xgboost
 from xgboost.core import require_keyword_args
 
-from reproboost._data.matrices import values_of
+from reproboost._data.matrices import require_groups_for_stock, values_of
 from reproboost._data.model_file import MANIFEST_ATTRIBUTE
 from reproboost._native.libxgboost import XGBOOST_VERSION, booster_of
 from reproboost._native.params import Params
@@ -70,6 +70,7 @@ class LiveBooster(xgboost.Booster):
         self._inherited = tuple(self._loaded.attributes())
         self._treeless: xgboost.Booster | None = None
         self._increments: Increments | None = None
+        self._fixed_params = trainer.model_params()
 
     def current(self) -> xgboost.Booster:
         """As a plain Booster."""
@@ -79,6 +80,8 @@ class LiveBooster(xgboost.Booster):
 
     def note_new_round(self) -> None:
         self._loaded = None
+        if self._fixed_params.get("lambdarank_unbiased") == "1":
+            self._treeless = None  # Its configuration holds the biases of positions.
 
     def note_early_stopping(self) -> None:
         """It has written to the model. A new best round replaces one that a callback has set."""
@@ -130,7 +133,8 @@ class LiveBooster(xgboost.Booster):
             learner["learner_model_param"],
         )
         outputs = max(int(shape["num_class"]), int(shape["num_target"]))
-        trees = self.num_boosted_rounds() * outputs * int(ensemble["num_parallel_tree"])
+        groups = 1 if "multi_strategy" in self._fixed_params else outputs
+        trees = self.num_boosted_rounds() * groups * int(ensemble["num_parallel_tree"])
         ensemble["num_trees"] = str(trees)
         return json.dumps(config, separators=(",", ":"), ensure_ascii=False)
 
@@ -161,8 +165,10 @@ class LiveBooster(xgboost.Booster):
     ) -> Any:
         if evals is self._evals:
             return f"[{iteration}]{self._evaluate()}"
-        if not all(isinstance(matrix, xgboost.DMatrix) for matrix, _ in evals):
+        if not self._only_grows() or not all(isinstance(m, xgboost.DMatrix) for m, _ in evals):
             return NotImplemented
+        for matrix, _ in evals:
+            require_groups_for_stock(matrix)
         plain = [(values_of(matrix), name) for matrix, name in evals]
         # Beforehand, as it is to see each matrix with its own base margins.
         found = [feval(self.predict(m, output_margin=output_margin), m) for m, _ in evals if feval]
@@ -179,7 +185,7 @@ class LiveBooster(xgboost.Booster):
             return NotImplemented
         if (part := self._part(iteration_range)) is not None:
             return part.predict(data, **options)
-        if not self._is_whole(iteration_range):
+        if not (self._is_whole(iteration_range) and self._only_grows()):
             return NotImplemented
         if options.get("pred_leaf"):
             if self.num_boosted_rounds() < 2 or data.num_row() == 0:  # These have other shapes.
@@ -195,7 +201,7 @@ class LiveBooster(xgboost.Booster):
     ) -> Any:
         if (part := self._part(iteration_range)) is not None:
             return part.inplace_predict(data, base_margin=base_margin, **options)
-        if not self._is_whole(iteration_range):
+        if not (self._is_whole(iteration_range) and self._only_grows()):
             return NotImplemented
         reading = {
             name: options[name] for name in options.keys() & {"missing", "validate_features"}
@@ -274,6 +280,10 @@ class LiveBooster(xgboost.Booster):
             self._increments = Increments(self._load_rounds, self.num_boosted_rounds)
         return self._increments
 
+    def _only_grows(self) -> bool:
+        """DART changes the weights of earlier trees."""
+        return "rate_drop" not in self._fixed_params
+
     def _is_whole(self, rounds: Any) -> bool:
         return tuple(rounds) in ((0, 0), (0, self.num_boosted_rounds()))
 
@@ -298,7 +308,8 @@ def with_categories_of(whole: xgboost.Booster, part: xgboost.Booster) -> xgboost
     ):
         return part
     source, document = (json.loads(booster.save_raw("json")) for booster in (whole, part))
-    ensembles = [own["learner"]["gradient_booster"]["model"] for own in (source, document)]
+    boosters = [own["learner"]["gradient_booster"] for own in (source, document)]
+    ensembles = [own.get("gbtree", own)["model"] for own in boosters]
     ensembles[1]["cats"] = ensembles[0]["cats"]
     part.load_model(bytearray(json.dumps(document, ensure_ascii=False).encode()))
     return part

@@ -22,6 +22,7 @@ from reproboost._data.dataset import Dataset
 from reproboost._native.library import WorkerError
 from reproboost._native.params import main_name
 from reproboost._train.training import train
+from reproboost.dask._queries import by_query
 from reproboost.dask._shards import Part, PartIterator, place
 from reproboost.dask._tracker import tracker
 
@@ -67,8 +68,12 @@ class Job:
         return {"booster": booster, "history": history} if is_first else None
 
 
-async def run(client: distributed.Client, job: Job, tables: list[list[Any]]) -> Any:
-    shards = await place(client, tables)
+async def run(client: distributed.Client, job: Job, tables: list[tuple[list[Any], bool]]) -> Any:
+    """Each table is its parts, and whether it has queries."""
+    count = max(len(await client.scheduler.ncores()), 1)
+    shards = await place(
+        client, [by_query(parts, count) if has_queries else parts for parts, has_queries in tables]
+    )
     workers = sorted(shards)
     gpus = _gpu_of_each(await client.run(_gpus_in_view, workers=workers))
     # Two trainings that each got some of the workers would wait for each other for ever.

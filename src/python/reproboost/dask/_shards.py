@@ -54,9 +54,10 @@ async def place(client: distributed.Client, tables: Sequence[list[Any]]) -> dict
 
 
 class PartIterator(xgboost.DataIter):
-    def __init__(self, parts: Sequence[Part]) -> None:
+    def __init__(self, parts: Sequence[Part | list[Part]]) -> None:
         super().__init__()
-        self._parts, self._index = parts, 0
+        self._parts = [part for own in parts for part in (own if isinstance(own, list) else [own])]
+        self._index = 0
 
     def reset(self) -> None:
         self._index = 0
