@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "src/model/run_differences.h"
+#include "src/model/stored_params.h"
 #include "src/runtime/error.h"
 
 namespace reproboost {
@@ -10,7 +11,7 @@ namespace {
 
 // Less those that may change between rounds, unless the loss uses them too.
 ParamMap FixedParams(ParamMap params, const Objective& objective) {
-  for (const auto& [name, text] : TreeParams().Texts()) {
+  for (const auto& [name, text] : Params().RoundTexts()) {
     if (!objective.settings.values.contains(name)) params.erase(name);
   }
   return params;
@@ -60,9 +61,10 @@ ManifestBuilder::ManifestBuilder(std::optional<Manifest> earlier, Run run,
                       "records: ", found.Summary()));
 }
 
-void ManifestBuilder::AddRound(const TreeParams& params) {
+void ManifestBuilder::AddRound(const Params& params) {
   if (!std::exchange(is_run_listed_, true)) manifest_.runs.push_back(run_);
-  for (const auto& [name, text] : params.Texts()) {
+  current_.try_emplace("multi_strategy", kScalarLeaves);
+ for (const auto& [name, text] : params.RoundTexts()) {
     if (std::exchange(current_[name], text) == text) continue;
     manifest_.runs.back().changes[manifest_.rounds][name] = text;
   }

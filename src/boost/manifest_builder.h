@@ -18,7 +18,7 @@ class ManifestBuilder {
   ManifestBuilder(std::optional<Manifest> earlier, Run run, const Objective& objective,
                   const Context& context);
 
-  void AddRound(const TreeParams& params);
+  void AddRound(const Params& params);
 
   const Manifest& manifest() const { return manifest_; }
   const Run& run() const { return run_; }

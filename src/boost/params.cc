@@ -12,6 +12,7 @@
 #include "src/objective/recipes.h"
 #include "src/runtime/error.h"
 #include "src/runtime/limits.h"
+#include "src/model/stored_params.h"
 #include "src/runtime/number_text.h"
 
 namespace reproboost {
@@ -36,24 +37,28 @@ FeatureOrder ParseFeatureOrder(const Setting& setting) {
   setting.Require("position or name");
 }
 
+void UpdateStrategy(Settings& settings, Params& params) {
+  if (settings.Take("multi_strategy")) {
+    params.has_vector_leaves = settings.TakeEither("multi_strategy", kScalarLeaves, kVectorLeaves);
+  }
+  if (params.projection_ratio == 1 || params.has_vector_leaves) return;
+  Setting{"multi_projection_ratio", FloatText(params.projection_ratio)}.Require("1, unless multi_strategy is ", kVectorLeaves);
+}
+
 // Those of a kind of tree that most trainings do without, and that is listed only if it is chosen.
 void ParseTreeKinds(Settings& settings, Params& params) {
   params.dropout = DropoutParams::Parse(settings);
   params.tree.split.smoothing = CategorySmoothing::Parse(settings);
   params.samples_by_gradient = settings.TakeEither("sampling_method", "uniform", "gradient_based");
-  params.has_vector_leaves =
-      settings.TakeEither("multi_strategy", "one_output_per_tree", "multi_output_tree");
-  const Setting ratio = settings.TakeOr("multi_projection_ratio", "1");
-  params.projection_ratio = ratio.Fraction();
-  if (params.projection_ratio < 1 && !params.has_vector_leaves)
-    ratio.Require("1, unless multi_strategy is multi_output_tree");
+  params.projection_ratio = settings.TakeOr("multi_projection_ratio", "1").Fraction();
+  UpdateStrategy(settings, params);
 }
 
 ParamTexts TreeKindTexts(const Params& params) {
   ParamTexts texts = params.tree.split.smoothing.Texts();
   if (params.dropout) std::ranges::copy(params.dropout->Texts(), std::back_inserter(texts));
   if (params.samples_by_gradient) texts.emplace_back("sampling_method", "gradient_based");
-  if (params.has_vector_leaves) texts.emplace_back("multi_strategy", "multi_output_tree");
+  if (params.has_vector_leaves) texts.emplace_back("multi_strategy", kVectorLeaves);
   if (params.projection_ratio < 1)
     texts.emplace_back("multi_projection_ratio", FloatText(params.projection_ratio));
   return texts;
@@ -97,6 +102,12 @@ std::string RequireRestated(const Params& params, const ParamTexts& changes) {
 }
 
 }  // namespace
+
+ParamTexts Params::RoundTexts() const {
+  ParamTexts texts = tree.Texts();
+  texts.emplace_back("multi_strategy", has_vector_leaves ? kVectorLeaves : kScalarLeaves);
+  return texts;
+}
 
 ParamTexts Params::ModelTexts() const {
   std::map<std::string, std::string> texts = objective.settings.values;
@@ -165,6 +176,7 @@ Params WithChanges(const Params& params, const ParamTexts& changes) {
   Settings settings(changes);
   Params changed = params;
   changed.tree.Update(settings);
+  UpdateStrategy(settings, changed);
   const std::map<std::string, std::string>& of_loss = params.objective.settings.values;
   for (const auto& [name, text] : changed.tree.Texts()) {
     if (!of_loss.contains(name) || of_loss.at(name) == text) continue;

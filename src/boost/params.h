@@ -53,6 +53,9 @@ struct Params {
     return objective.IsUnbiased() ? QueryOrder::kIsData : QueryOrder::kIgnored;
   }
 
+  // Those that may change between rounds, with their defaults.
+  ParamTexts RoundTexts() const;
+
   // Those that describe the model, defaults included, under their main names and in one spelling.
   ParamTexts ModelTexts() const;
 };

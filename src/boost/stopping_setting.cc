@@ -72,9 +72,15 @@ Literals BeforeTheSchedule(Literals params, const Run& run) {
   const ParamMap reached = run.ParamsAt(run.changes.empty() ? 0 : run.changes.rbegin()->first);
   for (const auto& [name, first] : run.params) {
     const auto own = params.find(name);
-    if (own != params.end() && own->second == PythonQuoted(reached.at(name))) {
+    if (own != params.end() && reached.contains(name) && own->second == PythonQuoted(reached.at(name))) {
       own->second = PythonQuoted(first);
     }
+  }
+  // This one is listed only if it is not the default.
+  const std::string strategy = "multi_strategy";
+  if (params.contains(strategy) == reached.contains(strategy)) {
+    params.erase(strategy);
+    if (run.params.contains(strategy)) params[strategy] = PythonQuoted(run.params.at(strategy));
   }
   return params;
 }

@@ -121,6 +121,7 @@ void Trainer::ChangeParams(const ParamTexts& changes) {
   const Params changed = WithChanges(params_, changes);
   ReportNotes(changed, context_);
   params_.tree = changed.tree;
+  params_.has_vector_leaves = changed.has_vector_leaves;
 }
 
 const Model& Trainer::ModelWithManifest() {
@@ -176,7 +177,7 @@ Tree Trainer::MakeTree(size_t index, const TreeParams& params,
 void Trainer::AddRound(const Drop& drop, std::span<const RowGradients> for_splits) {
   if (refitter_) refitter_->RequireRound(model_.rounds());
   failed_ = true;
-  dataset_.workers().RequireSame(params_.tree.Texts());
+  dataset_.workers().RequireSame(params_.RoundTexts());
   TreeParams tree_params = params_.tree;
   tree_params.eta /= static_cast<float>(params_.parallel_trees);
   std::vector<Tree> trees;
@@ -189,7 +190,7 @@ void Trainer::AddRound(const Drop& drop, std::span<const RowGradients> for_split
   for (const size_t index : drop.trees) model_.trees[index].weight *= drop.factor;
   std::ranges::move(trees, std::back_inserter(model_.trees));
   model_.round_starts.push_back(model_.trees.size());
-  manifest_builder_.AddRound(params_.tree);
+  manifest_builder_.AddRound(params_);
   carried_.clear();
   // They describe the rounds before this one, and would hide it from predictions.
   for (const std::string_view name : kEarlyStoppingAttributes) {

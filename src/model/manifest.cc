@@ -4,6 +4,7 @@
 #include <charconv>
 
 #include "src/model/document.h"
+#include "src/model/stored_params.h"
 #include "src/runtime/error.h"
 
 namespace reproboost {
@@ -161,9 +162,9 @@ Manifest ReadManifest(const Json& json, const Schema& schema) {
 ParamMap Run::ParamsAt(size_t round) const {
   ParamMap current = params;
   for (auto change = changes.begin(); change != changes.upper_bound(round); ++change) {
-    for (const auto& [name, text] : change->second) current[name] = text;
-  }
-  return current;
+    for (const auto& [name, text] : change->second) current[name] = text; }
+ std::erase_if(current, [](const auto& param) { return param.second == kScalarLeaves; });
+ return current;
 }
 
 void Run::SummarizeIfWide() {

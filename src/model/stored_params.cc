@@ -11,7 +11,7 @@ ParamTexts ParamsOf(const Model& model) {
   if (model.classes > 0) texts.emplace_back("num_class", std::to_string(model.classes));
   texts.emplace_back("feature_order", NameOf(model.feature_order));
   if (!model.trees.empty() && model.trees.back().has_vector_leaves()) {
-    texts.emplace_back("multi_strategy", "multi_output_tree");
+    texts.emplace_back("multi_strategy", kVectorLeaves);
   }
   return texts;
 }

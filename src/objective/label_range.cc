@@ -13,7 +13,7 @@ std::string Requirement(LabelRange range, size_t classes) {
     case kNotNegative: return "needs labels of 0 or more";
     case kPositive: return "needs labels above 0";
     case kAboveMinusOne: return "needs labels above -1";
-    case kRelevance: return "needs whole numbers from 0 to 31, for the gain 2^label - 1; for others, set ndcg_exp_gain=false";
+    case kRelevance: return "needs whole numbers from 0 to 31, for the gain 2^label - 1. Set `ndcg_exp_gain` to false for others";
     default: return Concat("with num_class=", classes, " needs whole numbers from 0 to ", classes - 1);
       // clang-format on
   }

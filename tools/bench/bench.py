@@ -58,11 +58,12 @@ def compare(options: argparse.Namespace, workload_name: str, threads: int) -> No
         print(f"\n{workload.title}: skipped, as REPROBOOST_TABLES lacks {error.filename}")
         return
     shared = {**workload.params, "nthread": threads, "device": options.device}
-    params = {name: params_for(name, shared, tables) for name in options.trainers}
+    names = [name for name in options.trainers if name != "lightgbm" or workload.suits_lightgbm]
+    params = {name: params_for(name, shared, tables) for name in names}
     if options.on_device:
         import cupy
 
-        tables = (cupy.asarray(tables[0][0]), cupy.asarray(tables[0][1])), tables[1]
+        tables = (*map(cupy.asarray, tables[0][:2]), *tables[0][2:]), tables[1]
     runs: dict[str, list[Measurement]] = {name: [] for name in params}
     for name in params:
         measure(TRAINERS[name], params[name], small, 2)  # Starts the threads and the device.
@@ -70,7 +71,7 @@ def compare(options: argparse.Namespace, workload_name: str, threads: int) -> No
         for name in params:
             runs[name].append(measure(TRAINERS[name], params[name], tables, rounds))
 
-    print(f"\n{workload.title}: {tables[0][1].size:,} rows, {rounds} rounds, {threads} thread(s)")
+    print(f"\n{workload.title}: {len(tables[0][1]):,} rows, {rounds} rounds, {threads} thread(s)")
     print(LINE.format("seconds (range)", *PARTS, "peak MB", "error"))
     for name, own in runs.items():
         way = "by row" if "force_row_wise" in params[name] else "by column"

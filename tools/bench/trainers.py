@@ -11,7 +11,8 @@ from typing import Any
 
 import numpy as np
 import xgboost
-from workloads import Table
+from sklearn.metrics import ndcg_score
+from workloads import OURS_ALONE, Table
 
 import reproboost as rb
 
@@ -51,9 +52,14 @@ def _predictor(booster: xgboost.Booster) -> Predict:
     return predict
 
 
+def _arguments(table: Table) -> dict[str, Any]:
+    data, label, *others = table
+    return {"data": data, "label": label, **(others[0] if others else {})}
+
+
 def reproboost(params: dict[str, Any], table: Table, rounds: int, prepared: Any) -> Predict:
     return _predictor(
-        rb.train(params, rb.Dataset(*table), rounds, callbacks=[_Before(0, prepared)])
+        rb.train(params, rb.Dataset(**_arguments(table)), rounds, callbacks=[_Before(0, prepared)])
     )
 
 
@@ -61,15 +67,16 @@ def updater(params: dict[str, Any], table: Table, rounds: int, prepared: Any) ->
     """It prepares in its first round, so that round counts as preparation."""
     rb.load_updater()
     name = "grow_reproboost" if params["device"] == "cpu" else "grow_reproboost_cuda"
-    matrix = xgboost.DMatrix(*table, nthread=params["nthread"], enable_categorical=True)
+    matrix = xgboost.DMatrix(**_arguments(table), nthread=params["nthread"], enable_categorical=True)
     own = {**params, "updater": name, "verbosity": 0}
     return _predictor(xgboost.train(own, matrix, rounds, callbacks=[_Before(1, prepared)]))
 
 
 def stock(params: dict[str, Any], table: Table, rounds: int, prepared: Any) -> Predict:
-    matrix = xgboost.QuantileDMatrix(*table, nthread=params["nthread"], enable_categorical=True)
+    matrix = xgboost.QuantileDMatrix(**_arguments(table), nthread=params["nthread"], enable_categorical=True)
     prepared()
-    return _predictor(xgboost.train(params, matrix, rounds))
+    own = {name: value for name, value in params.items() if name not in OURS_ALONE}
+    return _predictor(xgboost.train(own, matrix, rounds))
 
 
 def lightgbm(params: dict[str, Any], table: Table, rounds: int, prepared: Any) -> Predict:
@@ -102,7 +109,7 @@ def measure(
     before, times = _megabytes("VmRSS"), [time.perf_counter()]
     predict = trainer(params, tables[0], rounds, lambda: times.append(time.perf_counter()))
     end, peak = time.perf_counter(), _megabytes("VmHWM")
-    error = _error(params["objective"], predict(tables[1][0]).astype(float), tables[1][1])
+    error = _error(params["objective"], predict(tables[1][0]).astype(float), *tables[1][1:])
     return Measurement(times[1] - times[0], end - times[1], peak - before, error)
 
 
@@ -110,8 +117,19 @@ def _megabytes(field: str) -> float:
     return int(re.findall(rf"{field}:\s*(\d+)", Path("/proc/self/status").read_text())[0]) / 1000
 
 
-def _error(objective: str, predictions: Any, labels: Any) -> float:
-    """RMSE, or log loss."""
+def _error(objective: str, predictions: Any, labels: Any, others: Any = None) -> float:
+    """RMSE or log loss, or for the rest what is named below."""
+    if objective.startswith("rank"):  # What NDCG at 10 lacks of 1. The queries have one size.
+        shape = others["qid"][-1] + 1, -1
+        return 1 - float(ndcg_score((2**labels - 1).reshape(shape), predictions.reshape(shape), k=10))
+    if objective == "survival:cox":  # Breslow's partial likelihood, for each event.
+        times, places = np.unique(-np.abs(labels), return_inverse=True)
+        at_risk = np.cumsum(np.bincount(places, predictions, len(times)))[places]
+        return float(np.mean(np.log(at_risk / predictions)[labels > 0]))
+    if objective == "survival:aft":
+        return _error("reg", np.log(predictions), np.log(labels))
+    if objective == "reg:expectileerror":
+        return _error("reg", predictions[:, 1], labels)
     if objective.startswith("reg"):
         return float(np.sqrt(np.mean((predictions - labels) ** 2)))
     chances = predictions if predictions.ndim == 2 else np.stack([1 - predictions, predictions], 1)

@@ -8,9 +8,9 @@ from typing import Any
 
 import numpy as np
 import scipy.sparse
-from numpy.typing import NDArray
 
-Table = tuple[Any, NDArray[np.float32]]
+# Features and labels, and for some workloads a dict of a matrix's other arguments.
+Table = tuple[Any, ...]
 HELD_OUT_ROWS = 20_000
 
 
@@ -20,6 +20,7 @@ class Workload:
     params: dict[str, Any]
     # From a factor on the rows: a table to train on, and one held out.
     make: Callable[[float], tuple[Table, Table]]
+    suits_lightgbm: bool = True
 
 
 def generate(rows: int, columns: int, seed: int, *, classes: int = 2, missing: float = 0) -> Table:
@@ -38,6 +39,37 @@ def _dense(rows: int, columns: int, **options: Any) -> Callable[[float], tuple[T
         generate(int(rows * scale), columns, 0, **options),
         generate(HELD_OUT_ROWS, columns, 1, **options),
     )
+
+
+def _relabelled(
+    rows: int, relabel: Callable[[Any], tuple[Any, dict[str, Any]]]
+) -> Callable[[float], tuple[Table, Table]]:
+    """``relabel`` turns a score from about -3.5 to 3.5 into labels and other arguments."""
+
+    def table(count: int, seed: int) -> Table:
+        x, steps = generate(count, 32, seed, classes=100_000)
+        return x, *relabel(steps * np.float32(7e-5) - np.float32(3.5))
+
+    return lambda scale: (table(int(rows * scale), 0), table(HELD_OUT_ROWS, 1))
+
+
+def _queries(size: int) -> Callable[[Any], tuple[Any, dict[str, Any]]]:
+    return lambda score: (np.floor(np.clip(score + 1, 0, 4)), {"qid": np.arange(score.size) // size})
+
+
+def _days(score: Any) -> tuple[Any, dict[str, Any]]:
+    """A third are censored."""
+    return np.ceil(100 * np.exp(-score)) * np.resize(np.float32([1, 1, -1]), score.size), {}
+
+
+def _intervals(score: Any) -> tuple[Any, dict[str, Any]]:
+    time = np.exp(score)
+    lower, upper = (np.resize(np.float32(own), time.size) for own in ([1, 1, 0.5], [1, np.inf, 2]))
+    return time, {"label_lower_bound": time * lower, "label_upper_bound": time * upper}
+
+
+def _targets(score: Any) -> tuple[Any, dict[str, Any]]:
+    return np.tanh(score[:, None] + np.linspace(-2, 2, 50, dtype=np.float32)), {}
 
 
 def _sparse(scale: float) -> tuple[Table, Table]:
@@ -90,4 +122,32 @@ WORKLOADS = {
     ),
     "sparse": Workload("200k x 5,000 CSR, 1% filled", _LOGISTIC, _sparse),
     "housing": Workload("housing", _SQUARED, _real("california_housing", "median_house_value")),
+}
+
+_NDCG = {"objective": "rank:ndcg", "max_depth": 6}
+_VECTORS = {"multi_strategy": "multi_output_tree"}
+_SMOOTHING = {"cat_smooth": 10, "cat_l2": 10, "min_data_per_group": 100}
+_EXPECTILES = {"objective": "reg:expectileerror", "expectile_alpha": [0.1, 0.5, 0.9]}
+_FAVOURED = {"feature_weights": np.linspace(4, 1, 32)}
+_CLASSES, _FLIGHTS = WORKLOADS["classes"], WORKLOADS["flights"]
+OURS_ALONE = ("algorithm_version", *_SMOOTHING)
+
+WORKLOADS["smoothed"] = Workload("flights, with smoothing", _FLIGHTS.params | _SMOOTHING, _FLIGHTS.make)
+WORKLOADS |= {
+    name: Workload(title, params, make, suits_lightgbm=False)
+    for name, title, params, make in (
+        ("ranking", "500k x 32, queries of 100", _NDCG, _relabelled(500_000, _queries(100))),
+        ("long-queries", "500k x 32, queries of 5,000", _NDCG, _relabelled(500_000, _queries(5000))),
+        ("drawn-pairs", "500k x 32, MAP from 4 pairs a row", {"objective": "rank:map", "lambdarank_pair_method": "mean", "lambdarank_num_pair_per_sample": 4},
+         _relabelled(500_000, lambda score: _queries(100)(np.float32(score > 1) - 1))),
+        ("cox", "500k x 32, Cox", {"objective": "survival:cox"}, _relabelled(500_000, _days)),
+        ("aft", "500k x 32, AFT", {"objective": "survival:aft"}, _relabelled(500_000, _intervals)),
+        ("vectors", "200k x 32, 10 classes in a leaf", _CLASSES.params | _VECTORS, _CLASSES.make),
+        ("targets", "50k x 32, 50 targets in a leaf", _SQUARED | _VECTORS, _relabelled(50_000, _targets)),
+        ("dart", "200k x 32, DART", _LOGISTIC | {"rate_drop": 0.1}, _dense(200_000, 32)),
+        ("expectiles", "200k x 32, 3 expectiles", _EXPECTILES, _relabelled(200_000, lambda y: (y, {}))),
+        ("by-gradients", "500k x 32, a sample of 0.3 by gradients", _LOGISTIC | {"sampling_method": "gradient_based", "subsample": 0.3}, _dense(500_000, 32)),
+        ("feature-weights", "500k x 32, half the columns by weight", _SQUARED | {"colsample_bynode": 0.5}, _relabelled(500_000, lambda y: (y, _FAVOURED))),
+        ("version-3", "200k x 32, 10 classes, algorithm version 3", _CLASSES.params | {"algorithm_version": 3}, _CLASSES.make),
+    )
 }

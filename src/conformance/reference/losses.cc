@@ -109,15 +109,14 @@ GradientPair ExpectileGradient(std::span<const float> alphas, const std::vector<
   return {slope * sum.g, slope * slope * sum.h};
 }
 
-// For gradients that need no bound.
 GradientPair NormalGradient(const std::vector<float>& margins, size_t output, double y, double w) {
   const double z = margins[0] - y;
-  const double precision = WideExp(-margins[1]);
+  const double precision = WideExp(std::clamp<double>(-margins[1], -88.72283905206835, 88.72283905206835));
   const double square = (z * z + FLT_EPSILON) * precision;
-  if (output == 0)
-    return {static_cast<float>(w * z * precision), static_cast<float>(w * precision)};
-  return {static_cast<float>(w * ((1 - square) / 2)),
-          static_cast<float>(w * ((1 + 2 * square) / 6))};
+  const double g = output == 0 ? w * z * precision : w * ((1 - square) / 2);
+  const double h = output == 0 ? w * precision : w * ((1 + 2 * square) / 6);
+  const double scale = std::min(0x1p63 / std::max(std::abs(g), h), 1.0);
+  return {static_cast<float>(g * scale), static_cast<float>(h * scale)};
 }
 
 GradientPair RowGradient(const Objective& objective, size_t output, float scale, float m, float y,

@@ -21,8 +21,14 @@ TAKEN = ("data", "feature_names", "feature_types", "label", "weight", "base_marg
 def batches_of(iterator: xgboost.DataIter) -> Iterator[Batch]:
     """One pass."""
     calls: list[Batch] = []
+
+    def input_data(*positional: Any, **arguments: Any) -> None:
+        if positional:
+            raise TypeError("Keyword arguments are required by input_data, as in data=X, label=y")
+        calls.append(arguments)
+
     iterator.reset()
-    while iterator.next(lambda **arguments: calls.append(arguments)):
+    while iterator.next(input_data):
         if len(calls) != 1:
             raise ValueError(f"the iterator's next called input_data {len(calls)} times, not once")
         # Not through a variable, which would keep this batch while the next is made.

@@ -53,6 +53,10 @@ def _refused_while_training(name: str) -> Any:
     return call
 
 
+def _ensemble_in(config: dict[str, Any]) -> Any:
+    return config.get("gbtree", config)["gbtree_model_param"]
+
+
 class LiveBooster(xgboost.Booster):
     """Loads the whole model into XGBoost only when its handle is used, which is slow.
 
@@ -70,7 +74,11 @@ class LiveBooster(xgboost.Booster):
         self._inherited = tuple(self._loaded.attributes())
         self._treeless: xgboost.Booster | None = None
         self._increments: Increments | None = None
-        self._fixed_params = trainer.model_params()
+        self._model_params = trainer.model_params()
+        learner = json.loads(unshared(self._loaded.save_config)())["learner"]
+        shape = learner["learner_model_param"]
+        self._outputs = max(int(shape["num_class"]), int(shape["num_target"]))
+        self._trees = int(_ensemble_in(learner["gradient_booster"])["num_trees"])
 
     def current(self) -> xgboost.Booster:
         """As a plain Booster."""
@@ -80,7 +88,9 @@ class LiveBooster(xgboost.Booster):
 
     def note_new_round(self) -> None:
         self._loaded = None
-        if self._fixed_params.get("lambdarank_unbiased") == "1":
+        groups = 1 if "multi_strategy" in self._model_params else self._outputs
+        self._trees += groups * int(self._model_params["num_parallel_tree"])
+        if self._model_params.get("lambdarank_unbiased") == "1":
             self._treeless = None  # Its configuration holds the biases of positions.
 
     def note_early_stopping(self) -> None:
@@ -127,15 +137,7 @@ class LiveBooster(xgboost.Booster):
     @_while_training
     def save_config(self) -> str:
         config = json.loads(self._without_trees().save_config())
-        learner = config["learner"]
-        ensemble, shape = (
-            learner["gradient_booster"]["gbtree_model_param"],
-            learner["learner_model_param"],
-        )
-        outputs = max(int(shape["num_class"]), int(shape["num_target"]))
-        groups = 1 if "multi_strategy" in self._fixed_params else outputs
-        trees = self.num_boosted_rounds() * groups * int(ensemble["num_parallel_tree"])
-        ensemble["num_trees"] = str(trees)
+        _ensemble_in(config["learner"]["gradient_booster"])["num_trees"] = str(self._trees)
         return json.dumps(config, separators=(",", ":"), ensure_ascii=False)
 
     @_while_training
@@ -158,6 +160,7 @@ class LiveBooster(xgboost.Booster):
     def set_param(self, params: Any, value: Any = None) -> None:
         self._training().set_params({params: value} if isinstance(params, str) else params)
         self._loaded = self._treeless = None
+        self._model_params = self._training().model_params()
 
     @_while_training
     def eval_set(
@@ -188,7 +191,9 @@ class LiveBooster(xgboost.Booster):
         if not (self._is_whole(iteration_range) and self._only_grows()):
             return NotImplemented
         if options.get("pred_leaf"):
-            if self.num_boosted_rounds() < 2 or data.num_row() == 0:  # These have other shapes.
+            rounds, forest = self.num_boosted_rounds(), int(self._model_params["num_parallel_tree"])
+            # These have other shapes, as do vector leaves.
+            if rounds < 2 or data.num_row() == 0 or self._trees != rounds * self._outputs * forest:
                 return NotImplemented
             leaves = self._growth().leaves(data, **options)
             return leaves if options.get("strict_shape") else leaves.reshape(len(leaves), -1)
@@ -282,7 +287,7 @@ class LiveBooster(xgboost.Booster):
 
     def _only_grows(self) -> bool:
         """DART changes the weights of earlier trees."""
-        return "rate_drop" not in self._fixed_params
+        return "rate_drop" not in self._model_params
 
     def _is_whole(self, rounds: Any) -> bool:
         return tuple(rounds) in ((0, 0), (0, self.num_boosted_rounds()))
