@@ -64,7 +64,7 @@ ManifestBuilder::ManifestBuilder(std::optional<Manifest> earlier, Run run,
 void ManifestBuilder::AddRound(const Params& params) {
   if (!std::exchange(is_run_listed_, true)) manifest_.runs.push_back(run_);
   current_.try_emplace("multi_strategy", kScalarLeaves);
- for (const auto& [name, text] : params.RoundTexts()) {
+  for (const auto& [name, text] : params.RoundTexts()) {
     if (std::exchange(current_[name], text) == text) continue;
     manifest_.runs.back().changes[manifest_.rounds][name] = text;
   }

@@ -9,10 +9,10 @@
 #include "src/boost/lacking_params.h"
 #include "src/boost/old_spellings.h"
 #include "src/boost/unused_params.h"
+#include "src/model/stored_params.h"
 #include "src/objective/recipes.h"
 #include "src/runtime/error.h"
 #include "src/runtime/limits.h"
-#include "src/model/stored_params.h"
 #include "src/runtime/number_text.h"
 
 namespace reproboost {
@@ -42,7 +42,8 @@ void UpdateStrategy(Settings& settings, Params& params) {
     params.has_vector_leaves = settings.TakeEither("multi_strategy", kScalarLeaves, kVectorLeaves);
   }
   if (params.projection_ratio == 1 || params.has_vector_leaves) return;
-  Setting{"multi_projection_ratio", FloatText(params.projection_ratio)}.Require("1, unless multi_strategy is ", kVectorLeaves);
+  Setting{"multi_projection_ratio", FloatText(params.projection_ratio)}.Require(
+      "1, unless multi_strategy is ", kVectorLeaves);
 }
 
 // Those of a kind of tree that most trainings do without, and that is listed only if it is chosen.

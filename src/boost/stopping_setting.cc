@@ -72,7 +72,8 @@ Literals BeforeTheSchedule(Literals params, const Run& run) {
   const ParamMap reached = run.ParamsAt(run.changes.empty() ? 0 : run.changes.rbegin()->first);
   for (const auto& [name, first] : run.params) {
     const auto own = params.find(name);
-    if (own != params.end() && reached.contains(name) && own->second == PythonQuoted(reached.at(name))) {
+    if (own != params.end() && reached.contains(name) &&
+        own->second == PythonQuoted(reached.at(name))) {
       own->second = PythonQuoted(first);
     }
   }

@@ -117,7 +117,9 @@ GradientSample TreeBuilder::SampleByGradients(const GradientJob& job, size_t out
 size_t TreeBuilder::Reduce(const GradientJob& job, const TreeParams& params, TreeKey key,
                            std::span<const RowGradients> for_splits) {
   if (is_monotone_)
-    Reject("Monotonic constraints are not supported with reduced gradients, whose splits cannot keep them");
+    Reject(
+        "Monotonic constraints are not supported with reduced gradients, whose splits cannot keep "
+        "them");
   if (for_splits.empty()) {
     editor_->Project(job, RandomBasis(outputs_, components_, TreeSample(params, {key.round, 0})));
     return components_;

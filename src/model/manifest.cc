@@ -162,9 +162,10 @@ Manifest ReadManifest(const Json& json, const Schema& schema) {
 ParamMap Run::ParamsAt(size_t round) const {
   ParamMap current = params;
   for (auto change = changes.begin(); change != changes.upper_bound(round); ++change) {
-    for (const auto& [name, text] : change->second) current[name] = text; }
- std::erase_if(current, [](const auto& param) { return param.second == kScalarLeaves; });
- return current;
+    for (const auto& [name, text] : change->second) current[name] = text;
+  }
+  std::erase_if(current, [](const auto& param) { return param.second == kScalarLeaves; });
+  return current;
 }
 
 void Run::SummarizeIfWide() {

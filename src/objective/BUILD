@@ -42,6 +42,7 @@ joinable_library(
         "normal.h",
         "objective.h",
         "pair_rule.h",
+        "pair_units.h",
         "position_bias.h",
         "query_pairs.h",
         "query_score.h",

@@ -50,11 +50,21 @@ struct PairRule {
   }
 };
 
+// What a pair's terms are divided by, as a line in the gap between its scores.
+struct LeadDivisor {
+  RB_HOST_DEVICE explicit LeadDivisor(bool boosts_near_scores)
+      : slope(boosts_near_scores ? 1 : 0), least(boosts_near_scores ? 0.01 : 1) {}
+
+  double slope;
+  double least;
+};
+
 // For the row with the higher label. The other gets the opposite gradient.
 struct PairTerms {
   // `lead` is that row's score less the other's, and `change` that of the measure, up to 1.
-  RB_HOST_DEVICE PairTerms(float lead, double change, bool boosts)
-      : chance(Sigmoid(lead)), size(::fabs(change) / (boosts ? ::fabsf(lead) + 0.01 : 1)) {}
+  RB_HOST_DEVICE PairTerms(float lead, double change, LeadDivisor divisor)
+      : chance(Sigmoid(lead)),
+        size(::fabs(change) / (::fabsf(lead) * divisor.slope + divisor.least)) {}
 
   RB_HOST_DEVICE double Gradient() const { return (chance - 1) * size; }
   RB_HOST_DEVICE double Hessian() const { return 2 * chance * (1 - chance) * size; }

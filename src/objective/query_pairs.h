@@ -7,6 +7,7 @@
 
 #include "src/numeric/hash.h"
 #include "src/objective/gradient_job.h"
+#include "src/objective/pair_units.h"
 #include "src/objective/ranked_query.h"
 
 namespace reproboost {
@@ -120,58 +121,25 @@ class QueryPairs {
     per_unit_ = PowerOfTwo(61 - (BiasedExponent(bound) - kDoubleBias));
   }
 
-  // To nearest-even, in a way that vectorises.
-  RB_HOST_DEVICE int64_t UnitsOf(double term) const {
-    constexpr double kShifter = 0x1.8p52;
-    return BitCast<int64_t>(term * per_unit_ + kShifter) - BitCast<int64_t>(kShifter);
-  }
-
-  // In the measure, if the rows at these ranks were swapped.
-  RB_HOST_DEVICE double Change(size_t upper, size_t lower) const {
-    if constexpr (kMeasure == RankMeasure::kNdcg) {
-      const double* discounts = job_.table.discounts;
-      return (double{gains_[upper]} - gains_[lower]) * (discounts[upper] - discounts[lower]) *
-             per_best_;
-    } else if constexpr (kMeasure == RankMeasure::kMap) {
-      const double at_upper =
-          (hits_[upper] + 1 - query_.labels[upper]) / static_cast<uint32_t>(upper + 1);
-      const double between = precisions_[lower - 1] - precisions_[upper];
-      return (at_upper - hits_[lower] / static_cast<uint32_t>(lower + 1) + between) * per_best_;
-    } else {
-      return 1;
-    }
-  }
-
-  // Returns the terms of the upper row, and adds the costs of both.
-  RB_HOST_DEVICE LimbSum TermsOf(size_t upper, size_t lower) const {
-    const bool is_upper_better = query_.labels[upper] > query_.labels[lower];
-    const float lead = query_.scores[upper] - query_.scores[lower];
-    const double change = Change(upper, lower);
-    const PairTerms terms(is_upper_better ? lead : -lead,
-                          query_.labels[upper] == query_.labels[lower] ? 0 : change, boosts_);
-    double g = terms.Gradient();
-    double h = terms.Hessian();
-    if constexpr (kIsUnbiased) {
-      const std::array<size_t, 2> pair = {is_upper_better ? upper : lower,
-                                          is_upper_better ? lower : upper};
-      const std::array<double, 2> bias = {bias_[0][pair[0]], bias_[1][pair[1]]};
-      for (size_t side = 0; side < 2; ++side) {
-        if (bias[side] < 0 || bias[1 - side] < PairRule::kLeastBias) continue;
-        team_.Add(&sums_[kCosts + side][pair[side]], UnitsOf(terms.Cost() / bias[1 - side]));
-      }
-      if (bias[0] >= PairRule::kLeastBias && bias[1] >= PairRule::kLeastBias) {
-        g /= bias[0] * bias[1];
-        h /= bias[0] * bias[1];
-      }
-    }
-    return {UnitsOf(is_upper_better ? g : -g), UnitsOf(h)};
+  RB_HOST_DEVICE PairUnits<kMeasure, kIsUnbiased> Pairs() const {
+    return {query_.labels,
+            query_.scores,
+            gains_,
+            job_.table.discounts,
+            hits_,
+            precisions_,
+            {bias_[0], bias_[1]},
+            {sums_[kCosts], sums_[kCosts + 1]},
+            per_best_,
+            per_unit_,
+            LeadDivisor(boosts_)};
   }
 
   // Keeps the terms of one row of a pair, and gives the other its own.
-  RB_HOST_DEVICE void Share(LimbSum terms, size_t other, Sums& own) const {
+  RB_HOST_DEVICE static void Share(LimbSum terms, int64_t* other_g, int64_t* other_h, Sums& own) {
     own = {own.g + terms.g, own.h + terms.h, own.pull + (terms.g < 0 ? -terms.g : terms.g)};
-    team_.Add(&sums_[kG][other], -terms.g);
-    team_.Add(&sums_[kH][other], terms.h);
+    Team::Add(other_g, -terms.g);
+    Team::Add(other_h, terms.h);
   }
 
   RB_HOST_DEVICE void Settle(size_t rank, const Sums& own) const {
@@ -183,7 +151,10 @@ class QueryPairs {
   RB_HOST_DEVICE void AddTopPairs() const {
     for (size_t upper = 0; upper < query_.Top(job_.rule.pairs); ++upper) {
       Sums own;
-      const auto add = [&](size_t lower) { Share(TermsOf(upper, lower), lower, own); };
+      // By value, so that the host can tell that the loop changes none of it, and vectorise it.
+      const auto add = [pairs = Pairs(), g = sums_[kG], h = sums_[kH], upper, &own](size_t lower) {
+        Share(pairs.template TermsOf<Team>(upper, lower), g + lower, h + lower, own);
+      };
       if constexpr (kIsUnbiased) {  // The costs of these go to one row.
         team_.StrideInOrder({upper + 1, query_.size}, add);
       } else {
@@ -196,6 +167,7 @@ class QueryPairs {
   // Each row draws among those with other labels.
   RB_HOST_DEVICE void AddDrawnPairs() const {
     const uint32_t* by_label = job_.table.by_label + query_.first;
+    const auto pairs = Pairs();
     Range alike;
     team_.StrideInOrder({0, query_.size}, [&](size_t i) {
       const float label = query_.BestLabel(i);
@@ -211,8 +183,10 @@ class QueryPairs {
       for (uint32_t draw = 0; others > 0 && draw < job_.rule.pairs; ++draw) {
         const size_t drawn = (Extend(stream, draw) >> 32) * others >> 32;
         const size_t other = ranks_[by_label[drawn < alike.begin ? drawn : drawn + alike.size()]];
-        const LimbSum terms = TermsOf(rank < other ? rank : other, rank < other ? other : rank);
-        Share({rank < other ? terms.g : -terms.g, terms.h}, other, own);
+        const LimbSum terms =
+            pairs.template TermsOf<Team>(rank < other ? rank : other, rank < other ? other : rank);
+        Share({rank < other ? terms.g : -terms.g, terms.h}, sums_[kG] + other, sums_[kH] + other,
+              own);
       }
       Settle(rank, own);
     });
@@ -230,7 +204,7 @@ class QueryPairs {
   std::array<int64_t*, 4> sums_{};
   double* hits_;
   double* precisions_;
-  std::array<float*, 2> bias_{};  // Negative beyond the positions that have one.
+  std::array<float*, 2> bias_{};
   float* gains_;
   uint32_t* ranks_;  // By place.
 };

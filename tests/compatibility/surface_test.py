@@ -39,8 +39,10 @@ def python_surface():
             continue  # XGBoost's own, which it is for XGBoost to keep.
         if name.endswith("DMatrix"):
             yield from matrix_arguments(name)
-        elif name == "XGBRanker":
+        elif name == "XGBRanker":  # The default of verbose is that of the installed XGBoost.
             yield name
+            lines = arguments_of(f"{name}.fit", rb.XGBRanker.fit)
+            yield from (line for line in lines if "verbose" not in line)
         elif name.startswith("XGB"):  # The rest of them is XGBoost's.
             yield from arguments_of(f"{name}.fit", getattr(rb, name).fit)
         elif name.endswith("Error"):

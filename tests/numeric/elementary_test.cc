@@ -1,4 +1,5 @@
 #include "src/numeric/elementary.h"
+#include <numbers>
 
 #include <gtest/gtest.h>
 
@@ -48,6 +49,19 @@ TEST(Log1p, IsNearlyCorrectlyRounded) {
 
 TEST(Tanh, IsNearlyCorrectlyRounded) {
   EXPECT_LT(WorstError(Tanh, [](double x) { return std::tanh(x); }), 0.501);
+}
+
+TEST(Expm1, IsNearlyCorrectlyRounded) {
+  EXPECT_LT(WorstError(Expm1, [](double x) { return std::expm1(x); }), 0.51);
+}
+
+TEST(MillsRatio, HasTwelveDigits) {
+  for (int step = 0; step < 3500; ++step) {
+    const double z = step / 100.0;
+    const double wanted =
+        std::erfc(z / std::numbers::sqrt2) * std::exp(z * z / 2) * std::sqrt(std::numbers::pi / 2);
+    ASSERT_NEAR(MillsRatio(z), wanted, wanted * 1e-12) << z;
+  }
 }
 
 // Metrics add it to numbers near 1, so its zeros at 1 and 2 need no relative accuracy.

@@ -17,7 +17,7 @@ _CLUSTERS = _PAGES + [
 # A process for each file, so that none sees what another has loaded, such as the updater.
 [pytest_test(
     name = source.removesuffix(".py"),
-    timeout = "long" if source == "accuracy_test.py" else "moderate",
+    timeout = "long" if source.endswith("accuracy_test.py") else "moderate",
     srcs = [source],
     data = glob(
         ["*.py"],

@@ -7,7 +7,7 @@ import xgboost
 from real_tables import load
 from sklearn import metrics
 from tables import dmatrix
-from versions import ONE_HOT, skip_if_gradients_differ, skip_if_intercepts_differ
+from versions import LIKE_STOCK, ONE_HOT, skip_if_gradients_differ, skip_if_intercepts_differ
 
 import reproboost as rb
 
@@ -82,9 +82,10 @@ def test_held_out_error_is_at_most_two_percent_worse_than_stocks(table, objectiv
     seeds = range(3 if objective == "multi:softmax" else 1)
     for training, held_out, labels in (fold for seed in seeds for fold in folds_of(table, seed)):
         for train, found in errors.items():
-            predicted = train(params, training, ROUNDS).predict(held_out).astype(float)
+            own = params | LIKE_STOCK if train is rb.train else params
+            predicted = train(own, training, ROUNDS).predict(held_out).astype(float)
             found.append(ERRORS[objective](labels, predicted))
-    require_ratio(1.02, f"{table}, {objective}", params, errors)
+    require_ratio(1.02, f"{table}, {objective}", params | LIKE_STOCK, errors)
 
 
 def by_time(x):

@@ -9,6 +9,7 @@ import numpy as np
 import pytest
 import xgboost
 from tables import generate, mixed_frame
+from tasks import task
 
 import reproboost as rb
 from reproboost.dask._job import _gpu_of_each
@@ -120,3 +121,20 @@ def test_a_killed_worker_is_an_error_after_which_the_cluster_trains_again(client
     client.wait_for_workers(3, timeout=60)
     booster = rb.dask.train(client, {}, spread(client, X, [600, 600]), y)["booster"]
     assert rb.digest(booster) == rb.digest(rb.train({}, rb.Dataset(X, Y)))
+
+
+@pytest.mark.parametrize("name", ["ndcg", "unbiased", "aft", "cox with ties"])
+def test_queries_are_regrouped_and_bounds_reach_the_workers(client, name):
+    params, rows = task(name)
+    params, of_columns = params | PARAMS, {"feature_weights": [3, 1, 1, 2]}
+    data, history = rb.Dataset(**rows, **of_columns), {}
+    expected = rb.train(params, data, 3, evals=[(data, "t")], evals_result=history)
+
+    names = {"data": "X", "label": "y"}
+    arrays = {"y": None} | {
+        names.get(key, key): da.from_array(own, 250) for key, own in rows.items()
+    }
+    copies = {key: own if own is None else own.copy() for key, own in arrays.items()}
+    evals = [(copies, "t")]
+    result = rb.dask.train(client, params, num_boost_round=3, evals=evals, **arrays, **of_columns)
+    assert (result["booster"].save_raw(), result["history"]) == (expected.save_raw(), history)

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 import xgboost
 from tables import ALL_OBJECTIVES, generate, labels_from
-from versions import skip_if_gradients_differ, skip_if_intercepts_differ
+from versions import LIKE_STOCK, skip_if_gradients_differ, skip_if_intercepts_differ
 
 import reproboost as rb
 
@@ -40,18 +40,20 @@ def test_settings_are_stocks(name):
 @pytest.mark.parametrize("name", ALL_OBJECTIVES)
 def test_intercepts_are_stocks(name, weighted):
     params, matrix = coarse_task(name, weighted)
-    skip_if_intercepts_differ(params, weighted=weighted)
-    scores = [intercept(train(params, matrix, 1)) for train in (rb.train, xgboost.train)]
-    np.testing.assert_allclose(*scores, atol=1e-5)
+    skip_if_intercepts_differ(params | LIKE_STOCK, weighted=weighted)
+    models = rb.train(params | LIKE_STOCK, matrix, 1), xgboost.train(params, matrix, 1)
+    np.testing.assert_allclose(*map(intercept, models), atol=1e-5)
 
 
 @pytest.mark.parametrize("weighted", [False, True])
 @pytest.mark.parametrize("name", ALL_OBJECTIVES)
 def test_gradients_are_stocks(name, weighted, device):
     params, matrix = coarse_task(name, weighted)
-    skip_if_gradients_differ(params)
+    skip_if_gradients_differ(params | LIKE_STOCK)
     stock = xgboost.train(params, matrix, 4)
-    ours = rb.train({**params, "base_score": intercept(stock), "device": device}, matrix, 4)
+    ours = rb.train(
+        params | LIKE_STOCK | {"base_score": intercept(stock), "device": device}, matrix, 4
+    )
     ours.set_param("device", "cpu")
     margins = [booster.predict(matrix, output_margin=True) for booster in (ours, stock)]
     np.testing.assert_allclose(*margins, atol=1e-4)

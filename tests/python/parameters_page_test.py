@@ -14,7 +14,8 @@ import reproboost as rb
 PAGE = Path("docs/parameters.md").read_text()
 SECTIONS = dict(re.findall(r"^## (.+)\n((?:.*\n)*?)(?=^## |\Z)", PAGE, re.MULTILINE))
 X = np.array([[row * 7 % 300, row % 11] for row in range(900)])
-DATA = rb.Dataset(X, np.arange(900) % 7 > 2, feature_types=["q", "c"])
+BOUNDS = {"label_lower_bound": X[:, 1] + 1, "label_upper_bound": X[:, 1] + 2}
+DATA = rb.Dataset(X, np.arange(900) % 7 > 2, feature_types=["q", "c"], **BOUNDS)
 NEEDS = {
     "reg:quantileerror": {"quantile_alpha": 0.5},
     "reg:expectileerror": {"expectile_alpha": 0.5},
@@ -24,7 +25,15 @@ NEEDS = {
     "quantile_alpha": {"objective": "reg:quantileerror"},
     "huber_slope": {"objective": "reg:pseudohubererror"},
     "tweedie_variance_power": {"objective": "reg:tweedie"},
+    "expectile_alpha": {"objective": "reg:expectileerror"},
+    **{name: {"rate_drop": 0.5} for name in ("skip_drop", "sample_type", "normalize_type")},
+    **{name: {"objective": "survival:aft"} for name in re.findall(r"`(aft_\w+)`", PAGE)},
+    **{
+        name: {"objective": "rank:ndcg"}
+        for name in re.findall(r"`(lambdarank_\w+|ndcg_\w+)`", PAGE)
+    },
 }
+ADDED = {"reg:expectileerror": (3, 3), "reg:normal": (3, 5), "reg:squaredlog1perror": (3, 5)}
 
 
 def found_in(text, pattern):
@@ -37,10 +46,6 @@ def found_in(text, pattern):
 def rows_of(section):
     lines = found_in(SECTIONS[section], r"^\| `.*")
     return [[cell.strip(" `") for cell in line.split("|")[1:-1]] for line in lines]
-
-
-def refused_in(section):
-    return found_in(SECTIONS[section].split("Refused:")[1], r"`([^`]+)`")
 
 
 def objectives_in_stock():
@@ -67,11 +72,11 @@ def test_defaults_and_aliases_are_the_engines(row):
         assert rb.digest(first) == rb.digest(second)
 
 
-def test_refused_parameters_are_refused_by_name_but_for_the_value_listed():
-    neutral = dict(rows_of("Refused parameters"))
-    for name in neutral:
-        assert f"'{name}' is '0.5', which reproboost does not support" in refusal({name: 0.5})
-    assert rb.digest(rb.train(neutral, DATA)) == rb.digest(rb.train({}, DATA))
+def test_only_other_methods_and_the_linear_booster_are_refused():
+    refused = found_in(SECTIONS["Refused parameters"], r"`(\w+)=(\w+)`")
+    assert {name for name, _ in refused} == {"booster", "tree_method", "updater"}
+    for name, value in refused:
+        assert f"'{name}' is '{value}', which reproboost does not support" in refusal({name: value})
 
 
 def test_those_that_are_left_over_warn_or_pass_as_listed():
@@ -107,22 +112,17 @@ def test_every_parameter_in_xgboosts_configurations_is_listed():
 def test_the_objectives_are_the_engines_and_xgboosts():
     supported = {row[0]: row[2] for row in rows_of("Objectives")}
     assert set(refusal({"objective": "?"}).split("one of ")[1].split(", ")) == set(supported)
-    for name in refused_in("Objectives"):
-        assert "does not support" in refusal({"objective": name})
-    added = {"reg:expectileerror": (3, 3), "reg:normal": (3, 5), "reg:squaredlog1perror": (3, 5)}
-    listed = [n for n in [*supported, *refused_in("Objectives")] if added.get(n, ()) <= XGBOOST]
+    listed = [name for name in supported if ADDED.get(name, ()) <= XGBOOST]
     assert sorted(objectives_in_stock()) == sorted([*listed, "reg:linear"])
 
-    data = rb.Dataset(X, np.ones(len(X)))
-    for name, metric in supported.items():
+    data = rb.Dataset(X, np.ones(len(X)), **BOUNDS)
+    for name in listed:
         history = {}
         params = {"objective": name, **NEEDS.get(name, {})}
         rb.train(params, data, 1, evals=[(data, "t")], evals_result=history)
-        assert list(history["t"]) == [metric]
+        assert list(history["t"]) == [supported[name]]
 
 
 def test_the_metrics_are_the_engines():
-    supported = re.findall(r"`([a-z-]+)[@`]", SECTIONS["Metrics"].split("Refused:")[0])
+    supported = re.findall(r"`([a-z-]+)[@`]", SECTIONS["Metrics"].split("\n\n")[0])
     assert set(refusal({"eval_metric": "?"}).split("one of ")[1].split(", ")) == set(supported)
-    for name in refused_in("Metrics"):
-        assert "does not support" in refusal({"eval_metric": name})

@@ -16,7 +16,11 @@ _TABLES = {
     "claim counts": ("bemtpl97", "nclaims", ["id", "claim", "average", "amount"]),
     "claim amounts": ("bemtpl97", "amount", ["id", "claim", "average", "nclaims"]),
     "ratings": ("insteval", "y", []),
+    "flchain": ("flchain", "futime", ["chapter"]),
+    "nafld1": ("nafld1", "futime", ["id", "case.id"]),
 }
+# A time is negative unless this is 1.
+_EVENTS = {"flchain": "death", "nafld1": "status"}
 
 
 @functools.cache
@@ -32,4 +36,6 @@ def load(name):
     texts = frame.columns.difference(frame.select_dtypes("number").columns)
     frame = frame.astype(dict.fromkeys(texts, "category"))
     y = frame.pop(label)
+    if name in _EVENTS:
+        y = y.clip(lower=0.5) * (2 * frame.pop(_EVENTS[name]) - 1)
     return frame, (y.cat.codes if label in texts else y).to_numpy(float)

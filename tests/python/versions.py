@@ -10,6 +10,8 @@ IS_FROM_PYPI = "REPROBOOST_XGBOOST" in os.environ  # Else it is the pinned one, 
 DART = {"rate_drop": 0.5} if XGBOOST >= (3, 3) else {"rate_drop": 0.5, "booster": "dart"}
 # For stock, whose default for it is no limit from 3.5 on.
 ONE_HOT = {"max_cat_to_onehot": 4}
+# For the engine, to follow the installed version.
+LIKE_STOCK = {"algorithm_version": 3} if XGBOOST >= (3, 5) else {}
 
 _IS_NEWER, _IS_OLDER = XGBOOST >= (3, 5), XGBOOST < (3, 4)
 # Each with its objectives, whether the installed version is concerned, and what that does instead.
@@ -40,10 +42,14 @@ def _skip_if_listed(params, part, table):
 
 
 def skip_if_gradients_differ(params):
+    if _IS_NEWER and params.get("algorithm_version") == 3:
+        return
     _skip_if_listed(params, "gradients", _GRADIENTS)
 
 
 def skip_if_intercepts_differ(params, *, weighted):
+    if _IS_NEWER and params.get("algorithm_version") == 3:
+        return
     _skip_if_listed(params, "intercept", _INTERCEPTS)
     if _IS_NEWER and params.get("scale_pos_weight", 1) != 1:
         _skip(params, "intercept", "takes the reweighted mean under scale_pos_weight")

@@ -90,13 +90,8 @@ def column_order(train):
 
 def ranking(train):
     x, y = generate("multiclass")
-    try:
-        booster = train({"objective": "rank:ndcg"}, x, y, group=[100] * 20)
-    except ValueError as error:
-        if "which reproboost does not support" not in str(error):
-            raise
-        return False
-    return '"rank:ndcg"' in booster.save_config() and len(set(booster.inplace_predict(x))) > 100
+    params = {"objective": "rank:ndcg", "base_score": 0}
+    return same(*(train(params, x[::step], y[::step], group=[100] * 20) for step in (1, -1)))
 
 
 def thread_count(train):
@@ -116,7 +111,7 @@ CHECKS = {
     ),
     'Any column order, with `feature_order="name"`': column_order,
     "A resume from a file, with sampling": resumed,
-    "Ranking, and XGBoost's other objectives": ranking,
+    "Any row order, in ranking": ranking,
 }
 WAYS = (by_train, by_updater, by_matrix)
 TABLE = {

@@ -67,13 +67,17 @@ def updater(params: dict[str, Any], table: Table, rounds: int, prepared: Any) ->
     """It prepares in its first round, so that round counts as preparation."""
     rb.load_updater()
     name = "grow_reproboost" if params["device"] == "cpu" else "grow_reproboost_cuda"
-    matrix = xgboost.DMatrix(**_arguments(table), nthread=params["nthread"], enable_categorical=True)
+    matrix = xgboost.DMatrix(
+        **_arguments(table), nthread=params["nthread"], enable_categorical=True
+    )
     own = {**params, "updater": name, "verbosity": 0}
     return _predictor(xgboost.train(own, matrix, rounds, callbacks=[_Before(1, prepared)]))
 
 
 def stock(params: dict[str, Any], table: Table, rounds: int, prepared: Any) -> Predict:
-    matrix = xgboost.QuantileDMatrix(**_arguments(table), nthread=params["nthread"], enable_categorical=True)
+    matrix = xgboost.QuantileDMatrix(
+        **_arguments(table), nthread=params["nthread"], enable_categorical=True
+    )
     prepared()
     own = {name: value for name, value in params.items() if name not in OURS_ALONE}
     return _predictor(xgboost.train(own, matrix, rounds))
@@ -121,7 +125,9 @@ def _error(objective: str, predictions: Any, labels: Any, others: Any = None) ->
     """RMSE or log loss, or for the rest what is named below."""
     if objective.startswith("rank"):  # What NDCG at 10 lacks of 1. The queries have one size.
         shape = others["qid"][-1] + 1, -1
-        return 1 - float(ndcg_score((2**labels - 1).reshape(shape), predictions.reshape(shape), k=10))
+        return 1 - float(
+            ndcg_score((2**labels - 1).reshape(shape), predictions.reshape(shape), k=10)
+        )
     if objective == "survival:cox":  # Breslow's partial likelihood, for each event.
         times, places = np.unique(-np.abs(labels), return_inverse=True)
         at_risk = np.cumsum(np.bincount(places, predictions, len(times)))[places]

@@ -54,7 +54,10 @@ def _relabelled(
 
 
 def _queries(size: int) -> Callable[[Any], tuple[Any, dict[str, Any]]]:
-    return lambda score: (np.floor(np.clip(score + 1, 0, 4)), {"qid": np.arange(score.size) // size})
+    return lambda score: (
+        np.floor(np.clip(score + 1, 0, 4)),
+        {"qid": np.arange(score.size) // size},
+    )
 
 
 def _days(score: Any) -> tuple[Any, dict[str, Any]]:
@@ -132,22 +135,62 @@ _FAVOURED = {"feature_weights": np.linspace(4, 1, 32)}
 _CLASSES, _FLIGHTS = WORKLOADS["classes"], WORKLOADS["flights"]
 OURS_ALONE = ("algorithm_version", *_SMOOTHING)
 
-WORKLOADS["smoothed"] = Workload("flights, with smoothing", _FLIGHTS.params | _SMOOTHING, _FLIGHTS.make)
+WORKLOADS["smoothed"] = Workload(
+    "flights, with smoothing", _FLIGHTS.params | _SMOOTHING, _FLIGHTS.make
+)
 WORKLOADS |= {
     name: Workload(title, params, make, suits_lightgbm=False)
     for name, title, params, make in (
         ("ranking", "500k x 32, queries of 100", _NDCG, _relabelled(500_000, _queries(100))),
-        ("long-queries", "500k x 32, queries of 5,000", _NDCG, _relabelled(500_000, _queries(5000))),
-        ("drawn-pairs", "500k x 32, MAP from 4 pairs a row", {"objective": "rank:map", "lambdarank_pair_method": "mean", "lambdarank_num_pair_per_sample": 4},
-         _relabelled(500_000, lambda score: _queries(100)(np.float32(score > 1) - 1))),
+        (
+            "long-queries",
+            "500k x 32, queries of 5,000",
+            _NDCG,
+            _relabelled(500_000, _queries(5000)),
+        ),
+        (
+            "drawn-pairs",
+            "500k x 32, MAP from 4 pairs a row",
+            {
+                "objective": "rank:map",
+                "lambdarank_pair_method": "mean",
+                "lambdarank_num_pair_per_sample": 4,
+            },
+            _relabelled(500_000, lambda score: _queries(100)(np.float32(score > 1) - 1)),
+        ),
         ("cox", "500k x 32, Cox", {"objective": "survival:cox"}, _relabelled(500_000, _days)),
         ("aft", "500k x 32, AFT", {"objective": "survival:aft"}, _relabelled(500_000, _intervals)),
         ("vectors", "200k x 32, 10 classes in a leaf", _CLASSES.params | _VECTORS, _CLASSES.make),
-        ("targets", "50k x 32, 50 targets in a leaf", _SQUARED | _VECTORS, _relabelled(50_000, _targets)),
+        (
+            "targets",
+            "50k x 32, 50 targets in a leaf",
+            _SQUARED | _VECTORS,
+            _relabelled(50_000, _targets),
+        ),
         ("dart", "200k x 32, DART", _LOGISTIC | {"rate_drop": 0.1}, _dense(200_000, 32)),
-        ("expectiles", "200k x 32, 3 expectiles", _EXPECTILES, _relabelled(200_000, lambda y: (y, {}))),
-        ("by-gradients", "500k x 32, a sample of 0.3 by gradients", _LOGISTIC | {"sampling_method": "gradient_based", "subsample": 0.3}, _dense(500_000, 32)),
-        ("feature-weights", "500k x 32, half the columns by weight", _SQUARED | {"colsample_bynode": 0.5}, _relabelled(500_000, lambda y: (y, _FAVOURED))),
-        ("version-3", "200k x 32, 10 classes, algorithm version 3", _CLASSES.params | {"algorithm_version": 3}, _CLASSES.make),
+        (
+            "expectiles",
+            "200k x 32, 3 expectiles",
+            _EXPECTILES,
+            _relabelled(200_000, lambda y: (y, {})),
+        ),
+        (
+            "by-gradients",
+            "500k x 32, a sample of 0.3 by gradients",
+            _LOGISTIC | {"sampling_method": "gradient_based", "subsample": 0.3},
+            _dense(500_000, 32),
+        ),
+        (
+            "feature-weights",
+            "500k x 32, half the columns by weight",
+            _SQUARED | {"colsample_bynode": 0.5},
+            _relabelled(500_000, lambda y: (y, _FAVOURED)),
+        ),
+        (
+            "version-3",
+            "200k x 32, 10 classes, algorithm version 3",
+            _CLASSES.params | {"algorithm_version": 3},
+            _CLASSES.make,
+        ),
     )
 }

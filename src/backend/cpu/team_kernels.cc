@@ -13,35 +13,6 @@ HWY_BEFORE_NAMESPACE();
 namespace reproboost::cpu::HWY_NAMESPACE {
 namespace {
 
-struct Alone {
-  template <typename Visit>
-  void Stride(Range range, Visit visit) const {
-#ifndef __clang__  // Its pragma makes a loop that cannot be vectorised an error.
-#pragma GCC ivdep
-#endif
-    for (size_t i = range.begin; i < range.end; ++i) visit(i);
-  }
-
-  template <typename Visit>
-  void StrideInOrder(Range range, Visit visit) const {
-    for (size_t i = range.begin; i < range.end; ++i) visit(i);
-  }
-
-  template <typename Visit>
-  void ForEach(size_t count, Visit visit) const {
-    Stride({0, count}, visit);
-  }
-
-  template <typename Visit>
-  void Once(Visit visit) const {
-    visit();
-  }
-
-  static void Add(int64_t* total, int64_t amount) { *total += amount; }
-  static void Sort(uint64_t* keys, size_t count) { SortWords(keys, count); }
-  static void Wait() {}
-};
-
 // Flattened, so that the shared code is compiled for this target.
 template <typename Work>
 [[gnu::flatten]] void RunAlone(Work work, Range items, std::byte* scratch) {
@@ -55,7 +26,7 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace reproboost::cpu {
 
-[[gnu::noinline]] void SortWords(uint64_t* keys, size_t count) { std::sort(keys, keys + count); }
+[[gnu::noinline]] void Alone::Sort(uint64_t* keys, size_t count) { std::sort(keys, keys + count); }
 
 template <typename Work>
 void RunAlone(SimdTarget target, const Work& work, Range items, std::byte* scratch) {

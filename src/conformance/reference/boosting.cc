@@ -36,7 +36,8 @@ class OneRound {
   Tree Grow(size_t index, float carried) const {
     const auto output = static_cast<uint32_t>(index / params_.parallel_trees);
     const Draws draws(params_.tree, round_, index);
-    std::vector<Gradients> for_splits = has_vectors_ ? gradients_ : std::vector(1, gradients_[output]);
+    std::vector<Gradients> for_splits =
+        has_vectors_ ? gradients_ : std::vector(1, gradients_[output]);
     std::vector<Gradients> for_values;
     const auto components =
         static_cast<size_t>(params_.projection_ratio * static_cast<float>(for_splits.size()));

@@ -111,7 +111,8 @@ GradientPair ExpectileGradient(std::span<const float> alphas, const std::vector<
 
 GradientPair NormalGradient(const std::vector<float>& margins, size_t output, double y, double w) {
   const double z = margins[0] - y;
-  const double precision = WideExp(std::clamp<double>(-margins[1], -88.72283905206835, 88.72283905206835));
+  const double precision =
+      WideExp(std::clamp<double>(-margins[1], -88.72283905206835, 88.72283905206835));
   const double square = (z * z + FLT_EPSILON) * precision;
   const double g = output == 0 ? w * z * precision : w * ((1 - square) / 2);
   const double h = output == 0 ? w * precision : w * ((1 + 2 * square) / 6);
