@@ -156,7 +156,7 @@ class Verifier {
       return FirstRounds(*inputs_.start, manifest_.EndOf(run));
     }
     needs.Add(Concat(RoundsOf(manifest_, run),
-                     " came from a training outside reproboost; pass the ",
+                     " came from a training outside reproboost, or from a slice of DART; pass the ",
                      "model that it gave as xgb_model, to take those on trust"));
     return std::nullopt;
   }

@@ -6,6 +6,7 @@
 #include <map>
 #include <string>
 
+#include <iterator>
 #include "src/boost/lacking_params.h"
 #include "src/boost/old_spellings.h"
 #include "src/boost/unused_params.h"
@@ -82,12 +83,13 @@ std::string RequireRestated(const Params& params, const ParamTexts& changes) {
     Reject("parameter '", name, "' cannot change once training has begun");
   };
   if (restated.objective.name != params.objective.name) refuse("objective");
-  for (const auto& [name, text] : after) {
-    if (!before.contains(name) || before.at(name) != text) refuse(name);
+  std::map<std::string, std::string> differing;
+  std::ranges::set_symmetric_difference(before, after, std::inserter(differing, differing.end()));
+  // One that was given comes first, as others may come and go with it.
+  for (const auto& [name, text] : changes) {
+    if (differing.contains(name)) refuse(name);
   }
-  for (const auto& [name, text] : before) {
-    if (!after.contains(name)) refuse(name);
-  }
+  if (!differing.empty()) refuse(differing.begin()->first);
   const auto is_same = [](const Metric& a, const Metric& b) {
     return a.name == b.name && a.parameters == b.parameters;
   };

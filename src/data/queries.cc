@@ -22,7 +22,8 @@ std::vector<int64_t> WholeNumbers(const ArrayView& given, std::string_view place
   for (size_t i = 0; i < reals.size(); ++i) {
     if (IsIntegerType(given.type) && !std::isnan(reals[i])) continue;
     if (reals[i] != std::trunc(reals[i]) || std::abs(reals[i]) > 0x1p53) {
-      Reject(place, " ", i, ": ", name, " is ", reals[i], ", but must be a whole number");
+      Reject(place, " ", i, ": ", name, " is ", reals[i], ", but must be a whole number",
+             std::abs(reals[i]) > 0x1p53 ? "; above 2^53, give them all in one integer type" : "");
     }
     numbers[i] = static_cast<int64_t>(reals[i]);
   }

@@ -91,6 +91,15 @@ std::span<const uint64_t> ExtraOf(const Fingerprints& data, const std::string& n
   return found == data.extras.end() ? std::span<const uint64_t>() : std::span(&found->second, 1);
 }
 
+void CompareExtra(const std::string& name, std::span<const uint64_t> first,
+                  std::span<const uint64_t> second, const Sides& sides, Findings& found) {
+  if (std::ranges::equal(first, second)) return;
+  found.names.push_back(name);
+  found.Add(first.size() == second.size()
+                ? Concat(name, " has other values")
+                : Concat(name, " is only in ", first.empty() ? sides.second : sides.first));
+}
+
 // These sums take in all that the rows hold, so they tell something only if the rest agrees.
 void CompareQueries(const Fingerprints& first, const Fingerprints& second, const Sides& sides,
                     Findings& found) {
@@ -147,7 +156,7 @@ Findings CompareData(const Run& first_run, const Run& second_run, const Sides& s
   CompareField("base_margin", first.base_margins, second.base_margins, sides, found);
   CompareField("row_id", AsList(first.row_id), AsList(second.row_id), sides, found);
   for (const char* name : {"label_lower_bound", "label_upper_bound", "feature_weights"}) {
-    CompareField(name, ExtraOf(first, name), ExtraOf(second, name), sides, found);
+    CompareExtra(name, ExtraOf(first, name), ExtraOf(second, name), sides, found);
   }
   if (found.empty() && first.table != second.table) {
     found.Add(

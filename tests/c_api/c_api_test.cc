@@ -153,7 +153,7 @@ TEST(CApi, NoExceptionGetsOut) {
     return RbTrainerCreate(dataset.get(), &param, 1, nullptr, &hooks, &trainer);
   };
   const RbParam threads{"nthread", "2"};
-  ExpectFailure(create({"booster", "dart"}, nullptr), RB_UNSUPPORTED, "'booster'");
+  ExpectFailure(create({"booster", "gblinear"}, nullptr), RB_UNSUPPORTED, "'booster'");
   ExpectFailure(create({"device", "cuda:999"}, nullptr), RB_NO_DEVICE, "no usable GPU");
   ExpectFailure(create(threads, [](void*) { return 1; }), RB_INTERRUPTED, "interrupted");
   ExpectFailure(create(threads, [](void*) -> int { throw std::bad_alloc(); }), RB_OUT_OF_MEMORY,

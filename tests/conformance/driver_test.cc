@@ -141,7 +141,8 @@ TEST(Driver, HoldsEachAlgorithmVersionToItsOwnDigests) {
   const Output swapped = Drive(command + "1 --baselines " + path, {Scalar()});
   EXPECT_EQ(swapped.status, 1);
   EXPECT_THAT(swapped.Each("command"), ElementsAre(HasSubstr("--algorithm-version 1")));
-  EXPECT_EQ(Drive(command + "3", {Scalar()}).status, 2);
+  EXPECT_EQ(Drive(command + "3", {Scalar()}).status, 0);
+  EXPECT_EQ(Drive(command + "4", {Scalar()}).status, 2);
 }
 
 TEST(Driver, ASkipIsNoPass) {

@@ -54,14 +54,17 @@ std::set<std::string> ChangedBy(size_t version) {
 TEST(Baselines, VersionThreeChangesOnlyWhatXgboostDidInItsVersion) {
   std::set<std::string> models;
   for (const std::string& name : ChangedBy(3)) models.insert(name.substr(name.find(' ') + 1));
-  EXPECT_THAT(models, ElementsAre("XXX"));
+  EXPECT_THAT(models, ElementsAre("absolute", "categories", "gamma", "hinge", "huber", "imbalanced",
+                                  "no-gaps", "poisson", "projected", "sampled", "sparse",
+                                  "squared-log", "tiny-rates", "tweedie", "u8", "vectors"));
 }
 
 TEST(Baselines, VersionTwoChangesOnlyModelsWithCategoriesOrABoundedIntercept) {
-  EXPECT_THAT(
-      ChangedBy(2),
-      ElementsAre("evaluation tiny-rates", "model categories", "model no-gaps", "model rare-event",
-                  "model tiny-rates", "update categories", "update no-gaps", "update rare-event"));
+  EXPECT_THAT(ChangedBy(2), ElementsAre("evaluation tiny-rates", "model categories",
+                                        "model no-gaps", "model projected", "model rare-event",
+                                        "model smoothed", "model tiny-rates", "model vectors",
+                                        "update categories", "update no-gaps", "update projected",
+                                        "update rare-event", "update smoothed", "update vectors"));
 }
 
 TEST(Baselines, StocksAreWhatThisXgboostGives) {

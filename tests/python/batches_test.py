@@ -183,8 +183,8 @@ assert train(rb.Dataset(Generated({str(tmp_path / "cache")!r}))).num_boosted_rou
 
 def test_what_would_be_lost_is_refused():
     x, y = generate()
-    with pytest.raises(ValueError, match="a batch has qid, which"):
-        rb.Dataset(InBatches(2, data=x, qid=np.zeros(len(x))))
+    with pytest.raises(ValueError, match="a batch has offset, which"):
+        rb.Dataset(InBatches(2, data=x, offset=np.zeros(len(x))))
     with pytest.raises(ValueError, match="pass labels and other per-row values in its batches"):
         rb.Dataset(InBatches(2, data=x), y)
     with pytest.raises(ValueError, match="the data has no rows"):

@@ -5,6 +5,7 @@ import scipy.sparse
 import xgboost
 from sklearn.model_selection import KFold, StratifiedKFold
 from tables import OBJECTIVES, InBatches, dmatrix, generate, mixed_frame, with_shuffled_categories
+from versions import XGBOOST
 
 import reproboost as rb
 
@@ -114,7 +115,8 @@ def test_each_fold_is_a_plain_verifiable_model_and_the_table_is_their_scores():
     for fold in kept.folds:
         assert type(fold.bst) is xgboost.Booster
         assert rb.verify(fold.bst, fold.dtrain)
-        assert len(rb.manifest(fold.bst)["param_changes"]) == 3
+        # XGBoost 3.5 sets a rate before its round, and earlier ones after it.
+        assert len(rb.manifest(fold.bst)["param_changes"]) == (4 if XGBOOST >= (3, 5) else 3)
         scores.append(np.sqrt(np.mean((fold.predict(fold.dtest) - fold.dtest.get_label()) ** 2)))
     last = table["test-rmse-mean"][-1], table["test-rmse-std"][-1]
     assert last == pytest.approx((np.mean(scores), np.std(scores)), rel=1e-4)

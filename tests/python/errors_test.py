@@ -126,7 +126,7 @@ def test_the_first_bad_cell_is_named_whichever_thread_finds_it():
         ({**LOGISTIC, "base_score": 2}, Y, "base_score is 2, but binary:logistic needs a probab"),
         ({}, None, "the training data has no label"),
         ({"max depth": 3}, Y, "'max depth' contains whitespace"),
-        ({"booster": "dart"}, Y, "'booster' is 'dart', which reproboost does not support"),
+        ({"booster": "gblinear"}, Y, "'booster' is 'gblinear', which reproboost does not support"),
         (
             {"objective": "reg:gamma"},
             Y,
@@ -143,7 +143,7 @@ def test_the_first_bad_cell_is_named_whichever_thread_finds_it():
         ({"feature_order": "name"}, Y, "feature_order=name needs feature names"),
         ({"monotone_constraints": (1, 0, 1)}, Y, "has 3 entries, but the data has 2 columns"),
         ({"interaction_constraints": [[0, 2]]}, Y, "names column 2, but the data has 2 columns"),
-        ({"objective": "rank:ndcg"}, Y, "'rank:ndcg', which reproboost does not support"),
+        ({"objective": "reg:expectileerror"}, Y, "needs the parameter 'expectile_alpha'"),
         ({"eta": "fast"}, Y, "parameter 'eta' is 'fast', but must be"),
     ],
 )
@@ -180,8 +180,7 @@ def test_bad_arguments_are_named(arguments, text):
     ("make", "text"),
     [
         (lambda: xgboost.QuantileDMatrix(X, Y), "make it with reproboost.QuantileDMatrix"),
-        (lambda: xgboost.DMatrix(X, Y, group=[3]), "has query groups"),
-        (lambda: xgboost.DMatrix(X, Y, feature_weights=[1, 2]), "has feature_weights"),
+        (lambda: xgboost.DMatrix(X, label_lower_bound=[1, 2, 3]), "label_upper_bound is missing"),
     ],
 )
 def test_a_dmatrix_is_refused_if_part_of_it_would_be_lost(make, text):

@@ -236,5 +236,5 @@ def test_a_callback_that_reweights_the_rows_is_an_error():
             dtrain.set_weight(np.arange(dtrain.num_row()))
             return False
 
-    with pytest.raises(ValueError, match="weights or base margins of dtrain cannot change"):
+    with pytest.raises(ValueError, match="weights, base margins or groups of dtrain cannot change"):
         rb.train({}, dtrain, callbacks=[Reweighting()])

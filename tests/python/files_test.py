@@ -186,4 +186,7 @@ def test_libsvm_keeps_its_indices_and_stored_zeros(train, tmp_path):
     assert run("verify", tmp_path / "m", tmp_path / "data").status == 0
     assert run("cuts", tmp_path / "data").status == 0
     assert "ranking is not supported" in train("1 qid:1 0:2\n", label=()).refusal()
+    assert (
+        "cannot name queries" in train("1 0:2\n", "-p", "objective=rank:ndcg", label=()).refusal()
+    )
     assert "not valid libsvm" in train("1 0:2\n1 0:x\n", label=()).refusal()

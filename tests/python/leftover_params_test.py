@@ -78,11 +78,10 @@ def test_an_old_request_for_a_gpu_is_never_a_run_on_the_cpu(old, why_no_gpu):
 
 
 def test_all_that_would_change_the_model_is_refused_in_one_message():
-    lacking = {"booster": "gblinear", "tree_method": "exact", "boost_from_average": 0}
+    lacking = {"booster": "gblinear", "tree_method": "exact"}
     with pytest.raises(ValueError, match="does not support") as caught:
         rb.train(lacking, DATA)
     assert [line.rpartition("; ")[2] for line in str(caught.value).splitlines()] == [
-        "use base_score=0.5",
         "use gbtree",
         "use hist",
     ]

@@ -136,7 +136,9 @@ def test_renaming_the_columns_is_an_error_and_not_lost():
     [
         (lambda model, train, _: model.update(train, 0), "cannot call update"),
         (lambda model, *_: model.load_model(model.save_raw()), "cannot call load_model"),
-        (lambda _, train, __: train.set_base_margin(Y), "base margins of dtrain"),
+        (lambda _, train, __: train.set_base_margin(Y), "base margins or groups of dtrain"),
+        (lambda _, train, __: train.set_group([train.num_row()]), "groups of dtrain"),
+        (lambda model, *_: model.set_param("rate_drop", 0.5), "'rate_drop' cannot change"),
         (lambda _, __, test: test.set_label(Y + 1), "of the evaluation set 't'"),
     ],
 )

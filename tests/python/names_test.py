@@ -139,6 +139,7 @@ def test_each_estimator_trains_reproducibly_and_survives_a_pickle(name):
 
 @forests
 @pytest.mark.parametrize("name", ["XGBRFRegressor", "XGBRFClassifier"])
+@pytest.mark.filterwarnings("ignore:`XGBRF.*` is deprecated")  # From XGBoost 3.5.
 def test_a_forest_is_one_round_of_trees_as_good_as_stocks(name):
     (x, y), (new_x, new_y) = generate("binary", rows=5000), generate("binary", rows=5000, seed=1)
     ours, stocks = (getattr(top, name)(n_estimators=40).fit(x, y) for top in (rb, xgboost))
@@ -148,12 +149,13 @@ def test_a_forest_is_one_round_of_trees_as_good_as_stocks(name):
         ours.set_params(early_stopping_rounds=2).fit(x, y)
 
 
-def test_what_we_cannot_train_says_so_and_still_predicts(tmp_path):
-    qid = np.arange(300) // 10
-    with pytest.raises(ValueError, match="does not support training with XGBRanker"):
-        rb.XGBRanker().fit(X, Y, qid=qid)
+def test_what_we_cannot_train_says_so():
     with pytest.raises(ValueError, match="does not support training with DaskXGBRegressor"):
         rb.dask.DaskXGBRegressor().fit(X, Y)
+
+
+def test_the_ranker_predicts_from_a_file_of_stocks(tmp_path):
+    qid = np.arange(300) // 10
     stocks, ours = xgboost.XGBRanker(n_estimators=2).fit(X, Y, qid=qid), rb.XGBRanker()
     stocks.save_model(tmp_path / "model.json")
     ours.load_model(tmp_path / "model.json")

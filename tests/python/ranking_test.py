@@ -51,6 +51,17 @@ def test_groups_ids_and_both_kinds_of_weights_are_one_thing():
     assert digest(rb.Dataset(**ROWS)) not in digests
 
 
+@pytest.mark.parametrize("kind", [rb.Dataset, rb.QuantileDMatrix, rb.ExtMemQuantileDMatrix])
+@pytest.mark.parametrize("step", [1, -1])
+def test_a_batchs_weights_go_by_its_own_queries(kind, step):
+    class Weighing(InBatches):
+        def next(self, input_data):
+            return super().next(lambda **own: input_data(**own, weight=np.unique(own["qid"]) + 1))
+
+    expected = digest(rb.Dataset(**ROWS, weight=QID + 1))
+    assert digest(kind(Weighing(7, **some(ROWS, slice(None, None, step))))) == expected
+
+
 def test_rows_without_queries_are_one_query():
     pairs = NDCG | {"lambdarank_num_pair_per_sample": 2000}
     margin = np.random.default_rng(0).standard_normal(len(Y))  # Ties go by keys, which differ.
@@ -196,11 +207,18 @@ def test_the_ranker_takes_queries_in_each_way():
     assert rb.digest(plain.fit(with_column, Y[ORDER])) == expected
     assert rb.verify(plain, with_column, Y[ORDER])
     assert np.array_equal(plain.predict(with_column), plain.predict(frame)[ORDER])
-    assert 0.8 < plain.score(with_column, Y[ORDER]) < 1
     with pytest.raises(ValueError, match="`group` or `qid` is required"):
         plain.fit(frame, Y)
     with pytest.raises(ValueError, match="Found both"):
         plain.fit(with_column, Y, qid=QID)
+
+
+def test_the_rankers_score_is_that_of_training_in_any_order():
+    frame = pd.DataFrame(X, columns=list("abcd")).assign(qid=QID)
+    ranker = rb.XGBRanker(n_estimators=2, max_depth=2, eval_metric="ndcg@3")
+    ranker.fit(frame, Y, eval_set=[(frame, Y)], verbose=False)
+    scores = {ranker.score(frame.iloc[rows], Y[rows]) for rows in (ORDER, np.argsort(-Y))}
+    assert scores == {ranker.evals_result()["validation_0"]["ndcg@3"][-1]}
 
 
 def test_the_ranker_stops_early_and_calls_a_metric_on_each_query():

@@ -147,12 +147,8 @@ def test_under_feature_order_name_a_resume_may_reorder_the_columns():
         ({"base_score": 1}, {"base_score": 2}, "has base_score 1, not 2"),
         ({"num_class": 2}, {"num_class": 3}, "has an output count of 2, not 3"),
         ({}, {"num_parallel_tree": 2}, "has num_parallel_tree 1, not 2"),
-        ({"booster": "dart", "rate_drop": 1}, {}, "has DART weights"),
-        ({"num_class": 2, "multi_strategy": "multi_output_tree"}, {}, "has vector leaves"),
-        ({"objective": "rank:pairwise"}, {}, "which reproboost does not support"),
     ],
 )
-@pytest.mark.filterwarnings("ignore:.*dart")
 def test_a_model_that_does_not_fit_is_refused(first, then, text):
     matrix = xgboost.DMatrix(*generate("binary", rows=100))
     start = xgboost.train(first, matrix, 3).save_raw()

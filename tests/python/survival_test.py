@@ -110,3 +110,4 @@ def test_early_stopping_takes_the_highest_accuracy():
     options = {"evals": [(held_out, "t")], "evals_result": history, "verbose_eval": False}
     model = rb.train(params, data, 50, early_stopping_rounds=3, **options)
     assert model.best_iteration == np.argmax(history["t"][params["eval_metric"]]) > 0
+    assert len(rb.cv(params, data, 50, early_stopping_rounds=3)) > 1

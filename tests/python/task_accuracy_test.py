@@ -43,7 +43,7 @@ def favouring_the_first(x, y):
 GRADES, BEST = by_student(lambda y: y - 1), by_student(lambda y: y == 5)
 RANKING = {"eval_metric": "ndcg@10", "lambdarank_num_pair_per_sample": 8}
 SHALLOW = {"max_depth": 3, "eta": 0.1}
-CARRIERS = {"objective": "multi:softprob", "num_class": 16, "max_depth": 4}
+CARRIERS = {"objective": "multi:softprob", "num_class": 16, "max_depth": 3}
 CASES = {
     "ndcg": ("ratings", GRADES, RANKING | {"objective": "rank:ndcg"}),
     "pairwise": ("ratings", GRADES, RANKING | {"objective": "rank:pairwise"}),
@@ -65,6 +65,8 @@ CASES = {
                 "objective": "survival:aft",
                 "aft_loss_distribution": noise,
                 "eval_metric": "aft-nloglik",
+                # From 0.5 days the logistic hessian vanishes, and both libraries diverge.
+                "base_score": 3000 if noise == "logistic" else 0.5,
                 "max_depth": 3,
             },
         )
@@ -144,11 +146,13 @@ def test_smoothed_categories_are_within_three_percent_of_lightgbm(table, ids, de
 
 
 @pytest.mark.skipif(XGBOOST < (3, 2), reason="XGBoost reads the intercept otherwise")
-def test_version_three_learns_many_classes_faster():
+def test_version_three_has_less_error_on_many_classes():
     errors = [
         [
             float(
-                rb.train(COMMON | CARRIERS | ONE_HOT | {"algorithm_version": version}, training, 20)
+                rb.train(
+                    COMMON | CARRIERS | ONE_HOT | {"algorithm_version": version}, training, ROUNDS
+                )
                 .eval(held_out)
                 .rpartition(":")[2]
             )

@@ -88,6 +88,8 @@ def task(name):
     if _SINCE.get(name, ()) > XGBOOST:
         pytest.skip("XGBoost lacks the objective")
     params, kind = TASKS[name]
+    if "multi_strategy" in params and (3, 4 if "one_drop" in params else 3) > XGBOOST:
+        pytest.skip("XGBoost cannot keep such vector leaves")
     return params | {"max_depth": 3}, rows_for(kind)
 
 

@@ -12,6 +12,7 @@ import reproboost as rb
 
 pytestmark = pytest.mark.filterwarnings("ignore:(?s).*booster=dart. is deprecated")
 REAL, TARGETS = rows_for("real"), rows_for("targets")
+needs_vectors = pytest.mark.skipif(XGBOOST < (3, 2), reason="XGBoost cannot keep vector leaves")
 X, DART = REAL["data"], {"rate_drop": 0.5, "max_depth": 3}
 
 
@@ -29,6 +30,7 @@ def test_one_output_needs_no_vectors():
     assert rb.digest(rb.train(VECTORS, data)) == rb.digest(rb.train({}, data))
 
 
+@needs_vectors
 def test_an_outlier_in_one_target_leaves_the_others_their_precision():
     y = np.column_stack([np.r_[1e13, np.zeros(len(X) - 1)], X[:, 0] * 1e-3])
     x = np.column_stack([y[:, 0], X[:, 0]])
@@ -36,6 +38,7 @@ def test_an_outlier_in_one_target_leaves_the_others_their_precision():
     np.testing.assert_allclose(model.inplace_predict(x)[:, 1], y[:, 1], atol=1e-3)
 
 
+@needs_vectors
 def test_a_callback_may_switch_between_vectors_and_scalars():
     class Switching(xgboost.callback.TrainingCallback):
         def after_iteration(self, model, epoch, evals_log):
@@ -44,8 +47,6 @@ def test_a_callback_may_switch_between_vectors_and_scalars():
                 "multi_strategy", ("one_output_per_tree", "multi_output_tree")[epoch % 2]
             )
 
-    if XGBOOST < (3, 2):
-        pytest.skip("XGBoost cannot predict from both kinds at once")
     data, counts = rb.Dataset(**TARGETS), []
     model = rb.train(VECTORS, data, 4, callbacks=[Switching()])
     assert ensemble(model)["iteration_indptr"] == [0, 1, 4, 5, 8]
@@ -54,6 +55,7 @@ def test_a_callback_may_switch_between_vectors_and_scalars():
 
 
 @pytest.mark.parametrize("sampling", [{}, {"subsample": 0.5}, BY_GRADIENTS], ids=str)
+@needs_vectors
 def test_reduced_gradients_choose_the_splits_and_whole_ones_the_leaves(sampling):
     classes = pytest.importorskip("xgboost.objective")
 
@@ -84,6 +86,7 @@ def test_reduced_gradients_choose_the_splits_and_whole_ones_the_leaves(sampling)
         rb.train(params | {"monotone_constraints": "(1)"}, data, obj=Reduced([0]))
 
 
+@needs_vectors
 def test_too_many_columns_of_gradients_are_not_taken_for_reduced_ones():
     with pytest.raises(ValueError, match=r"gave 4 column.* has 3 output"):
         rb.train(VECTORS, rb.Dataset(**TARGETS), obj=lambda *_: (np.ones((len(X), 4)),) * 2)
@@ -95,10 +98,47 @@ def test_a_projection_must_leave_an_output():
 
 
 @pytest.mark.parametrize(("params", "rows"), [(VECTORS, TARGETS), (DART, REAL)])
+@needs_vectors
 def test_an_update_refuses_what_it_cannot_fit(params, rows):
     data, update = rb.Dataset(**rows), {"process_type": "update", "updater": "refresh"}
     with pytest.raises(ValueError, match="cannot fit anew"):
         rb.train(update | {"rate_drop": 0}, data, xgb_model=rb.train(params, data))
+
+
+@pytest.mark.parametrize(
+    ("since", "params", "types"), [((3, 2), {}, None), ((3, 3), {}, TYPES), ((3, 4), DART, None)]
+)
+def test_vector_leaves_survive_a_copy_or_are_refused_at_once(since, params, types):
+    data = rb.Dataset(**TARGETS, feature_types=types)
+    if since > XGBOOST:
+        with pytest.raises(ValueError, match="cannot keep vector leaves"):
+            rb.train(VECTORS | params, data, 10**6)
+    else:
+        assert rb.verify(rb.train(VECTORS | params, data).copy(), data)
+
+
+@needs_vectors
+def test_vector_leaves_in_the_old_form_do_not_reach_an_xgboost_that_would_crash():
+    document = json.loads(rb.train(VECTORS, rb.Dataset(**TARGETS), 1).save_raw("json"))
+    del document["learner"]["gradient_booster"]["model"]["trees"][0]["leaf_weights"]
+    with pytest.raises(ValueError, match=r"cannot load vector leaves from XGBoost 3\.1"):
+        rb.digest(json.dumps(document | {"version": [3, 1, 3]}).encode())
+
+
+def test_dart_weights_in_the_new_form_are_read_or_refused():
+    model = rb.train(DART, rb.Dataset(**REAL))
+    document, parts = json.loads(model.save_raw("json")), ensemble(model)
+    trees = parts.get("gbtree", parts)["model"]
+    document["learner"]["gradient_booster"] = {
+        "name": "gbtree",
+        "model": trees,
+        "weight_drop": parts["weight_drop"],
+    }
+    if XGBOOST < (3, 3):
+        with pytest.raises(ValueError, match="cannot read the DART weights"):
+            rb.digest(json.dumps(document).encode())
+    else:
+        assert rb.digest(json.dumps(document).encode()) == rb.digest(model)
 
 
 def test_dart_that_drops_nothing_is_a_plain_model():

@@ -218,7 +218,6 @@ def test_a_matrix_is_cut_once_until_it_changes(capfd):
             xgboost.QuantileDMatrix,
             "needs a DMatrix.*reproboost.train, reproboost.XGBClassifier",
         ),
-        ({"sampling_method": "gradient_based"}, xgboost.DMatrix, "'gradient_based', which repro"),
         ({"feature_order": "name"}, xgboost.DMatrix, "needs feature names"),
         ({"cuda_ordinal": 0}, xgboost.DMatrix, "for a GPU, use updater=grow_reproboost_cuda"),
         (
@@ -227,7 +226,6 @@ def test_a_matrix_is_cut_once_until_it_changes(capfd):
             "no usable GPU",
         ),
         ({"num_class": 2, "multi_strategy": "multi_output_tree"}, xgboost.DMatrix, "vector leaves"),
-        ({}, lambda *a: xgboost.DMatrix(*a, feature_weights=[1] * 6), "has feature_weights"),
     ],
 )
 def test_what_it_cannot_do_is_an_error(params, make, text):
@@ -278,3 +276,18 @@ print(library.RbLoadUpdater(), library.RbLastError().decode())"""
     for message in (result.stdout, result.stderr):
         assert text in message
         assert "reproboost.train, reproboost.XGBClassifier" in message
+
+
+def test_it_draws_by_gradients_and_by_feature_weights_in_any_row_order(updater):
+    x, y = generate()
+    params = updater | {"base_score": 0, "subsample": 0.3, "colsample_bytree": 0.5}
+
+    def train(method, step):
+        matrix = xgboost.DMatrix(x[::step], y[::step], feature_weights=[1, 1, 1, 0, 0, 0])
+        return xgboost.train(params | {"sampling_method": method}, matrix)
+
+    model = train("gradient_based", 1)
+    assert (
+        rb.digest(model) == rb.digest(train("gradient_based", -1)) != rb.digest(train("uniform", 1))
+    )
+    assert set(model.get_score()) == {"f0", "f1", "f2"}

@@ -175,6 +175,8 @@ def _with_objective(params: list[tuple[str, str]], table: Table) -> list[tuple[s
         if not objective.startswith(kinds):
             raise ValueError(f"the label has {count} classes, which {objective} does not fit")
         note(f"classes, from 0: {', '.join(map(repr, table.classes[:20]))}{', ...' * (count > 20)}")
+    if given.get("objective", "").startswith("rank:"):
+        raise ValueError("the command line cannot name queries; train a ranker from Python")
     if given.get("objective", "").startswith("multi:"):
         given.setdefault("num_class", str(count))
     return [*params, *(item for item in given.items() if item not in params)]

@@ -98,7 +98,7 @@ def _read_libsvm(text: str) -> SparseRows:
     from sklearn.datasets import load_svmlight_file
 
     if re.search(r"^\s*\S+\s+qid:", text, re.MULTILINE):
-        raise ValueError("the file has query ids, and ranking is not supported")
+        raise ValueError("the file has query ids, and ranking is not supported on the command line")
     try:
         return SparseRows(*load_svmlight_file(io.BytesIO(text.encode()), zero_based=True))
     except (ValueError, OverflowError) as error:

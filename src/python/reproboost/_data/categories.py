@@ -9,8 +9,8 @@ import numpy as np
 from reproboost._data.category_text import is_integer, text_of
 from reproboost._data.columns import numbers_of
 from reproboost._extras import is_from
-from reproboost._native.libxgboost import XGBOOST_VERSION
 from reproboost._native.rows import CategoryList, Numbers
+from reproboost._native.stock_limits import XGBOOST_VERSION
 
 _INT64 = range(-(2**63), 2**63)
 # The types whose lists may hold both integers that XGBoost can store and other values.

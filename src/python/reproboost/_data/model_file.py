@@ -13,6 +13,7 @@ from xgboost.core import XGBoostError
 from reproboost._native.audits import check_json, digest_of
 from reproboost._native.library import BUILD_INFO, ModelError
 from reproboost._native.libxgboost import booster_of
+from reproboost._native.stock_limits import require_loadable
 from reproboost._native.workers import unshared
 
 ModelSource = xgboost.Booster | xgboost.XGBModel | str | os.PathLike[str] | bytes | bytearray
@@ -103,6 +104,7 @@ def _as_ubjson(contents: bytes) -> bytes:
     _check_first_byte(contents)
     # What its JSON means is for XGBoost to say, but its reader trusts the file.
     check_json(contents)
+    require_loadable(contents)
     try:
         return ubjson_of(booster_of(bytearray(contents)))
     except (XGBoostError, UnicodeDecodeError) as error:

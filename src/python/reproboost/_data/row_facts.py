@@ -27,6 +27,7 @@ def facts_of(batches: Iterable[Batch]) -> tuple[xgboost.DMatrix, Numbers | None]
     parts: dict[str, list[Any]] = {}
     info: dict[str, Any] = {}
     rows = columns = 0
+    is_weighted_by_query = False
     for batch in batches:
         own = batch.get("feature_names"), batch.get("feature_types")
         features = described(features_of(batch.get("data")), *own)
@@ -36,6 +37,11 @@ def facts_of(batches: Iterable[Batch]) -> tuple[xgboost.DMatrix, Numbers | None]
         info = {"feature_names": features.names, "feature_types": features.types}
         for name in batch.keys() & {*_FLOATS, "group", "qid"}:
             parts.setdefault(name, []).append(_plain(name, batch[name], features.shape[0]))
+        if {"weight", "qid"} <= batch.keys() and parts["weight"][-1].size != features.shape[0]:
+            # They go by this batch's own ids.
+            weight, ids = Numbers(parts["weight"].pop()), {"qid": parts["qid"][-1]}
+            parts["weight"].append(weights_by_row(weight, ids, features.shape[0]).values)
+            is_weighted_by_query = True
     for name, arrays in parts.items():
         join = np.concatenate if name in _FLOATS else concatenated
         info[name] = arrays[-1] if name == "feature_weights" else join(arrays)
@@ -47,9 +53,14 @@ def facts_of(batches: Iterable[Batch]) -> tuple[xgboost.DMatrix, Numbers | None]
         if qid.values.size != rows:
             raise ValueError(f"qid has {qid.values.size} values, but the data has {rows} rows")
         if np.all(qid.values[:-1] <= qid.values[1:]):
-            info["group"] = np.unique(qid.values, return_counts=True)[1]
-        elif "weight" in info:
-            info["weight"] = weights_by_row(Numbers(info["weight"]), {"qid": qid}, rows).values
+            _, firsts, info["group"] = np.unique(qid.values, return_index=True, return_counts=True)
+            by_row: Any = info.get("weight")
+            if (
+                is_weighted_by_query
+                and len(by_row) == rows
+                and np.array_equal(by_row, by_row[firsts].repeat(info["group"]))
+            ):
+                info["weight"] = by_row[firsts]  # As XGBoost's own training wants them.
     return _matrix_without_entries((rows, columns), info), qid
 
 

@@ -13,9 +13,9 @@ from xgboost.core import XGBoostError
 
 from reproboost._native.library import library
 from reproboost._native.rows import CategoryList, Numbers
+from reproboost._native.stock_limits import require_loadable
 
 LIBXGBOOST: ctypes.CDLL = xgboost.core._LIB  # type: ignore[attr-defined]
-XGBOOST_VERSION = tuple(map(int, xgboost.__version__.split(".")[:2]))
 
 _OMP_PAUSE_SOFT = 1
 
@@ -36,6 +36,7 @@ def load_updater() -> None:
 
 def booster_of(contents: bytearray) -> xgboost.Booster:
     """Quietly, as XGBoost's advice to save it again in a newer form is not for our copies."""
+    require_loadable(contents)
     with xgboost.config_context(verbosity=0):
         try:
             return xgboost.Booster(model_file=contents)

@@ -89,6 +89,9 @@ def cv(
         if verbose_eval:
             listed.append(EvaluationMonitor(period=int(verbose_eval), show_stdv=show_stdv))
         if early_stopping_rounds:
+            watched = "" if custom_metric or not metric_names else metric_names[-1]
+            if maximize is None and watched.startswith(("ams@", "interval-regression-accuracy")):
+                maximize = True  # As in train. XGBoost's callback would stop at their worst.
             listed.append(EarlyStopping(rounds=early_stopping_rounds, maximize=maximize))
         results = _run(models, listed, num_boost_round, are_watched=bool(callbacks))
     if as_pandas and find_spec("pandas") is not None:

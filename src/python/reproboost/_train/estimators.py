@@ -18,7 +18,7 @@ from reproboost._data.containers import features_of, require_categories_enabled
 from reproboost._data.dataset import Dataset
 from reproboost._data.device_arrays import is_on_device
 from reproboost._data.model_input import is_table, plain_input, plain_margins
-from reproboost._extras import is_from, require_extra
+from reproboost._extras import require_extra
 from reproboost._native.hooks import warn
 from reproboost._native.workers import reporting_failure
 from reproboost._train.autolog import as_logged, logged_like
@@ -31,6 +31,7 @@ from reproboost._train.fit_inputs import (
     split_metrics,
     without_qid,
 )
+from reproboost._train.rounds import last_score
 from reproboost._train.training import train
 
 _RANKER_IS_VERBOSE = inspect.signature(xgboost.XGBRanker.fit).parameters["verbose"].default
@@ -299,8 +300,9 @@ class XGBRanker(xgboost.XGBRanker, XGBModel):
     fit = _fit_like(xgboost.XGBRanker, _fit_ranker)
 
     def score(self, X: Any, y: Any) -> float:  # noqa: N803
-        """As in XGBoost, but the column ``qid`` need not be sorted."""
-        if (qid := without_qid(X, None)[1]) is None or not is_from("pandas", X, "DataFrame"):
-            return super().score(X, y)
-        order = np.argsort(qid.to_numpy(), kind="stable")
-        return super().score(X.iloc[order], np.asarray(y)[order])
+        """The last metric over the queries in the column ``qid``, as ``fit`` would score them."""
+        if without_qid(X, None)[1] is None:
+            raise ValueError("The special column `qid` is required in `X` for ranking")
+        names, custom_metric = split_metrics(self.eval_metric, by_query=True)
+        params = {"eval_metric": names or None, "nthread": self.n_jobs, "verbosity": 0}
+        return last_score(self.get_booster(), params, dataset_for(self, X, y), custom_metric)

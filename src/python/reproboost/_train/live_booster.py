@@ -11,8 +11,9 @@ from xgboost.core import require_keyword_args
 
 from reproboost._data.matrices import require_groups_for_stock, values_of
 from reproboost._data.model_file import MANIFEST_ATTRIBUTE
-from reproboost._native.libxgboost import XGBOOST_VERSION, booster_of
+from reproboost._native.libxgboost import booster_of
 from reproboost._native.params import Params
+from reproboost._native.stock_limits import XGBOOST_VERSION, require_storable
 from reproboost._native.trainer import Trainer
 from reproboost._native.workers import unshared
 from reproboost._train.booster_config import placement_params, remember_params
@@ -74,11 +75,11 @@ class LiveBooster(xgboost.Booster):
         self._inherited = tuple(self._loaded.attributes())
         self._treeless: xgboost.Booster | None = None
         self._increments: Increments | None = None
-        self._model_params = trainer.model_params()
         learner = json.loads(unshared(self._loaded.save_config)())["learner"]
         shape = learner["learner_model_param"]
         self._outputs = max(int(shape["num_class"]), int(shape["num_target"]))
         self._trees = int(_ensemble_in(learner["gradient_booster"])["num_trees"])
+        self._read_params()
 
     def current(self) -> xgboost.Booster:
         """As a plain Booster."""
@@ -160,7 +161,7 @@ class LiveBooster(xgboost.Booster):
     def set_param(self, params: Any, value: Any = None) -> None:
         self._training().set_params({params: value} if isinstance(params, str) else params)
         self._loaded = self._treeless = None
-        self._model_params = self._training().model_params()
+        self._read_params()
 
     @_while_training
     def eval_set(
@@ -284,6 +285,12 @@ class LiveBooster(xgboost.Booster):
         if self._increments is None:
             self._increments = Increments(self._load_rounds, self.num_boosted_rounds)
         return self._increments
+
+    def _read_params(self) -> None:
+        trainer = self._training()
+        self._model_params = trainer.model_params()
+        has_categories = "c" in (trainer.table.features.types or ())
+        require_storable(self._model_params, self._outputs, has_categories=has_categories)
 
     def _only_grows(self) -> bool:
         """DART changes the weights of earlier trees."""

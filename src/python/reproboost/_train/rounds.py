@@ -14,7 +14,7 @@ from reproboost._data.model_file import ModelSource, naming_the_file, ubjson_of
 from reproboost._native.hooks import Caller
 from reproboost._native.params import Params, given_value, pairs_of
 from reproboost._native.trainer import Trainer
-from reproboost._native.workers import Workers
+from reproboost._native.workers import Workers, together, unshared
 from reproboost._train.booster_config import remembered_params, with_remembered_metrics
 from reproboost._train.evaluation import Evaluation, eval_sets_of
 from reproboost._train.live_booster import LiveBooster
@@ -81,6 +81,19 @@ class Rounds:
             margins = trainer.margins()
             trainer.boost_with(*derivatives_of(self._obj, trainer.rounds, margins, self._dtrain))
         self.booster.note_new_round()
+
+
+@unshared
+def last_score(
+    model: xgboost.Booster, params: Params, data: Data, custom_metric: Callable[..., Any] | None
+) -> float:
+    """Of a finished model, from a training that adds no round to it."""
+    with together() as workers, ExitStack() as lifetime:
+        options: dict[str, Any] = {"obj": None, "custom_metric": custom_metric, "model": model}
+        rounds = Rounds(
+            lifetime, workers, params, data, [(data, "data")], caller=Caller(), **options
+        )
+        return rounds.evaluation.scores()[-1][2]
 
 
 def check_arguments(rounds: int, patience: int, *functions: Any) -> None:
