@@ -116,7 +116,7 @@ def test_a_custom_objective_gets_labels_margins_and_weights():
     ("estimator", "keywords", "text"),
     [
         (rb.XGBClassifier(), {"y": [1, 2]}, "Invalid classes in y"),
-        (rb.XGBRegressor(feature_weights=[1]), {}, "feature_weights has 1 values"),
+        (rb.XGBRegressor(feature_weights=[1, 2]), {}, "feature_weights has 2 values"),
         (rb.XGBRegressor(), {"sample_weight_eval_set": [[1, 1]]}, "but eval_set has 0"),
         (rb.XGBRegressor(tree_method="exact"), {}, "'tree_method' is 'exact'"),
     ],
