@@ -6,7 +6,6 @@
 #include <map>
 #include <string>
 
-#include <iterator>
 #include "src/boost/lacking_params.h"
 #include "src/boost/old_spellings.h"
 #include "src/boost/unused_params.h"
@@ -140,6 +139,7 @@ Params ParseParams(const ParamTexts& texts, const ParamTexts& inherited) {
   params.objective = ParseObjective(settings, is_of_35 ? Formulas::kOf35 : Formulas::kOf34);
   params.metrics = ParseMetrics(settings, params.objective);
   ParseTreeKinds(settings, params);
+  params.tree.split.orders_without_penalties = is_of_35;
   // Whoever asks for smoothing wants the splits that it applies to.
   if (is_of_35 && !params.tree.split.smoothing.IsOn()) {
     params.tree.split.max_cat_to_onehot = std::numeric_limits<uint32_t>::max();

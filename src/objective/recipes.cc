@@ -128,7 +128,7 @@ Objective Ranking(Order order) {
   Settings& settings = order.settings;
   LossSettings stored{"lambdarank_param", {}};
   const auto take = [&](const std::string& name, const std::string& default_text) {
-    const Setting given = settings.TakeOr(name, default_text);
+    Setting given = settings.TakeOr(name, default_text);
     stored.values[name] = given.text;
     return given;
   };

@@ -25,6 +25,7 @@ struct SplitParams {
   uint32_t max_cat_to_onehot = 4;
   uint32_t max_cat_threshold = 64;
   CategorySmoothing smoothing = {};
+  bool orders_without_penalties = false;  // As XGBoost does from 3.5.
 
   RB_HOST_DEVICE bool IsOneHot(BinIndex categories) const { return categories < max_cat_to_onehot; }
 
@@ -43,6 +44,10 @@ struct SplitParams {
   // Those whose weights put categories in order.
   RB_HOST_DEVICE SplitParams ForOrder() const {
     SplitParams own = *this;
+    if (orders_without_penalties) {
+      own.lambda = own.alpha = 0;
+      own.max_delta_step = FLT_MAX;  // Keeps the weights finite.
+    }
     if (smoothing.smooth != 0) own.lambda = smoothing.smooth;
     return own;
   }

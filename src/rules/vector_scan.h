@@ -108,13 +108,14 @@ class VectorScan {
   // By how far each one's weights point the way that the node's do.
   RB_HOST_DEVICE void SortCategories() {
     const SplitParams& plain = node_.common.params;
+    const SplitParams of_node = plain.orders_without_penalties ? plain.ForOrder() : plain;
     team_.ForEach(bins_.bins, [&](size_t bin) {
       double along = 0;
       double hessian = 0;
       for (size_t output = 0; output < node_.outputs; ++output) {
         const Grid grid = node_.grids[output];
         const RealSum own = grid.ToReal(node_.template Column<Integer>(output, column_).At(bin));
-        along += double{plain.Weight(grid.ToReal(node_.parts[output].total))} *
+        along += double{of_node.Weight(grid.ToReal(node_.parts[output].total))} *
                  plain.ForOrder().Weight(own);
         hessian += own.h;
       }

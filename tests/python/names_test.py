@@ -140,6 +140,7 @@ def test_each_estimator_trains_reproducibly_and_survives_a_pickle(name):
 @forests
 @pytest.mark.parametrize("name", ["XGBRFRegressor", "XGBRFClassifier"])
 @pytest.mark.filterwarnings("ignore:`XGBRF.*` is deprecated")  # From XGBoost 3.5.
+@pytest.mark.filterwarnings("ignore:(?s).*num_parallel_tree.*not used")  # By its own set_params.
 def test_a_forest_is_one_round_of_trees_as_good_as_stocks(name):
     (x, y), (new_x, new_y) = generate("binary", rows=5000), generate("binary", rows=5000, seed=1)
     ours, stocks = (getattr(top, name)(n_estimators=40).fit(x, y) for top in (rb, xgboost))

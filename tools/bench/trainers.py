@@ -99,7 +99,7 @@ def lightgbm(params: dict[str, Any], table: Table, rounds: int, prepared: Any) -
         "bagging_freq": int("subsample" in params),
         "verbosity": -1,
     }
-    dataset = lightgbm.Dataset(*table, params=own).construct()
+    dataset = lightgbm.Dataset(table[0], table[1], params=own).construct()
     prepared()
     return lightgbm.train(own, dataset, rounds).predict
 

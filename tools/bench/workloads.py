@@ -62,12 +62,15 @@ def _queries(size: int) -> Callable[[Any], tuple[Any, dict[str, Any]]]:
 
 def _days(score: Any) -> tuple[Any, dict[str, Any]]:
     """A third are censored."""
-    return np.ceil(100 * np.exp(-score)) * np.resize(np.float32([1, 1, -1]), score.size), {}
+    return np.ceil(100 * np.exp(-score)) * np.resize(
+        np.array([1, 1, -1], np.float32), score.size
+    ), {}
 
 
 def _intervals(score: Any) -> tuple[Any, dict[str, Any]]:
     time = np.exp(score)
-    lower, upper = (np.resize(np.float32(own), time.size) for own in ([1, 1, 0.5], [1, np.inf, 2]))
+    factors = np.array([[1, 1, 0.5], [1, np.inf, 2]], np.float32)
+    lower, upper = (np.resize(own, time.size) for own in factors)
     return time, {"label_lower_bound": time * lower, "label_upper_bound": time * upper}
 
 

@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <cfloat>
 #include <cmath>
+#include <limits>
 #include <numeric>
 
 #include "src/conformance/reference/reference.h"
@@ -110,12 +111,14 @@ class Search {
 
   // What puts categories in order.
   float Heft(const Sums& sums) const {
-    SplitParams smoothed = params_;
+    const bool is_bare = params_.orders_without_penalties;
+    SplitParams smoothed = is_bare ? SplitParams{0, 0, std::numeric_limits<float>::max()} : params_;
     if (params_.smoothing.smooth != 0) smoothed.lambda = params_.smoothing.smooth;
     double along = 0;
     for (size_t k = 0; k < sums.size(); ++k) {
-      const double of_node =
-          lesson_.has_vector_leaves ? WeightOf(total_[k], GridOf(k), params_, {}) : 1;
+      const double of_node = lesson_.has_vector_leaves
+                                 ? WeightOf(total_[k], GridOf(k), is_bare ? smoothed : params_, {})
+                                 : 1;
       along += of_node * WeightOf(sums[k], GridOf(k), smoothed, {});
     }
     return static_cast<float>(along);

@@ -62,8 +62,11 @@ class Dataset:
         label_upper_bound: Any = None,
         feature_weights: Any = None,
     ) -> None:
-        per_row = label, weight, base_margin, row_id
-        extras = {
+        per_row = {
+            "label": label,
+            "weight": weight,
+            "base_margin": base_margin,
+            "row_id": row_id,
             "qid": qid,
             "group": group,
             "label_lower_bound": label_lower_bound,
@@ -76,15 +79,14 @@ class Dataset:
             if not isinstance(data, xgboost.DataIter):
                 rows = rows_of(
                     data,
-                    *per_row,
                     missing=missing,
                     feature_names=feature_names,
                     feature_types=feature_types,
-                    **extras,
+                    **per_row,
                     **of_columns,
                 )
                 self._rows, self._table = rows, Table.of(rows)
-            elif all(given is None for given in (*per_row, *extras.values())):
+            elif all(given is None for given in per_row.values()):
                 self._table = table_of_batches(
                     partial(batches_of, data),
                     cache_prefix_of(data),
@@ -148,6 +150,7 @@ def some_rows(data: Data, rows: NDArray[np.intp]) -> Data:
     if not isinstance(data, Dataset) or data._rows is None:
         raise ValueError("the rows of an iterator cannot be split into folds; pass them in memory")
     whole = data._rows
+    kept: dict[str, Any] = extras_at(whole.extras, data.num_row(), rows)
     return Dataset(
         features_at(whole.features, rows),
         values_at(whole.label, rows),
@@ -155,7 +158,7 @@ def some_rows(data: Data, rows: NDArray[np.intp]) -> Data:
         base_margin=values_at(whole.base_margin, rows),
         row_id=values_at(whole.row_id, rows),
         missing=whole.missing,
-        **extras_at(whole.extras, data.num_row(), rows),
+        **kept,
     )
 
 

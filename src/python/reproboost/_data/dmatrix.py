@@ -19,13 +19,14 @@ def rows_of_dmatrix(data: xgboost.DMatrix, fewest_columns: int) -> Rows:
     """One without names is widened to ``fewest_columns``: a libsvm file may end early."""
     rows = data.num_row()
     label, weight, margin = data.get_label(), data.get_weight(), data.get_base_margin()
+    extras: dict[str, Any] = dict(extras_in(data))
     return rows_of(
         features_in(data, fewest_columns),
         label.reshape(rows, -1) if label.size else None,
         weight=weight if weight.size else None,
         base_margin=margin if margin.size else None,
         missing=getattr(data, "missing", None),
-        **extras_in(data),
+        **extras,
     )
 
 

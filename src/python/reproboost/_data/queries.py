@@ -7,7 +7,7 @@ from reproboost._native.rows import Extras, Numbers
 
 
 def query_of_each_row(extras: Extras, rows: int) -> NDArray[np.intp] | None:
-    """Counted from 0, by ascending ``qid``. None without queries, or if they do not fit the rows."""
+    """Counted from 0, by ascending ``qid``. None without queries, or if they do not add up."""
     if "qid" in extras:
         ids = extras["qid"].values
         return np.unique(ids, return_inverse=True)[1] if ids.size == rows else None

@@ -28,6 +28,9 @@ def _divided(part: Part, count: int) -> list[Part]:
         places = (ids.astype(np.int64).view(np.uint64) * _SCATTER >> 32) % count
     rows = [np.flatnonzero(places == index) for index in range(count)]
     return [
-        {name: getattr(values, "iloc", values)[own] for name, values in part.items()}
+        {
+            name: (values.iloc if hasattr(values, "iloc") else values)[own]
+            for name, values in part.items()
+        }
         for own in rows
     ]
