@@ -80,7 +80,7 @@ TASKS = {
     "smoothed": (SMOOTHING, "real"),
     "version 3": (_CLASSES | {"algorithm_version": 3}, "classes"),
 }
-_SINCE = {"expectiles": (3, 4), "normal": (3, 5), "log1p": (3, 5)}
+_SINCE = {"expectiles": (3, 3), "normal": (3, 5), "log1p": (3, 5)}
 
 
 def task(name):

@@ -1,11 +1,11 @@
 #pragma once
 
 #include <algorithm>
-#include <span>
-
 #include <array>
+#include <span>
 #include <type_traits>
 #include <vector>
+
 #include "src/rules/flat_tree.h"
 #include "src/runtime/range.h"
 
@@ -43,6 +43,11 @@ void WalkToLeaves(const FlatTree& tree, View view, Range rows, Visit visit) {
 
 using ByteBins = BinsAsValues<DenseBinsView<uint8_t>>;
 
+// By masks, since a loop of conditional expressions compiles to branches and is not vectorised.
+inline uint8_t Blend(bool is_first, uint8_t first, uint8_t second) {
+  return second ^ ((first ^ second) & static_cast<uint8_t>(-static_cast<int>(is_first)));
+}
+
 // The same for a small tree on numbers. Each split looks at all rows, which takes a few operations
 // for a whole vector of them.
 template <typename Visit>
@@ -66,12 +71,11 @@ void SweepToLeaves(const FlatTree& tree, ByteBins view, Range rows, Visit visit)
                                   : static_cast<float>(last) < node.value;
     const uint8_t of_last = is_last_left ? left : right;
     const uint8_t* codes = view.table.codes + node.column * view.table.column_stride + rows.begin;
-    std::ranges::transform(ids, std::span(codes, rows.size()), ids.begin(),
-                           [=](uint8_t at, uint8_t code) {
-                             const uint8_t by_value = code <= top ? of_low : right;
-                             const uint8_t child = code == last ? of_last : by_value;
-                             return at == id ? child : at;
-                           });
+    uint8_t* at = ids.data();
+    for (size_t i = 0, count = ids.size(); i < count; ++i) {
+      const uint8_t by_value = Blend(codes[i] <= top, of_low, right);
+      at[i] = Blend(at[i] == id, Blend(codes[i] == last, of_last, by_value), at[i]);
+    }
   }
   for (size_t i = 0; i < rows.size(); ++i) visit(rows.begin + i, ids[i]);
 }
