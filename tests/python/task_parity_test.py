@@ -33,6 +33,8 @@ def test_predictions_and_scores_are_stocks(name, device):
     if "qid" in rows or name == "ams":  # So that no two scores tie.
         matrix.set_base_margin(np.random.default_rng(1).standard_normal(matrix.num_row()))
     params |= ONE_HOT | ({"base_score": 1} if name == "cox" else {})
+    if XGBOOST < (3, 4):  # It sorts a category below this limit as if its weight were 0.
+        params |= {"min_child_weight": 0}
     options = {"evals": [(matrix, "t")], "verbose_eval": False}
     own = params | LIKE_STOCK | {"device": device}
     ours = rb.train(own, matrix, 4, evals_result=histories[0], **options)
