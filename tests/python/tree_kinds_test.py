@@ -299,3 +299,19 @@ def test_smoothing_is_off_at_zero_and_fixed_for_a_training():
 
     with pytest.raises(ValueError, match="'cat_l2' cannot change"):
         rb.train(SMOOTHING, data, callbacks=[Changing()])
+
+
+@pytest.mark.parametrize("make", [rb.Dataset, rb.QuantileDMatrix])
+def test_batches_must_agree_on_feature_weights(make):
+    class Disagreeing(rb.DataIter):
+        def reset(self):
+            self.left = [[1, 9], [9, 1]]
+
+        def next(self, input_data):
+            if not self.left:
+                return False
+            input_data(data=np.eye(2), label=[0, 1], feature_weights=self.left.pop())
+            return True
+
+    with pytest.raises(ValueError, match="the batches differ in their feature_weights"):
+        make(Disagreeing())

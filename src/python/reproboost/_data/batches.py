@@ -76,6 +76,11 @@ def table_of_batches(
     return table.extended(_joined_extras(seen))
 
 
+def require_same_feature_weights(of_batches: list[Any]) -> None:
+    if not all(np.array_equal(own, of_batches[0]) for own in of_batches):
+        raise ValueError("the batches differ in their feature_weights")
+
+
 def _joined_extras(batches: list[tuple[int, Extras]]) -> Extras:
     """From each batch's number of rows, and its own."""
     filled = {index: own for index, own in enumerate(batches) if own[0] > 0}
@@ -83,8 +88,7 @@ def _joined_extras(batches: list[tuple[int, Extras]]) -> Extras:
     for name in sorted({name for _, extras in filled.values() for name in extras}):
         parts = [extras[name] for _, extras in filled.values() if name in extras]
         if name == "feature_weights":
-            if not all(np.array_equal(part.values, parts[0].values) for part in parts):
-                raise ValueError("the batches differ in their feature_weights")
+            require_same_feature_weights([part.values for part in parts])
             joined[name] = parts[0]
             continue
         for index, (rows, extras) in filled.items():

@@ -10,7 +10,7 @@ import numpy as np
 import scipy.sparse
 import xgboost
 
-from reproboost._data.batches import Batch
+from reproboost._data.batches import Batch, require_same_feature_weights
 from reproboost._data.containers import described, features_of, one_per_row
 from reproboost._data.model_input import plain_numbers
 from reproboost._data.queries import concatenated, weights_by_row
@@ -42,6 +42,7 @@ def facts_of(batches: Iterable[Batch]) -> tuple[xgboost.DMatrix, Numbers | None]
             weight, ids = Numbers(parts["weight"].pop()), {"qid": parts["qid"][-1]}
             parts["weight"].append(weights_by_row(weight, ids, features.shape[0]).values)
             is_weighted_by_query = True
+    require_same_feature_weights(parts.get("feature_weights", []))
     for name, arrays in parts.items():
         join = np.concatenate if name in _FLOATS else concatenated
         info[name] = arrays[-1] if name == "feature_weights" else join(arrays)
