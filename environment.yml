@@ -3,7 +3,7 @@
 # py-xgboost=3.4.2=cpu* dmlc gtest gmock libhwy=1.4 cli11 nlohmann_json libboost-headers pandas
 # scipy pytest ruff mypy shellcheck clang-tools=22 clang-22 llvm-openmp _openmp_mutex=*=*gnu
 # hypothesis pyarrow polars tqdm dask-core distributed matplotlib-base lightgbm
-# liblightgbm=*=cpu* benchmark actionlint
+# liblightgbm=*=cpu* benchmark actionlint chardet regex cryptography openpyxl
 channels:
   - conda-forge
   - nodefaults
@@ -39,6 +39,8 @@ dependencies:
   - c-ares=1.34.8=hebe6cf0_2
   - ca-certificates=2026.10.18=hbd8a1cb_0
   - cairo=1.18.6=h3c89d7e_0
+  - cffi=2.1.1=py312h703531f_3
+  - chardet=7.4.3=pyhcf101f3_0
   - clang-22=22.1.5=default_h99862b1_1
   - clang-format=22.1.0=default_h99862b1_0
   - clang-format-22=22.1.0=default_h99862b1_0
@@ -51,11 +53,13 @@ dependencies:
   - compiler-rt22_linux-64=22.1.5=hffcefe0_1
   - contourpy=1.4.0=py312h9be0db6_1
   - cpython=3.12.15=py312hd8ed1ab_2
+  - cryptography=50.0.2=py311hc91d8b8_0
   - cycler=0.12.1=pyhcf101f3_2
   - cytoolz=1.2.0=py312h1b36aeb_0
   - dask-core=2026.8.0=pyhc364b38_0
   - distributed=2026.8.0=pyhc364b38_0
   - dmlc=0.6.dev20251006040014=hecca717_0
+  - et_xmlfile=2.0.0=pyhd8ed1ab_1
   - exceptiongroup=1.3.1=pyhd8ed1ab_0
   - font-ttf-dejavu-sans-mono=2.37=hab24e00_0
   - font-ttf-inconsolata=3.000=h77eed37_0
@@ -177,6 +181,7 @@ dependencies:
   - opencl-headers=2025.06.13=hecca717_0
   - openjdk=25.0.2=h1602c4f_26
   - openjpeg=2.5.4=heb1ab33_2
+  - openpyxl=3.1.5=py312hafd94c1_4
   - openssl=3.6.5=h781a0a9_0
   - orc=2.3.0=h21090e2_0
   - packaging=26.3=pyhc364b38_0
@@ -196,6 +201,7 @@ dependencies:
   - py-xgboost=3.4.2=cpu_pyh718b53a_0
   - pyarrow=24.0.0=py312h7900ff3_0
   - pyarrow-core=24.0.0=py312h2054cf2_0_cpu
+  - pycparser=3.11=pyh5ded981_0
   - pygments=2.21.0=pyhcf101f3_0
   - pyparsing=3.3.3=pyh5ded981_0
   - pytest=9.1.1=pyhc364b38_2
@@ -208,6 +214,7 @@ dependencies:
   - qhull=2020.2=h434a139_5
   - re2=2025.11.05=h5301d42_1
   - readline=8.3=hd6e31c0_1
+  - regex=2026.9.29=py312h5cc1888_0
   - ruff=0.16.9=hbcb56a7_0
   - s2n=1.7.5=h7e3ee7f_1
   - scikit-learn=1.9.1=np2py312h91ec553_1
@@ -247,3 +254,6 @@ dependencies:
   - zlib=1.3.2=h25fd6f3_3
   - zlib-ng=2.3.3=hce19668_1
   - zstd=1.5.7=hb78ec9c_7
+  - pip:
+      - clevercsv==0.8.5
+      - securesystemslib==1.6.0

@@ -5,6 +5,9 @@
 #include <utility>
 #include <vector>
 
+#include "src/audit/column_check.h"
+#include "src/audit/score_keeper.h"
+#include "src/audit/served_differences.h"
 #include "src/boost/evaluator.h"
 #include "src/boost/inherited_params.h"
 #include "src/model/digest.h"
@@ -27,6 +30,11 @@ void TakeRevisable(Model& model, const Model& then) {
   model.position_bias = then.position_bias;
 }
 
+void TakeSettings(Model& model, const Model& then) {
+  model.objective_settings = then.objective_settings;
+  model.position_bias = then.position_bias;
+}
+
 std::string RoundsOf(const Manifest& manifest, size_t run) {
   const size_t first = manifest.runs[run].first_round;
   if (first == manifest.EndOf(run)) return "the intercept";
@@ -43,43 +51,92 @@ class Verifier {
         context_(context) {}
 
   Verification Check() {
-    Verification result{Verdict::kOtherData, Digest(model_)};
-    const std::vector<std::optional<size_t>> chosen = ChooseDatasets(result.findings);
-    if (!result.findings.empty()) return result;
+    result_ = {Verdict::kOtherData, Digest(model_)};
+    const std::vector<std::optional<size_t>> chosen = ChooseDatasets(result_.findings);
+    if (!result_.findings.empty()) return result_;
+    ChooseEvaluation(chosen.back());
+    if (!result_.findings.empty()) return result_;
 
-    if (!HasRecordedNames()) {
-      return {Verdict::kOtherModel, result.digest, {{"its columns have been renamed"}, {}}};
-    }
-    std::optional<Model> again;
-    for (size_t run = 0; run < chosen.size(); ++run) {
-      again = Again(run, chosen[run], again, result.findings);
-      if (!again) continue;
-      Model expected = FirstRounds(model_, manifest_.EndOf(run));
-      // The last run that may revise them answers for all.
-      if (!HasOnlyWholeWeights() && MayBeRevisedFrom(run + 1)) TakeRevisable(expected, *again);
-      expected.feature_order = again->feature_order;  // A later run may have changed it.
-      const Diff diff = Compare(expected, *again, {"the model", "its repeat"});
-      if (diff.digests[0] != diff.digests[1] || diff.cause == Cause::kCuts) {
-        const std::string lead =
-            Concat("the first difference is in the ", NameOf(diff.cause), ": ");
-        return {Verdict::kOtherModel,
-                result.digest,
-                {{lead + diff.findings.Summary()}, diff.findings.names},
-                result.rounds_reproduced};
-      }
-      if (!chosen[run]) continue;
-      result.rounds_reproduced += manifest_.EndOf(run) - manifest_.runs[run].first_round;
+    // The cheap checks come first.
+    Findings wrong = CheckColumns(model_, *manifest_.LastOfOurs(), inputs_.datasets, context_,
+                                  result_.unchecked);
+    wrong.Add(CheckClasses(model_));
+    wrong.Add(CheckStopping(model_, manifest_, std::nullopt, false).wrong);
+    if (wrong.empty()) wrong = CheckRuns(chosen);
+    if (wrong.empty()) wrong = CheckBestRound();
+    if (!wrong.empty()) {
+      result_.verdict = Verdict::kOtherModel;
+      result_.findings = wrong;
+      return result_;
     }
     if (manifest_.is_revised_by_lost_rounds && !HasOnlyWholeWeights()) {
-      result.findings.Add(
+      result_.findings.Add(
           "the trees are right, but their weights come from rounds that were cut off the model; "
           "verify the whole one");
     }
-    result.verdict = result.findings.empty() ? Verdict::kReproduced : Verdict::kIncomplete;
-    return result;
+    if (std::ranges::any_of(manifest_.runs, &Run::has_custom_objective)) {
+      result_.unchecked.emplace_back(
+          "what the custom objective is: the model has only its results");
+    }
+    result_.verdict = result_.findings.empty() ? Verdict::kReproduced : Verdict::kIncomplete;
+    return result_;
   }
 
  private:
+  // Returns what is wrong. What is lacking goes into the result.
+  Findings CheckRuns(std::span<const std::optional<size_t>> chosen) {
+    const Sides sides{"the model", "its repeat"};
+    std::optional<Model> again;
+    for (size_t run = 0; run < chosen.size(); ++run) {
+      again = Again(run, chosen[run], again, result_.findings);
+      if (!again) continue;
+      Model expected = FirstRounds(model_, manifest_.EndOf(run));
+      // The last run that may revise them answers for all.
+      if (MayBeRevisedFrom(run + 1)) TakeRevisable(expected, *again);
+      // A later run may have changed these.
+      expected.feature_order = again->feature_order;
+      if (run + 1 < chosen.size()) TakeSettings(expected, *again);
+      Diff diff = CompareTrained(expected, *again, sides);
+      if (diff.differs || diff.causes.contains(Cause::kCuts) ||
+          !CompareObjectiveSettings(expected, *again, sides).empty()) {
+        const auto& [cause, found] = *diff.causes.begin();
+        return {{Concat("the first difference is in the ", NameOf(cause), ": ", found.Summary())},
+                found.names};
+      }
+      if (chosen[run])
+        result_.rounds_reproduced += manifest_.EndOf(run) - manifest_.runs[run].first_round;
+    }
+    return {};
+  }
+
+  // Likewise.
+  Findings CheckBestRound() {
+    const StoppingCheck check = CheckStopping(model_, manifest_, result_.evaluation_curve,
+                                              inputs_.custom_metric != nullptr);
+    if (check.unchecked) {
+      result_.unchecked.push_back(*check.unchecked);
+      // Whoever gives the set asks for this check.
+      if (inputs_.evaluation != nullptr) result_.findings.Add(*check.unchecked, "best_iteration");
+    }
+    return check.wrong;
+  }
+
+  // Early stopping may have watched the training data, which then serves.
+  void ChooseEvaluation(std::optional<size_t> last_dataset) {
+    evaluation_ = inputs_.evaluation;
+    const std::optional<StoppingRecord>& record = manifest_.stopping;
+    if (!record) return;
+    if (evaluation_ == nullptr) {
+      const bool is_training =
+          last_dataset && record->evaluation == manifest_.runs.back().data.Whole();
+      if (is_training) evaluation_ = inputs_.datasets[*last_dataset];
+    } else if (Fingerprint(*evaluation_, model_.feature_order, backend_).Whole() !=
+               record->evaluation) {
+      result_.findings.Add("the evaluation set is not the one that early stopping watched",
+                           "eval_set");
+    }
+  }
+
   bool HasOnlyWholeWeights() const {
     return std::ranges::all_of(model_.trees, [](const Tree& tree) { return tree.weight == 1; });
   }
@@ -91,16 +148,6 @@ class Verifier {
            std::ranges::any_of(std::span(manifest_.runs).subspan(run), [&](const Run& later) {
              return later.is_ours ? later.Revises() : has_weights;
            });
-  }
-
-  // The digest leaves names out, but XGBoost finds a frame's columns by them.
-  bool HasRecordedNames() const {
-    const Run* last = manifest_.LastOfOurs();
-    const Schema& schema = model_.schema;
-    const std::optional<uint64_t> recorded = last->Summary().names;
-    return !recorded || schema.names.empty() ||
-           recorded ==
-               HashOfNames(ByRank<std::string>(schema.names, schema.Ranks(model_.feature_order)));
   }
 
   // For each run. A dataset that serves none is compared with the run that it is most like.
@@ -136,11 +183,15 @@ class Verifier {
   // The model up to the end of that run, given that up to its start. If it cannot be had, says
   // what is needed.
   std::optional<Model> Again(size_t run, std::optional<size_t> dataset,
-                             const std::optional<Model>& before, Findings& needs) const {
+                             const std::optional<Model>& before, Findings& needs) {
     if (const auto& update = manifest_.runs[run].update; update && !IsStartUpdated()) {
       needs.Add(Concat(RoundsOf(manifest_, run), " came from updating the model ", update->model,
                        "; pass that as xgb_model"));
       return std::nullopt;
+    }
+    if (const auto& update = manifest_.runs[run].update) {
+      result_.unchecked.push_back(
+          Concat("the model ", update->model, ", whose trees were updated"));
     }
     if (dataset && run > 0 && !before && MayBeRevisedFrom(run)) {
       needs.Add(Concat(RoundsOf(manifest_, run), " can be repeated only after those before them"));
@@ -153,6 +204,9 @@ class Verifier {
       return std::nullopt;
     }
     if (inputs_.start && !IsStartUpdated() && inputs_.start->rounds() >= manifest_.EndOf(run)) {
+      result_.unchecked.push_back(Concat(RoundsOf(manifest_, run),
+                                         ", which equal those of the model ",
+                                         Digest(*inputs_.start), " but were not trained again"));
       return FirstRounds(*inputs_.start, manifest_.EndOf(run));
     }
     needs.Add(Concat(RoundsOf(manifest_, run),
@@ -161,7 +215,7 @@ class Verifier {
     return std::nullopt;
   }
 
-  Model Retrain(size_t index, size_t dataset_index, const std::optional<Model>& before) const {
+  Model Retrain(size_t index, size_t dataset_index, const std::optional<Model>& before) {
     const Run& run = manifest_.runs[index];
     const Dataset& dataset = *inputs_.datasets[dataset_index];
     if (run.has_custom_objective && !inputs_.boost_custom) {
@@ -171,12 +225,17 @@ class Verifier {
     std::optional<Model> earlier = run.update ? inputs_.start : std::nullopt;
     if (index > 0) earlier = FirstRounds(model_, run.first_round);
     if (earlier && before) TakeRevisable(*earlier, *before);
-    Trainer trainer(ForColumnsOf(dataset.schema(), RecordedParams(run)), dataset, backend_,
-                    context_,
+    Params params = ForColumnsOf(dataset.schema(), RecordedParams(run));
+    // Any other data or fixed parameters would have started early stopping afresh.
+    const bool is_last = index + 1 == manifest_.runs.size();
+    if (is_last) params.metrics = MetricsToWatch(manifest_, inputs_.eval_metric, params.objective);
+    Trainer trainer(std::move(params), dataset, backend_, context_,
                     run.has_custom_objective ? GradientSource::kCaller : GradientSource::kObjective,
                     std::move(earlier));
     std::optional<Evaluator> evaluator;
     if (run.has_custom_objective) evaluator.emplace(trainer, dataset);
+    std::optional<ScoreKeeper> scores;
+    if (is_last) scores.emplace(trainer, manifest_, inputs_, evaluation_, result_);
     for (size_t round = run.first_round; round < manifest_.EndOf(index); ++round) {
       if (const auto change = run.changes.find(round); change != run.changes.end()) {
         trainer.ChangeParams({change->second.begin(), change->second.end()});
@@ -184,6 +243,7 @@ class Verifier {
       run.has_custom_objective
           ? inputs_.boost_custom(trainer, dataset_index, round, evaluator->MarginsToFit())
           : trainer.BoostRound();
+      if (scores) scores->AddRound();
       if (inputs_.after_round) inputs_.after_round();
     }
     return trainer.ModelWithManifest();
@@ -194,6 +254,8 @@ class Verifier {
   const VerifyInputs& inputs_;
   Backend& backend_;
   const Context& context_;
+  const Dataset* evaluation_ = nullptr;
+  Verification result_ = {};
 };
 
 }  // namespace
@@ -206,6 +268,9 @@ std::string_view NameOf(Verdict verdict) {
 Verification Verify(const Model& model, const VerifyInputs& inputs, Backend& backend,
                     const Context& context) {
   if (inputs.datasets.empty()) Reject("there is no data to verify the model on");
+  if (inputs.evaluation == nullptr && (inputs.custom_metric || !inputs.eval_metric.empty())) {
+    Reject("a metric is for repeating early stopping, which needs the evaluation set too");
+  }
   return Verifier(model, inputs, backend, context).Check();
 }
 

@@ -8,8 +8,10 @@
 #include <optional>
 #include <span>
 #include <string>
+#include <vector>
 
 #include "src/audit/diff.h"
+#include "src/audit/stopping_check.h"
 #include "src/boost/trainer.h"
 
 namespace reproboost {
@@ -18,7 +20,7 @@ enum class Verdict {
   kReproduced,
   kOtherData,   // Found without training.
   kOtherModel,  // The data are right, and the training gave another model.
-  kIncomplete,  // What could be trained again is right, but some rounds could not be.
+  kIncomplete,  // What could be trained again is right, but some of it could not be repeated.
 };
 
 std::string_view NameOf(Verdict verdict);
@@ -31,6 +33,11 @@ struct VerifyInputs {
   std::function<void(Trainer&, size_t dataset, size_t round, std::span<const float> margins)>
       boost_custom = nullptr;
   std::function<void()> after_round = nullptr;
+  const Dataset* evaluation = nullptr;  // The set that early stopping watched.
+  std::string eval_metric = {};         // What it watched, if the manifest does not say.
+  // Or else the caller's, from the predictions on that set. Under a custom objective, the margins.
+  std::function<double(std::span<const float>)> custom_metric = nullptr;
+  bool wants_training_curve = false;
 };
 
 struct Verification {
@@ -38,6 +45,10 @@ struct Verification {
   std::string digest;
   Findings findings = {};
   size_t rounds_reproduced = 0;
+  std::vector<std::string> unchecked = {};  // What even "reproduced" does not vouch for.
+  // Over the last run.
+  std::optional<ScoreCurve> training_curve = {};
+  std::optional<ScoreCurve> evaluation_curve = {};
 };
 
 Verification Verify(const Model& model, const VerifyInputs& inputs, Backend& backend,

@@ -28,6 +28,11 @@ class Backend : public ColumnSorter {
   virtual ExactSum Sum(const ArrayView& values) = 0;
   virtual Fingerprints Fingerprint(const Dataset& dataset, std::span<const uint32_t> ranks) = 0;
 
+  // The rows' margins, output after output. They start at the base margins, or else at the
+  // intercepts, and take the trees in their order.
+  virtual std::vector<float> Predict(const Dataset& dataset, std::span<const FlatTree> trees,
+                                     std::span<const float> intercepts) = 0;
+
   // The dataset must outlive what these return. Margins start undefined.
   virtual std::unique_ptr<LabelPasses> PassesOver(const RowData& data) = 0;
   virtual std::unique_ptr<ValueTable> LoadValues(const Dataset& dataset, size_t outputs) = 0;

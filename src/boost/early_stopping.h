@@ -18,6 +18,13 @@ struct MetricScore {
   double value = 0;
 };
 
+// Whether, by its name, a metric is better when larger.
+bool IsMaximizedByName(const std::string& metric, bool is_custom);
+// A tie keeps the earlier round, and a NaN neither beats a score nor is beaten.
+inline bool Beats(double score, double best, bool is_maximized) {
+  return is_maximized ? score > best : score < best;
+}
+
 class EarlyStopping {
  public:
   // Before the trainer's first round. Watches the evaluator's last metric, as XGBoost does, or else
@@ -26,7 +33,7 @@ class EarlyStopping {
                 const std::optional<std::string>& custom_metric);
 
   // After each round. Another call in the same round changes nothing.
-  void Record(const std::optional<MetricScore>& custom = std::nullopt);
+  void Record(size_t patience, const std::optional<MetricScore>& custom = std::nullopt);
   // Whether so many rounds have followed the best one.
   bool IsDue(size_t patience) const;
 
@@ -51,6 +58,7 @@ class EarlyStopping {
   size_t recorded_rounds_;
   std::string setting_;
   std::optional<Best> best_;
+  StoppingRecord record_;  // For the manifest.
 };
 
 }  // namespace reproboost

@@ -3,6 +3,7 @@
 #include "src/collective/joint_sums.h"
 #include "src/predict/matching_columns.h"
 #include "src/predict/predictions.h"
+#include "src/predict/unknown_categories.h"
 #include "src/runtime/error.h"
 
 namespace reproboost {
@@ -16,7 +17,7 @@ Evaluator::Evaluator(Trainer& trainer, const Dataset& dataset)
   }
   const Model& model = trainer.model();
   RequireSameColumns(model, dataset);
-  RequireKnownCategories(model.schema, dataset.schema());
+  WarnOfUnknownCategories(model.schema, dataset, trainer.context());
   const Params& params = trainer.params();
   own_margins_ = std::make_unique<ModelMargins>(
       model, params.objective, dataset, trainer.backend(), trainer.context(),
@@ -53,7 +54,8 @@ std::vector<float> Evaluator::MarginsToFit() {
 uint64_t Evaluator::TableFingerprint() const {
   if (&dataset_ == &trainer_.dataset()) return trainer_.run().data.Whole();
   const FeatureOrder order = trainer_.params().feature_order;
-  return Fingerprint(dataset_, order, trainer_.backend()).Whole();
+  if (!fingerprint_) fingerprint_ = Fingerprint(dataset_, order, trainer_.backend()).Whole();
+  return *fingerprint_;
 }
 
 Margins& Evaluator::Current(std::span<const size_t> dropped) {

@@ -35,6 +35,7 @@ class Evaluator {
   std::unique_ptr<Scorer> scorer_;             // From the first score on.
   std::vector<double> scores_;
   std::optional<size_t> scored_rounds_;
+  mutable std::optional<uint64_t> fingerprint_;
 };
 
 }  // namespace reproboost

@@ -69,6 +69,7 @@ void ManifestBuilder::AddRound(const Params& params) {
     manifest_.runs.back().changes[manifest_.rounds][name] = text;
   }
   ++manifest_.rounds;
+  manifest_.stopping.reset();
 }
 
 Manifest ManifestToContinue(const Model& model) {

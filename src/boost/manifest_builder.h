@@ -2,6 +2,7 @@
 
 #include <optional>
 #include <string>
+#include <utility>
 
 #include "src/backend/backend.h"
 #include "src/boost/params.h"
@@ -19,6 +20,8 @@ class ManifestBuilder {
                   const Context& context);
 
   void AddRound(const Params& params);
+  // It holds until the next round.
+  void SetStopping(StoppingRecord record) { manifest_.stopping = std::move(record); }
 
   const Manifest& manifest() const { return manifest_; }
   const Run& run() const { return run_; }

@@ -40,6 +40,9 @@ class Trainer {
     model_.attributes[std::string(name)] = std::move(text);
   }
 
+  void SetStopping(StoppingRecord record) { manifest_builder_.SetStopping(std::move(record)); }
+
+  const Manifest& manifest() const { return manifest_builder_.manifest(); }
   const Params& params() const { return params_; }
   const Model& model() const { return model_; }
   const Dataset& dataset() const { return dataset_; }

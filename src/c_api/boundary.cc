@@ -95,6 +95,15 @@ ParamTexts ToParamTexts(const RbParam* params, size_t count) {
   return texts;
 }
 
+Params ToPlacement(const RbParam* params, size_t count) {
+  const ParamTexts texts = ToParamTexts(params, count);
+  for (const auto& [name, text] : texts) {
+    if (name == "device" || name == "nthread") continue;
+    Reject("parameter '", name, "' comes from the model; only device and nthread are free");
+  }
+  return ParseParams(texts);
+}
+
 Context ToContext(const Params& params, const RbHooks* hooks) {
   const RbHooks given = hooks == nullptr ? RbHooks{} : *hooks;
   Hooks wrapped;

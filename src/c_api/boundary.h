@@ -49,6 +49,8 @@ ElementType ToElementType(int32_t type, const char* name);
 std::vector<ArrayView> ToArrayViews(const RbArray* arrays, size_t count, const char* name);
 std::vector<std::string> ToTexts(const char* const* texts, size_t count, const char* name);
 ParamTexts ToParamTexts(const RbParam* params, size_t count);
+// For a call that takes all but device and nthread from a model.
+Params ToPlacement(const RbParam* params, size_t count);
 Context ToContext(const Params& params, const RbHooks* hooks);
 
 }  // namespace reproboost::c_api

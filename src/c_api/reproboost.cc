@@ -4,12 +4,14 @@
 #include <algorithm>
 #include <nlohmann/json.hpp>
 #include <string>
+#include <vector>
 
 #include "src/boost/open_backend.h"
 #include "src/c_api/boundary.h"
 #include "src/c_api/dataset_api.h"
 #include "src/model/digest.h"
 #include "src/model/read_model.h"
+#include "src/numeric/elementary.h"
 #include "src/rules/algorithm.h"
 #include "src/runtime/limits.h"
 #include "src/sketch/merged_values.h"
@@ -72,6 +74,22 @@ RbStatus RbExactSum(const RbArray* values, const char* device, const RbHooks* ho
     const rb::Context context = ToContext(params, hooks);
     Required(out, "out") =
         rb::OpenBackend(params.device, context)->Sum(ToArrayView(values, "values")).Round();
+  });
+}
+
+RbStatus RbLog(const RbArray* values, float* out) {
+  return Guard([&] {
+    const rb::ArrayView given = ToArrayView(values, "values");
+    std::vector<double> wide(given.size);
+    given.CopyTo(0, std::span(wide));
+    const std::span logs = rb::c_api::RequiredSpan(out, wide.size(), "out");
+    for (size_t i = 0; i < wide.size(); ++i) {
+      const bool is_in_range = wide[i] >= 0x1p-1000 && wide[i] <= 0x1p1000;
+      if (!is_in_range)
+        rb::Reject("value ", i, " is ", wide[i],
+                   ", but a logarithm needs one from 1e-300 to 1e300");
+      logs[i] = static_cast<float>(rb::WideLog(wide[i]));
+    }
   });
 }
 

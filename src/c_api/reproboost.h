@@ -348,6 +348,32 @@ RB_API RbStatus RbEvaluatorStopEarly(RbEvaluator* evaluator, size_t patience, in
                                      int32_t* should_stop);
 RB_API void RbEvaluatorFree(RbEvaluator* evaluator);
 
+/* ---- Predictions ---- */
+
+/* A tree model, ours or stock XGBoost's, that predicts the same bits on every machine. It may be
+ * shared between threads. */
+typedef struct RbPredictor RbPredictor;
+
+typedef struct {
+  const RbParam* params; /* Only device and nthread. */
+  size_t param_count;
+  size_t first_round;
+  size_t end_round;   /* 0 stands for the model's end. best_iteration is for the caller to apply. */
+  int32_t as_margins; /* If nonzero, the link is left out. */
+} RbPredictOptions;
+
+/* From UBJSON, which it does not keep. */
+RB_API RbStatus RbPredictorCreate(const char* model, size_t size, RbPredictor** out);
+/* How many values a row gets. */
+RB_API RbStatus RbPredictorGetWidth(const RbPredictor* predictor, int32_t as_margins, size_t* out);
+/* Writes them to the host, row after row; `count` must be the rows times the width. Columns are
+ * matched by name if both have names. A category that the model does not list is treated as unseen
+ * in training, with a warning. The options may be null. */
+RB_API RbStatus RbPredictorPredict(const RbPredictor* predictor, const RbDataset* dataset,
+                                   const RbPredictOptions* options, const RbHooks* hooks,
+                                   float* out, size_t count);
+RB_API void RbPredictorFree(RbPredictor* predictor);
+
 /* ---- Cuts ---- */
 
 typedef struct RbCuts RbCuts;
@@ -380,6 +406,10 @@ RB_API RbStatus RbLoadUpdater(void);
 /* The correctly rounded sum. `device` is "cpu", "cuda" or "cuda:N". */
 RB_API RbStatus RbExactSum(const RbArray* values, const char* device, const RbHooks* hooks,
                            double* out);
+
+/* The natural logarithm of each value, which must be positive and finite, with the same bits on
+ * every machine: for base margins from exposures. */
+RB_API RbStatus RbLog(const RbArray* values, float* out);
 
 #define RB_DIGEST_SIZE 65
 
@@ -425,6 +455,26 @@ typedef struct {
 RB_API RbStatus RbModelVerify(const char* model, size_t size, const RbDataset* const* datasets,
                               size_t dataset_count, const RbVerifyOptions* options,
                               const RbHooks* hooks, const char** json);
+
+/* Any pointer may be null. */
+typedef struct {
+  const RbDataset* evaluation; /* The set that early stopping watched, to repeat that too. */
+  const char* eval_metric;     /* What it watched, if the manifest does not say. */
+  /* Or else the caller's metric. It gets the predictions on that set, or the margins under a custom
+   * objective, and the `user` of the other options. Returns 0 unless it fails. */
+  int (*custom_metric)(void* user, RbFloats predictions, double* score);
+  int32_t wants_curves; /* If nonzero, the result has each round's score. */
+} RbAuditOptions;
+
+/* RbModelVerify, with more options, which may be null too. */
+RB_API RbStatus RbModelAudit(const char* model, size_t size, const RbDataset* const* datasets,
+                             size_t dataset_count, const RbVerifyOptions* options,
+                             const RbAuditOptions* more, const RbHooks* hooks, const char** json);
+
+/* What a certificate says of a table: its `rows` with weight, its `columns`, and `rows_sha256`, a
+ * hash of them as this model's training reads them, which no order of the rows changes. */
+RB_API RbStatus RbModelHashRows(const char* model, size_t size, const RbDataset* dataset,
+                                const RbHooks* hooks, const char** json);
 
 #ifdef __cplusplus
 }

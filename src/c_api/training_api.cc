@@ -271,9 +271,9 @@ RbStatus RbEvaluatorStopEarly(RbEvaluator* evaluator, size_t patience, int32_t g
     int32_t& answer = Required(should_stop, "should_stop");
     if (patience == 0) rb::Reject("argument 'patience' is 0, but must be 1 or more");
     rb::EarlyStopping& stopping = StoppingOf(own, ToGoal(goal), custom_metric);
-    stopping.Record(custom_metric == nullptr
-                        ? std::nullopt
-                        : std::optional(rb::MetricScore{custom_metric, custom_score}));
+    stopping.Record(patience, custom_metric == nullptr
+                                  ? std::nullopt
+                                  : std::optional(rb::MetricScore{custom_metric, custom_score}));
     answer = stopping.IsDue(patience) ? 1 : 0;
   });
 }

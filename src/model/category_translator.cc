@@ -19,6 +19,7 @@ std::vector<CategoryCode> CategoryTranslator::Translate(size_t column,
   if (column >= new_codes_.size() || new_codes_[column].empty()) return codes;
   std::vector<CategoryCode> translated;
   for (const CategoryCode code : codes) {
+    if (code >= new_codes_[column].size()) continue;
     if (const auto new_code = new_codes_[column][code]) translated.push_back(*new_code);
   }
   std::ranges::sort(translated);

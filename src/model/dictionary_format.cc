@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <functional>
 #include <limits>
 #include <numeric>
 #include <stdexcept>
@@ -57,20 +58,51 @@ Dictionary ReadDictionary(const Json& column) {
   return dictionary;
 }
 
-// XGBoost finds a frame's categories through these.
-void CheckSearchOrder(const Json& cats, std::span<const Dictionary> dictionaries) {
+// XGBoost up to 3.4 searches texts in this order, in which a byte has a sign.
+bool IsSearchedEarlier(const Category& a, const Category& b) {
+  if (!std::holds_alternative<std::string>(a)) return a < b;
+  const auto as_signed = [](char byte) { return static_cast<int8_t>(byte); };
+  return std::ranges::lexicographical_compare(std::get<std::string>(a), std::get<std::string>(b),
+                                              {}, as_signed, as_signed);
+}
+
+// In every order that a reader of this list may search it in.
+bool LeadsToAll(std::span<const int64_t> order, const Dictionary& dictionary, const Json& listed) {
+  const auto ascends = [&](auto is_earlier) {
+    return std::ranges::adjacent_find(order, [&](int64_t a, int64_t b) {
+             return !is_earlier(dictionary.values[a], dictionary.values[b]);
+           }) == order.end();
+  };
+  if (dictionary.integer_type == kUInt64) {
+    return ascends([](const Category& a, const Category& b) {
+      return static_cast<uint64_t>(std::get<int64_t>(a)) <
+             static_cast<uint64_t>(std::get<int64_t>(b));
+    });
+  }
+  return (!listed.contains("values") || ascends(IsSearchedEarlier)) &&
+         (!listed.contains(kUnsignedBytes) || ascends(std::less<>()));
+}
+
+// XGBoost finds a frame's categories through this index.
+std::vector<size_t> MisindexedColumns(const Json& cats, std::span<const Dictionary> dictionaries) {
   const auto order = IntegersAt(cats, "sorted_idx", 0, kMaxCategories - 1);
   std::vector<int64_t> starts = {0};
   for (const Dictionary& own : dictionaries)
     starts.push_back(starts.back() + std::ssize(own.values));
-  bool fits = starts.back() == std::ssize(order) &&
-              starts == IntegersAt(cats, "feature_segments", 0, INT32_MAX);
-  for (size_t column = 0; fits && column < dictionaries.size(); ++column) {
-    const int64_t size = starts[column + 1] - starts[column];
-    fits = std::ranges::all_of(std::span(order).subspan(starts[column], size),
-                               [=](int64_t code) { return code < size; });
+  const auto misfit = [] { return Malformed("the index of its categories does not fit them"); };
+  if (starts.back() != std::ssize(order) ||
+      starts != IntegersAt(cats, "feature_segments", 0, INT32_MAX)) {
+    throw misfit();
   }
-  if (!fits) throw Malformed("the index of its categories does not fit them");
+  std::vector<size_t> misindexed;
+  for (size_t column = 0; column < dictionaries.size(); ++column) {
+    const int64_t size = starts[column + 1] - starts[column];
+    const auto own = std::span(order).subspan(starts[column], size);
+    if (std::ranges::any_of(own, [=](int64_t code) { return code >= size; })) throw misfit();
+    if (!LeadsToAll(own, dictionaries[column], cats.at("enc").at(column)))
+      misindexed.push_back(column);
+  }
+  return misindexed;
 }
 
 // A column without categories is written as one without texts.
@@ -103,27 +135,19 @@ void WriteDictionary(const Dictionary& dictionary, std::span<const CategoryCode>
   }
 }
 
-// XGBoost up to 3.4 searches texts in this order, in which a byte has a sign.
-bool IsSearchedEarlier(const Category& a, const Category& b) {
-  if (!std::holds_alternative<std::string>(a)) return a < b;
-  const auto as_signed = [](char byte) { return static_cast<int8_t>(byte); };
-  return std::ranges::lexicographical_compare(std::get<std::string>(a), std::get<std::string>(b),
-                                              {}, as_signed, as_signed);
-}
-
 }  // namespace
 
-std::vector<Dictionary> ReadDictionaries(const Json& ensemble, size_t columns) {
-  std::vector<Dictionary> dictionaries;
-  if (!ensemble.contains("cats")) return dictionaries;
+void ReadDictionaries(const Json& ensemble, Model& model) {
+  if (!ensemble.contains("cats")) return;
   const Json& cats = ensemble.at("cats");
+  std::vector<Dictionary>& dictionaries = model.schema.dictionaries;
   for (const Json& column : ListAt(cats, "enc")) dictionaries.push_back(ReadDictionary(column));
-  if (dictionaries.empty()) return dictionaries;
-  if (dictionaries.size() != columns) {
-    throw Malformed("it has categories for ", dictionaries.size(), " of ", columns, " columns");
+  if (dictionaries.empty()) return;
+  if (dictionaries.size() != model.schema.columns) {
+    throw Malformed("it has categories for ", dictionaries.size(), " of ", model.schema.columns,
+                    " columns");
   }
-  CheckSearchOrder(cats, dictionaries);
-  return dictionaries;
+  model.misindexed_columns = MisindexedColumns(cats, dictionaries);
 }
 
 void WriteDictionaries(const Schema& schema, UbjsonWriter& ensemble) {

@@ -1,7 +1,9 @@
 #pragma once
 
 #include <boost/hash2/sha2.hpp>
+#include <cstddef>
 #include <cstdint>
+#include <span>
 #include <string>
 #include <string_view>
 
@@ -12,6 +14,7 @@ class Hasher {
  public:
   void AddInteger(uint64_t value) { state_.update(&value, sizeof(value)); }
   void AddFloat(float value) { state_.update(&value, sizeof(value)); }
+  void AddBytes(std::span<const std::byte> bytes) { state_.update(bytes.data(), bytes.size()); }
   // Its length, then its bytes.
   void AddText(std::string_view text);
 

@@ -140,6 +140,28 @@ Run RunOf(const Json& json, const Schema& schema) {
   return run;
 }
 
+Json JsonOf(const StoppingRecord& record) {
+  return {{"first_round", record.first_round},
+          {"patience", record.patience},
+          {"metric", record.metric},
+          {"metric_params", record.metric_params},
+          {"maximize", record.is_maximized},
+          {"evaluation", HexOf(record.evaluation)},
+          {"best_iteration", record.best_round},
+          {"best_score", record.best_score}};
+}
+
+StoppingRecord StoppingOf(const Json& json) {
+  return {.first_round = CountOf(json, "first_round"),
+          .patience = CountOf(json, "patience"),
+          .metric = json.at("metric"),
+          .metric_params = json.at("metric_params"),
+          .is_maximized = json.at("maximize"),
+          .evaluation = ReadFingerprint(json.at("evaluation")),
+          .best_round = CountOf(json, "best_iteration"),
+          .best_score = json.at("best_score")};
+}
+
 Manifest ReadManifest(const Json& json, const Schema& schema) {
   const size_t format = CountOf(json, "format_version");
   if (format == 0) throw Malformed("there is no format 0");
@@ -153,6 +175,12 @@ Manifest ReadManifest(const Json& json, const Schema& schema) {
       manifest.runs.back().first_round > manifest.rounds ||
       !std::ranges::is_sorted(manifest.runs, {}, &Run::first_round)) {
     throw Malformed("its rounds are out of order");
+  }
+  if (json.contains("early_stopping")) {
+    const StoppingRecord& record = manifest.stopping.emplace(StoppingOf(json.at("early_stopping")));
+    if (record.first_round > record.best_round || record.best_round >= manifest.rounds) {
+      throw Malformed("its early stopping lies outside its rounds");
+    }
   }
   return manifest;
 }
@@ -191,6 +219,7 @@ std::optional<Manifest> ManifestOf(const Model& model) {
         manifest.EndOf(run) > model.rounds() && runs[run].Revises();
   }
   if (model.rounds() > manifest.rounds) runs.push_back({manifest.rounds, /*is_ours=*/false});
+  if (model.rounds() != manifest.rounds) manifest.stopping.reset();
   manifest.rounds = model.rounds();
   while (runs.size() > 1 && runs.back().first_round >= manifest.rounds) runs.pop_back();
   runs.back().changes.erase(runs.back().changes.lower_bound(manifest.rounds),
@@ -213,6 +242,7 @@ std::string JsonOf(const Manifest& manifest) {
   };
   json["format_version"] = std::ranges::any_of(manifest.runs, needs_format_2) ? 2 : 1;
   json["rounds"] = manifest.rounds;
+  if (manifest.stopping) json["early_stopping"] = JsonOf(*manifest.stopping);
   json["resumes"] = Json::array();
   for (const Run& run : std::span(manifest.runs).subspan(1)) json["resumes"].push_back(JsonOf(run));
   return json.dump(-1, ' ', /*ensure_ascii=*/false, Json::error_handler_t::replace);

@@ -53,9 +53,22 @@ struct Run {
   bool Revises() const { return params.contains("rate_drop") || IsUnbiased(params); }
 };
 
+// What early stopping watched up to the model's last round, and what it found.
+struct StoppingRecord {
+  size_t first_round = 0;
+  size_t patience = 0;  // The longest that it waited, or would have.
+  std::string metric = {};
+  ParamMap metric_params = {};  // From which it can be parsed again. Empty for the caller's own.
+  bool is_maximized = false;
+  uint64_t evaluation = 0;  // The set's fingerprint.
+  size_t best_round = 0;
+  std::string best_score = {};
+};
+
 struct Manifest {
   size_t rounds = 0;
   std::vector<Run> runs;  // At least one, from round 0.
+  std::optional<StoppingRecord> stopping = {};
   // Not stored. Whether later rounds, which revised these, have been cut off the model.
   bool is_revised_by_lost_rounds = false;
 

@@ -49,6 +49,9 @@ struct Tree {
   std::map<int32_t, std::vector<float>> leaf_vectors;
   std::vector<float> base_vectors;
 
+  // XGBoost before 3.2 keeps no gains or hessians beside vector leaves.
+  bool has_statistics = true;
+
   bool has_vector_leaves() const { return !leaf_vectors.empty(); }
   std::span<float> BaseVectorOf(size_t id) {
     const size_t width = base_vectors.size() / nodes.size();
@@ -67,6 +70,8 @@ struct Model {
   std::vector<float> base_score;  // One for each output, after the inverse link.
   bool base_score_is_fitted = true;
   Schema schema;
+  // Of a file that was read: where XGBoost's index of categories does not lead to them.
+  std::vector<size_t> misindexed_columns;
   FeatureOrder feature_order = FeatureOrder::kPosition;
   std::map<std::string, std::string> attributes;
 
@@ -74,6 +79,11 @@ struct Model {
   std::vector<Tree> trees;  // By round, then by output, then by place among the parallel trees.
   std::vector<size_t> round_starts = {0};  // And the end of the last round.
 
+  // Empty if it has no such one.
+  std::string_view Attribute(std::string_view name) const {
+    const auto found = attributes.find(std::string(name));
+    return found == attributes.end() ? std::string_view() : found->second;
+  }
   size_t outputs() const { return base_score.size(); }
   size_t rounds() const { return round_starts.size() - 1; }
 };
@@ -83,6 +93,9 @@ inline constexpr std::string_view kFeatureOrderAttribute = "reproboost_feature_o
 // What early stopping leaves. XGBoost's estimators predict from the rounds up to best_iteration.
 inline constexpr auto kEarlyStoppingAttributes =
     std::to_array<std::string_view>({"best_iteration", "best_score", "reproboost_early_stopping"});
+
+// How the command line reads a file's columns, as JSON.
+inline constexpr std::string_view kRecipeAttribute = "reproboost_recipe";
 
 inline constexpr std::array kPositionBiasKeys = {"ti+", "tj-"};
 

@@ -73,7 +73,7 @@ void ReadEnsemble(const Json& booster, XgboostVersion writer, Model& model) {
     Fail(ErrorKind::kUnsupported, "the model's booster is ", name, "; only tree models are read");
   }
   const Json& ensemble = (name == "dart" ? booster.at("gbtree") : booster).at("model");
-  model.schema.dictionaries = ReadDictionaries(ensemble, model.schema.columns);
+  ReadDictionaries(ensemble, model);
   model.parallel_trees =
       CountOrOne(ensemble.at("gbtree_model_param"), "num_parallel_tree", kMaxParallelTrees);
   if (model.parallel_trees == 0) throw Malformed("num_parallel_tree is 0");

@@ -136,7 +136,8 @@ Tree ReadTree(const Json& json, const Schema& schema, XgboostVersion writer) {
 
   const size_t leaf_length = CountInText(params, "size_leaf_vector", kMaxOutputs);
   const bool is_by_leaf = writer >= XgboostVersion{3, 2} || json.contains("leaf_weights");
-  if (leaf_length <= 1 || is_by_leaf) {
+  tree.has_statistics = leaf_length <= 1 || is_by_leaf;
+  if (tree.has_statistics) {
     ReadFloats(json, "loss_changes", &TreeNode::gain, tree);
     ReadFloats(json, "sum_hessian", &TreeNode::hessian, tree);
   }

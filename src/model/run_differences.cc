@@ -9,12 +9,6 @@
 namespace reproboost {
 namespace {
 
-void AddColumn(Findings& found, std::span<const std::string> names, size_t column,
-               const std::string& what) {
-  found.Add(Concat(DescribeColumn(names, column), " ", what));
-  found.names.push_back(names.empty() ? std::to_string(column) : names[column]);
-}
-
 bool HaveEquallyMany(size_t first, size_t second, const Sides& sides, Findings& found) {
   if (first == second) return true;
   found.Add(Concat("there are ", first, " columns in ", sides.first, ", but ", second, " in ",
@@ -32,10 +26,10 @@ Places MatchNames(const std::vector<std::string>& first, const std::vector<std::
   for (size_t i = 0; i < second.size(); ++i) unmatched[second[i]] = i;
   for (size_t column = 0; column < places.size(); ++column) {
     if (const auto place = unmatched.extract(first[column])) places[column] = place.mapped();
-    if (!places[column]) AddColumn(found, first, column, "is only in " + sides.first);
+    if (!places[column]) found.AddColumn(first, column, "is only in " + sides.first);
   }
   for (const auto& [name, column] : unmatched) {
-    AddColumn(found, second, column, "is only in " + sides.second);
+    found.AddColumn(second, column, "is only in " + sides.second);
   }
   if (found.empty() && first != second) found.Add("the columns are in another order");
   return places;
@@ -122,6 +116,22 @@ void CompareQueries(const Fingerprints& first, const Fingerprints& second, const
 
 }  // namespace
 
+void Findings::Add(std::string sentence, std::string name) {
+  Add(std::move(sentence));
+  names.push_back(std::move(name));
+}
+
+void Findings::Add(const Findings& more) {
+  sentences.insert(sentences.end(), more.sentences.begin(), more.sentences.end());
+  names.insert(names.end(), more.names.begin(), more.names.end());
+}
+
+void Findings::AddColumn(std::span<const std::string> columns, size_t column,
+                         const std::string& what) {
+  Add(Concat(DescribeColumn(columns, column), " ", what),
+      columns.empty() ? std::to_string(column) : columns[column]);
+}
+
 std::string Findings::Summary() const {
   constexpr size_t kShown = 8;
   std::string text;
@@ -146,7 +156,7 @@ Findings CompareData(const Run& first_run, const Run& second_run, const Sides& s
     return found;
   }
   for (const size_t column : changed.ranks) {
-    AddColumn(found, first.names.empty() ? second.names : first.names, column, "has other values");
+    found.AddColumn(first.names.empty() ? second.names : first.names, column, "has other values");
   }
   if (changed.has_more) {
     found.Add("more columns have other values than the manifest of so wide a table can name");
@@ -176,9 +186,8 @@ Findings CompareParams(const ParamMap& first, const ParamMap& second, const Side
   Findings found;
   for (const auto& [name, text] : either) {
     if (text_in(first, name) == text_in(second, name)) continue;
-    found.names.push_back(name);
-    found.Add(Concat(name, " is ", text_in(first, name), " in ", sides.first, ", but ",
-                     text_in(second, name), " in ", sides.second));
+    found.Add(Concat(name, " is ", sides.Versus(text_in(first, name), text_in(second, name))),
+              name);
   }
   return found;
 }
@@ -190,7 +199,7 @@ Findings CompareCuts(const Run& first, const Run& second) {
   }
   for (size_t column = 0; column < std::min(first.cuts.size(), second.cuts.size()); ++column) {
     if (first.cuts[column] == second.cuts[column]) continue;
-    AddColumn(found, first.data.names, column, "has other cuts");
+    found.AddColumn(first.data.names, column, "has other cuts");
   }
   return found;
 }

@@ -3,9 +3,11 @@
 
 #include <span>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "src/model/manifest.h"
+#include "src/runtime/error.h"
 
 namespace reproboost {
 
@@ -15,6 +17,10 @@ struct Findings {
 
   bool empty() const { return sentences.empty(); }
   void Add(std::string sentence) { sentences.push_back(std::move(sentence)); }
+  void Add(std::string sentence, std::string name);
+  void Add(const Findings& more);
+  // `what` follows the column's description.
+  void AddColumn(std::span<const std::string> columns, size_t column, const std::string& what);
   // The first few, on one line.
   std::string Summary() const;
 };
@@ -23,6 +29,11 @@ struct Findings {
 struct Sides {
   std::string first;
   std::string second;
+
+  template <typename Value>
+  std::string Versus(const Value& own, const Value& other) const {
+    return Concat(own, " in ", first, ", but ", other, " in ", second);
+  }
 };
 
 // Empty just if a training could not tell them apart.

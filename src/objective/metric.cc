@@ -148,6 +148,29 @@ double Metric::FromMean(double mean) const {
   return term == kGammaDeviance ? 2 * mean : mean;
 }
 
+ParamTexts Metric::Texts() const {
+  const std::string stem = name.substr(0, name.find_first_of('@'));
+  if (const auto* of_queries = std::get_if<QueryMetric>(&measure)) {
+    if (of_queries->measure != RankMeasure::kNdcg) return {{"eval_metric", name}};
+    const bool is_cut = of_queries->depth != QueryMetric{RankMeasure::kNdcg}.depth;
+    return {{"eval_metric", Concat("ndcg", is_cut ? Concat("@", of_queries->depth) : "",
+                                   of_queries->is_strict ? "-" : "")},
+            {"ndcg_exp_gain", of_queries->has_exponential_gain ? "1" : "0"}};
+  }
+  ParamTexts texts = {{"eval_metric", stem}};
+  if (stem != name) {
+    texts.front().second += "@" + FloatText(parameters.front());
+  } else if (name == "mphe") {
+    texts.emplace_back("huber_slope", FloatText(parameters.front()));
+  } else if (name == "quantile" || name == "expectile") {
+    texts.emplace_back(name + "_alpha", "[" + FloatsText(parameters) + "]");
+  } else if (name == "aft-nloglik") {
+    texts.emplace_back("aft_loss_distribution_scale", FloatText(parameters.front()));
+    texts.emplace_back("aft_loss_distribution", NameOf(static_cast<Noise>(parameters.back())));
+  }
+  return texts;
+}
+
 std::vector<Metric> ParseMetrics(Settings& settings, const Objective& objective) {
   std::vector<Setting> wanted = settings.TakeAll("eval_metric");
   const auto disable = settings.Take("disable_default_eval_metric");

@@ -27,6 +27,8 @@ struct Metric {
   // the model.
   std::vector<Term> Terms(const Objective& objective, size_t outputs) const;
   double FromMean(double mean) const;
+  // The parameters from which ParseMetrics gives a metric that scores alike.
+  ParamTexts Texts() const;
 };
 
 // Takes `eval_metric`, `disable_default_eval_metric` and the chosen metrics' own parameters.

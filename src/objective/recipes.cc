@@ -273,6 +273,8 @@ FailureTime ParseFailureTime(Settings& settings) {
           PositiveOrOne(settings, "aft_loss_distribution_scale")};
 }
 
+std::string_view NameOf(Noise noise) { return kNoises.at(static_cast<size_t>(noise)); }
+
 bool ParseExponentialGain(Settings& settings) {
   return settings.TakeOr("ndcg_exp_gain", "1").Flag();
 }

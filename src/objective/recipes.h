@@ -22,6 +22,7 @@ float ParseHuberSlope(Settings& settings);
 std::vector<float> ParseAlphas(Settings& settings, const std::string& name,
                                std::string_view needed_by);
 FailureTime ParseFailureTime(Settings& settings);
+std::string_view NameOf(Noise noise);
 bool ParseExponentialGain(Settings& settings);
 
 }  // namespace reproboost

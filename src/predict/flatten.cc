@@ -6,6 +6,7 @@ namespace reproboost {
 
 FlatTree Flatten(const Tree& tree, const CategoryTranslator& translator, float weight) {
   FlatTree flat{tree.output, {}, {}};
+  flat.nodes.reserve(tree.nodes.size());
   for (const TreeNode& node : tree.nodes) {
     flat.nodes.push_back({node.left,
                           node.right,

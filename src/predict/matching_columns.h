@@ -8,7 +8,4 @@ namespace reproboost {
 // Throws unless the model can be run on the dataset.
 void RequireSameColumns(const Model& model, const Dataset& dataset);
 
-// Throws if the data lists a category that the model does not, as XGBoost would.
-void RequireKnownCategories(const Schema& model, const Schema& data);
-
 }  // namespace reproboost

@@ -4,13 +4,17 @@
 
 namespace reproboost {
 
-StartingMargins::StartingMargins(const Model& model, const Objective& objective,
-                                 const RowData& data)
-    : data_(data), intercepts_(objective.MarginsOf(model.base_score)) {
+void RequireFittingBaseMargins(const Model& model, const RowData& data) {
   if (data.margin_columns() != 0 && data.margin_columns() != model.outputs()) {
     Reject("base_margin has ", data.margin_columns(), " column(s), but the model has ",
            model.outputs(), " output(s)");
   }
+}
+
+StartingMargins::StartingMargins(const Model& model, const Objective& objective,
+                                 const RowData& data)
+    : data_(data), intercepts_(objective.MarginsOf(model.base_score)) {
+  RequireFittingBaseMargins(model, data);
 }
 
 void StartingMargins::WriteTo(Margins& margins, std::span<const float> shifts) const {

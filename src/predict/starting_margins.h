@@ -10,6 +10,8 @@
 
 namespace reproboost {
 
+void RequireFittingBaseMargins(const Model& model, const RowData& data);
+
 // Where a dataset's margins start: at its base margins, or else at the model's intercepts as the
 // file stores them, so that a saved model tells the whole story.
 class StartingMargins {

@@ -12,6 +12,7 @@
 #include "src/c_api/reproboost.h"
 #include "src/conformance/implementations/c_api_client.h"
 #include "src/conformance/reference/reference.h"
+#include "src/model/document.h"
 #include "src/model/read_model.h"
 #include "src/model/write_model.h"
 #include "src/runtime/error.h"
@@ -244,6 +245,48 @@ TEST(TrainerAttributes, AreThoseOfTheSavedModel) {
   EXPECT_EQ(training.Attribute("reproboost_feature_order"), std::nullopt);
   const char* text = nullptr;
   ExpectRefusal(RbTrainerGetAttribute(training.trainer.get(), nullptr, &text), "'name' is null");
+}
+
+TEST(CApi, AnAuditRepeatsEarlyStoppingOnTheSetThatItWatched) {
+  WatchedTraining training(WithEta("0.5"));
+  training.Train(100, 3);
+  const std::string model = training.Saved();
+  const DatasetHandle rows = DatasetOf(training.rows);
+  const DatasetHandle held_out = DatasetOf(training.held_out);
+  const auto audit = [&](const RbDataset* evaluation) {
+    const RbDataset* dataset = rows.get();
+    const RbAuditOptions more{evaluation, nullptr, nullptr, 1};
+    const char* text = nullptr;
+    RequireOk(
+        RbModelAudit(model.data(), model.size(), &dataset, 1, nullptr, &more, nullptr, &text));
+    return Json::parse(text);
+  };
+  const Json repeated = audit(held_out.get());
+  EXPECT_EQ(repeated["verdict"], "reproduced");
+  EXPECT_TRUE(repeated["not_checked"].empty());
+  EXPECT_EQ(repeated["curves"]["evaluation"]["scores"][2], 8.475047648813597);
+  EXPECT_EQ(audit(nullptr)["not_checked"].size(), 1U);
+  EXPECT_EQ(audit(rows.get())["verdict"], "other data");
+}
+
+TEST(CApi, APredictorGivesTheReferencesMargins) {
+  WatchedTraining training(WithEta("0.5"));
+  training.Train(4, 9);
+  const std::string model = training.Saved();
+  RbPredictor* made = nullptr;
+  RequireOk(RbPredictorCreate(model.data(), model.size(), &made));
+  const std::unique_ptr<RbPredictor, decltype(&RbPredictorFree)> owner(made, RbPredictorFree);
+  const DatasetHandle rows = DatasetOf(training.held_out);
+  std::vector<float> found(training.held_out.rows());
+  RequireOk(RbPredictorPredict(made, rows.get(), nullptr, nullptr, found.data(), found.size()));
+  EXPECT_EQ(found, reference::Predict(training.held_out, ParseParams({}), ReadModel(model))[0]);
+
+  ExpectRefusal(RbPredictorPredict(made, rows.get(), nullptr, nullptr, found.data(), 1),
+                "room for 1 predictions, but there are 100");
+  const RbParam eta{"eta", "1"};
+  const RbPredictOptions options{&eta, 1, 0, 0, 0};
+  ExpectRefusal(RbPredictorPredict(made, rows.get(), &options, nullptr, found.data(), found.size()),
+                "only device and nthread");
 }
 
 // With these a caller can tell one setting from another by itself.

@@ -44,3 +44,10 @@ def test_the_binary_format_and_a_pickle_are_refused_with_the_way_out():
     for model in (binary, binary.read_bytes(), pickle.dumps(xgboost.Booster(model_file=FILES[-1]))):
         with pytest.raises(ValueError, match="load it in the XGBoost that wrote it"):
             rb.digest(model)
+
+
+@pytest.mark.parametrize("path", FILES, ids=lambda p: f"{p.parent.name}/{p.name}")
+def test_it_predicts_what_it_did_from_a_frame(path):
+    margins = rb.predict(path, CASES[path.stem][1][:CHECKED_ROWS], output_margin=True)
+    expected = json.loads(xgboost.Booster(model_file=path).attr("margins"))
+    np.testing.assert_allclose(margins, expected, atol=1e-6)

@@ -1,5 +1,6 @@
 """Early stopping carries on from the state that earlier releases stored, and stores the same."""
 
+import cases
 import pytest
 import xgboost
 from stopping_cases import CASES, HERE, LATER_CASES, PATIENCE, train
@@ -40,6 +41,15 @@ def test_a_resume_waits_only_for_the_rounds_that_were_left(path):
     assert resumed.best_iteration == stored.best_iteration
     assert resumed.num_boosted_rounds() == stored.best_iteration + PATIENCE + 1
     assert state_of(resumed) == state_of(train(path.stem, 100, pins_of(path)))
+
+
+@pytest.mark.parametrize("release", ["0.1.0", "0.2.0"])
+def test_verify_repeats_it_though_the_manifest_has_no_record(release):
+    path = HERE / f"releases/{release}/stopped.ubj"
+    data, held_out = cases.CASES[path.name][1]["dataset"], (cases.FRAME[80:], cases.AMOUNT[80:])
+    assert "best_iteration" in rb.verify(path, data).not_checked[0]
+    found = rb.verify(path, data, eval_set=held_out)
+    assert (found.verdict, found.not_checked) == ("reproduced", [])
 
 
 def test_the_plain_case_is_the_model_that_the_c_api_is_held_to():

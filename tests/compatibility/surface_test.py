@@ -51,7 +51,7 @@ def python_surface():
             yield from arguments_of(name, getattr(rb, name))
     yield from arguments_of("dask.train", reproboost.dask.train)
     yield from (f"Dataset.{name}" for name in vars(rb.Dataset) if not name.startswith("_"))
-    for function in (rb.cuts, rb.diff, rb.verify):
+    for function in (rb.check_certificate, rb.cuts, rb.diff, rb.verify):
         fields = dataclasses.fields(typing.get_type_hints(function)["return"])
         yield from (f"{function.__name__}().{field.name}" for field in fields)
 

@@ -60,11 +60,12 @@ TEST(Baselines, VersionThreeChangesOnlyWhatXgboostDidInItsVersion) {
 }
 
 TEST(Baselines, VersionTwoChangesOnlyModelsWithCategoriesOrABoundedIntercept) {
-  EXPECT_THAT(ChangedBy(2), ElementsAre("evaluation tiny-rates", "model categories",
-                                        "model no-gaps", "model projected", "model rare-event",
-                                        "model smoothed", "model tiny-rates", "model vectors",
-                                        "update categories", "update no-gaps", "update projected",
-                                        "update rare-event", "update smoothed", "update vectors"));
+  EXPECT_THAT(
+      ChangedBy(2),
+      ElementsAre("evaluation tiny-rates", "model categories", "model no-gaps", "model projected",
+                  "model rare-event", "model smoothed", "model tiny-rates", "model vectors",
+                  "prediction tiny-rates", "update categories", "update no-gaps",
+                  "update projected", "update rare-event", "update smoothed", "update vectors"));
 }
 
 TEST(Baselines, StocksAreWhatThisXgboostGives) {

@@ -196,3 +196,16 @@ def test_a_quantile_matrix_takes_them_whole_or_in_batches(protocol):
     whole = rb.QuantileDMatrix(protocol(produced(X)), protocol(produced(Y)))
     for matrix in (whole, rb.QuantileDMatrix(OneBatch())):
         assert record(matrix, "cuda") == record(rb.Dataset(X, Y))
+
+
+@protocols
+def test_predictions_have_the_hosts_bits(protocol):
+    params = {"objective": "multi:softprob", "num_class": 3, "max_depth": 8, "min_child_weight": 0}
+    # Its trees take several launches.
+    model = rb.train(params, rb.Dataset(X, np.arange(ROWS) % 3, feature_types=list("qcqq")), 40)
+    for margins in (None, X[:, :3] / 7):
+        expected = rb.predict(model, X, base_margin=margins)
+        on_device = None if margins is None else protocol(produced(margins))
+        found = rb.predict(model, protocol(produced(X)), base_margin=on_device)
+        assert found.tobytes() == expected.tobytes()
+        assert rb.predict(model, X, base_margin=margins, device="cuda").tobytes() == found.tobytes()

@@ -1,4 +1,6 @@
+#include <algorithm>
 #include <array>
+#include <vector>
 
 #include "tests/fuzz/edits.h"
 #include "tests/fuzz/targets.h"
@@ -48,12 +50,29 @@ const json& SeedModel(Choices& choices) {
   return seeds[choices.Below(seeds.size())];
 }
 
+void Predict(const std::string& model) {
+  RbPredictor* predictor = nullptr;
+  if (!Succeeds(RbPredictorCreate(model.data(), model.size(), &predictor))) return;
+  RbDatasetView rows{};
+  size_t width = 0;
+  Require(RbDatasetGet(SmallDataset(), &rows) == RB_OK &&
+              RbPredictorGetWidth(predictor, 0, &width) == RB_OK,
+          "a predictor has a shape");
+  std::vector<float> out(std::min<size_t>(width, 64) * rows.row_count);
+  const RbParam one_thread{"nthread", "1"};
+  const RbPredictOptions options{&one_thread, 1, 0, 0, 0};
+  Succeeds(
+      RbPredictorPredict(predictor, SmallDataset(), &options, nullptr, out.data(), out.size()));
+  RbPredictorFree(predictor);
+}
+
 // Whatever has been read must be safe to use in every way.
 void UseModel(const std::string& model, const std::string& original) {
   const char* report = nullptr;
   Succeeds(RbModelDiff(model.data(), model.size(), original.data(), original.size(), &report));
   Succeeds(RbModelDiff(original.data(), original.size(), model.data(), model.size(), &report));
   Verify(model);
+  Predict(model);
   Train(SmallDataset(), {{"max_depth", "1"}}, model);
 }
 

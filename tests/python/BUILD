@@ -1,6 +1,7 @@
 load("//tools/bazel:pytest.bzl", "pytest_test")
 
 _PAGES = [
+    "claims_page_test.py",
     "docs_test.py",
     "parameters_page_test.py",
     "ways_page_test.py",
@@ -8,7 +9,10 @@ _PAGES = [
 
 # These start XGBoost's workers, which listen on every interface. They get only the loopback.
 _CLUSTERS = _PAGES + [
+    "certificate_test.py",
     "dask_test.py",
+    "served_model_test.py",
+    "stopping_audit_test.py",
     "update_test.py",
     "verify_test.py",
     "workers_test.py",

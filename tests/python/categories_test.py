@@ -112,7 +112,7 @@ def test_a_hundred_thousand_categories(device):
     assert rb.digest(rb.train(params, other, 2)) == rb.digest(booster)
 
 
-def test_an_evaluation_set_may_list_fewer_categories_but_no_others():
+def test_an_evaluation_set_may_list_other_categories():
     frame, y = mixed_frame()
     data, history = rb.Dataset(frame, y), {}
     part = frame[:20].assign(city=frame["city"][:20].cat.remove_unused_categories())
@@ -121,8 +121,10 @@ def test_an_evaluation_set_may_list_fewer_categories_but_no_others():
     assert history["part"]["rmse"][-1] == pytest.approx(rmse(booster, part, y[:20]), rel=1e-6)
 
     other = frame.assign(city=frame["city"].cat.add_categories(["Atlantis"]))
-    with pytest.raises(ValueError, match="column 'city' lists the category 'Atlantis', which"):
-        rb.train({}, data, evals=[(rb.Dataset(other, y), "other")])
+    rb.train(
+        {}, data, evals=[(rb.Dataset(other, y), "other")], evals_result=history, verbose_eval=False
+    )
+    assert history["other"]["rmse"][-1] == pytest.approx(rmse(booster, frame, y), rel=1e-6)
     codes = frame.assign(city=frame["city"].cat.codes)
     with pytest.raises(ValueError, match="holds numbers in the data, but text categories in"):
         rb.train({}, data, evals=[(rb.Dataset(codes, y), "codes")])

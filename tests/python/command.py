@@ -1,9 +1,11 @@
 """The command line, run in this process."""
 
 import contextlib
+import html.parser
 import io
 import json
 from dataclasses import dataclass
+from pathlib import Path
 
 from reproboost.__main__ import main
 
@@ -15,6 +17,7 @@ class Ran:
     err: str
 
     def json(self):
+        assert self.out, self.err
         return json.loads(self.out)
 
     def refusal(self):
@@ -43,3 +46,17 @@ def edited(model, destination, change):
 def edit_leaf(learner, index=2):
     tree = learner["gradient_booster"]["model"]["trees"][index]
     tree["split_conditions"][tree["left_children"].index(-1)] = 0.125
+
+
+class Page(html.parser.HTMLParser):
+    def __init__(self, path):
+        super().__init__()
+        self.tags, self.links, self.text = set(), set(), ""
+        self.feed(Path(path).read_text())
+
+    def handle_starttag(self, tag, attributes):
+        self.tags.add(tag)
+        self.links |= {value for name, value in attributes if name.endswith(("src", "href"))}
+
+    def handle_data(self, data):
+        self.text += data

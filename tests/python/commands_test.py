@@ -1,4 +1,3 @@
-import html.parser
 import os
 import pty
 import subprocess
@@ -9,7 +8,7 @@ import numpy as np
 import pandas as pd
 import pytest
 import xgboost
-from command import edit_leaf, edited, run
+from command import Page, edit_leaf, edited, run
 
 import reproboost as rb
 from reproboost._cli import compare_cuts
@@ -138,20 +137,6 @@ def test_a_truncated_model_or_a_missing_file_is_one_line(frame, name):
     )
 
 
-class Page(html.parser.HTMLParser):
-    def __init__(self, path):
-        super().__init__()
-        self.tags, self.links, self.text = set(), set(), ""
-        self.feed(Path(path).read_text())
-
-    def handle_starttag(self, tag, attributes):
-        self.tags.add(tag)
-        self.links |= {value for name, value in attributes if name.endswith(("src", "href"))}
-
-    def handle_data(self, data):
-        self.text += data
-
-
 def test_users_text_stays_text_in_the_report_and_on_the_terminal(frame):
     train("<b>.json")
     frame.assign(**{SCRIPT: frame[SCRIPT] * 2}).to_csv("other.csv", index=False)
@@ -181,7 +166,7 @@ def test_diff_compares_a_stock_model_and_unknown_categories(frame):
     ran = run("diff", "a.json", "b.json", "--data", "data.csv", "--report", "page.html", "--json")
     assert (ran.json()["cause"], ran.json()["same"]) == ("intercept", False)
     assert 0.3 < ran.json()["flipped"] < 1
-    assert f"'kind': {len(frame) - len(own)} cell(s) that a model has no category for" in ran.err
+    assert f"unseen in training: {len(frame) - len(own)} cell(s) of column 'kind'" in ran.err
 
 
 def test_a_terminal_gets_a_progress_bar(frame):

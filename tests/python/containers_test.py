@@ -320,7 +320,6 @@ def test_a_model_with_the_first_releases_names_for_a_multiindex_still_fits_its_f
         (lambda f: f.rename(columns={"x": "z"}), "the data lacks 'x'; the model lacks 'z'"),
         (lambda f: f.astype({"id": int}), "'id' holds numbers in the data, but categories"),
         (lambda f: f.astype("category"), "'x' holds categories in the data, but numbers"),
-        (lambda f: f.assign(id=f["id"].cat.rename_categories({7: 8})), "'id' has the category 8"),
     ],
 )
 def test_a_table_that_does_not_fit_the_model_is_refused(change, text):
@@ -329,6 +328,19 @@ def test_a_table_that_does_not_fit_the_model_is_refused(change, text):
     for method in (fitted.predict, fitted.predict_proba, fitted.apply):
         with pytest.raises(ValueError, match=text):
             method(change(frame))
+
+
+def test_every_method_takes_a_category_that_the_model_does_not_list():
+    frame = pd.DataFrame({"id": pd.Categorical([7, 1, 3] * 5), "x": np.arange(15.0)})
+    declared = frame.assign(id=frame["id"].cat.add_categories(8))
+    fitted, listing = (
+        rb.XGBClassifier(**FIT).fit(own, frame["id"] == 1) for own in (frame, declared)
+    )
+    new = frame.assign(id=frame["id"].cat.rename_categories({1: 8}))
+    for name in ("predict", "predict_proba", "apply"):
+        with pytest.warns(UserWarning, match="5 cell.s. of column 'id', such as 8") as caught:
+            np.testing.assert_array_equal(getattr(fitted, name)(new), getattr(listing, name)(new))
+        assert len(caught) == 1
 
 
 def test_options_of_predict_reach_xgboost():

@@ -207,6 +207,11 @@ class FaultyBackend final : public Backend {
   }
   std::unique_ptr<GradientEditor> MakeEditor() override { return inner_->MakeEditor(); }
 
+  std::vector<float> Predict(const Dataset& dataset, std::span<const FlatTree> trees,
+                             std::span<const float> intercepts) override {
+    return inner_->Predict(dataset, trees.subspan(stage_ == "prediction" ? 1 : 0), intercepts);
+  }
+
   std::unique_ptr<LabelPasses> PassesOver(const RowData& data) override {
     return inner_->PassesOver(data);
   }

@@ -7,6 +7,7 @@
 #include "src/backend/cpu/cpu_workspace.h"
 #include "src/backend/cpu/gradient_kernels.h"
 #include "src/backend/cpu/host_place.h"
+#include "src/backend/cpu/run_forest.h"
 #include "src/backend/cpu/sorted_columns.h"
 #include "src/backend/cpu/sum_kernel.h"
 #include "src/backend/gradient_editor_on.h"
@@ -80,6 +81,11 @@ class CpuBackend final : public Backend {
 
   Fingerprints Fingerprint(const Dataset& dataset, std::span<const uint32_t> ranks) override {
     return FingerprintOnHost(dataset, ranks, context_, NumberFingerprinterFor(target_));
+  }
+
+  std::vector<float> Predict(const Dataset& dataset, std::span<const FlatTree> trees,
+                             std::span<const float> intercepts) override {
+    return RunForest(dataset, trees, intercepts, context_);
   }
 
   std::unique_ptr<LabelPasses> PassesOver(const RowData& data) override {

@@ -103,6 +103,18 @@ class CudaBackend final : public Backend {
     return MakeLabelPasses(device_, data, rows_.Of(data));
   }
 
+  std::vector<float> Predict(const Dataset& dataset, std::span<const FlatTree> trees,
+                             std::span<const float> intercepts) override {
+    const std::unique_ptr<ValueTable> table = LoadValues(dataset, intercepts.size());
+    for (size_t output = 0; output < intercepts.size(); ++output) {
+      dataset.margin_columns() != 0 ? table->UseBaseMargins(output)
+                                    : table->FillMargins(output, intercepts[output]);
+    }
+    table->AddTrees(trees);
+    const Device::Scope scope(device_);
+    return device_.Download(table->MarginsInPlace(), intercepts.size() * dataset.rows());
+  }
+
   std::unique_ptr<ValueTable> LoadValues(const Dataset& dataset, size_t outputs) override {
     const Device::Scope scope(device_);
     return MakeValueTable(device_, dataset, rows_.Of(dataset), outputs);

@@ -21,22 +21,57 @@ __global__ void StoreTileKernel(DeviceDenseTile tile, size_t columns, float* val
   }
 }
 
-struct AddTreeJob {
+// Where a tree lies in the arrays of a forest.
+struct TreePlace {
+  size_t first_node;
+  size_t first_code;
+  size_t first_vector;
+  size_t width;
+  size_t output;
+};
+
+struct Forest {
+  std::vector<TreePlace> places;
+  std::vector<FlatNode> nodes;
+  std::vector<float> codes;
+  std::vector<float> vectors;
+
+  void Add(const FlatTree& tree) {
+    places.push_back({nodes.size(), codes.size(), vectors.size(), tree.width, tree.output});
+    nodes.insert(nodes.end(), tree.nodes.begin(), tree.nodes.end());
+    codes.insert(codes.end(), tree.codes.begin(), tree.codes.end());
+    vectors.insert(vectors.end(), tree.vectors.begin(), tree.vectors.end());
+  }
+  size_t Bytes() const {
+    return nodes.size() * sizeof(FlatNode) + (codes.size() + vectors.size()) * sizeof(float);
+  }
+};
+
+struct AddTreesJob {
+  const TreePlace* places;
+  size_t trees;
   const FlatNode* nodes;
   const float* codes;
-  size_t width;
   const float* vectors;
   float* margins;
   size_t rows;
 };
 
+// A thread takes its row through all trees, so the row stays in the cache and the sum in order.
 template <typename View>
-__global__ void AddTreeKernel(AddTreeJob job, View view, Range rows) {
+__global__ void AddTreesKernel(AddTreesJob job, View view, Range rows) {
   for (size_t row = rows.begin + ThreadIndex(); row < rows.end; row += ThreadCount()) {
-    const FlatNode* leaf = LeafOf(job.nodes, job.codes, view, row);
-    const float* values =
-        job.width == 1 ? &leaf->value : job.vectors + (leaf - job.nodes) * job.width;
-    for (size_t k = 0; k < job.width; ++k) job.margins[k * job.rows + row] += values[k];
+    for (size_t tree = 0; tree < job.trees; ++tree) {
+      const TreePlace place = job.places[tree];
+      const FlatNode* root = job.nodes + place.first_node;
+      const FlatNode* leaf = LeafOf(root, job.codes + place.first_code, view, row);
+      const float* values = place.width == 1
+                                ? &leaf->value
+                                : job.vectors + place.first_vector + (leaf - root) * place.width;
+      for (size_t k = 0; k < place.width; ++k) {
+        job.margins[(place.output + k) * job.rows + row] += values[k];
+      }
+    }
   }
 }
 
@@ -71,10 +106,18 @@ class CudaValueTable final : public DeviceGradients<ValueTable> {
   void AddTrees(std::span<const FlatTree> trees) override {
     const Device::Scope scope(device());
     ForEachPage([&]<typename View>(Range page, View view) {
-      for (const FlatTree& tree : trees) {
-        const AddTreeJob job{nodes_.Upload(tree.nodes),     codes_.Upload(tree.codes), tree.width,
-                             vectors_.Upload(tree.vectors), margins(tree.output),      rows()};
-        device().Launch("run a tree on values", AddTreeKernel<View>,
+      for (size_t next = 0; next < trees.size();) {
+        Forest forest;
+        while (next < trees.size() && forest.Bytes() < kForestBytes) forest.Add(trees[next++]);
+        const AddTreesJob job{places_.Upload(forest.places),
+                              forest.places.size(),
+                              nodes_.Upload(forest.nodes),
+                              codes_.Upload(forest.codes),
+                              vectors_.Upload(forest.vectors),
+                              margins(0),
+                              rows()};
+        device().context().Poll();
+        device().Launch("run trees on values", AddTreesKernel<View>,
                         device().ThreadEach(page.size()), job, view, page);
       }
     });
@@ -101,6 +144,8 @@ class CudaValueTable final : public DeviceGradients<ValueTable> {
   }
 
  private:
+  static constexpr size_t kForestBytes = size_t{1} << 18;  // For one launch.
+
   // An evaluation set never needs them.
   Gradients& gradients() override {
     return gradients_ ? *gradients_ : gradients_.emplace(device(), rows(), outputs());
@@ -146,6 +191,7 @@ class CudaValueTable final : public DeviceGradients<ValueTable> {
   PagedArray<float> dense_{device()};  // One of these two has no pages.
   PagedArray<ValueEntry> sparse_{device()};
   DeviceBuffer<size_t> offsets_{device()};
+  DeviceBuffer<TreePlace> places_{device()};
   DeviceBuffer<FlatNode> nodes_{device()};
   DeviceBuffer<float> codes_{device()};
   DeviceBuffer<float> vectors_{device()};

@@ -31,5 +31,6 @@ joinable_library(
         "//src/conformance/problems",
         "//src/model",
         "//src/numeric",
+        "//src/predict",
     ],
 )

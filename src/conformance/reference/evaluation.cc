@@ -1,4 +1,8 @@
+#include <algorithm>
+#include <cfloat>
+
 #include "src/conformance/reference/reference.h"
+#include "src/predict/stock_intercepts.h"
 
 namespace reproboost::reference {
 
@@ -30,6 +34,39 @@ Margins Predict(const Table& table, const Params& params, const Model& model,
         margins[k][row] = static_cast<float>(margins[k][row] + term);
       }
     }
+  }
+  return margins;
+}
+
+Margins ServedMargins(const Table& table, Params params, Model model) {
+  params.dropout.reset();
+  const Link link = params.objective.link;
+  if (link != Link::kExp && link != Link::kSigmoid) return Predict(table, params, model);
+  for (float& score : model.base_score) {
+    score = link == Link::kExp ? StockLog(score)
+                               : -StockLog(1 / std::clamp(score, 1e-6F, 1 - 1e-6F) - 1);
+  }
+  params.objective.name = "reg:squarederror";  // Which has no link.
+  return Predict(table, params, model);
+}
+
+std::vector<float> Linked(const Objective& objective, std::vector<float> margins) {
+  const auto largest = std::ranges::max_element(margins);
+  if (objective.PredictsClassIndex()) return {static_cast<float>(largest - margins.begin())};
+  const float top = *largest;
+  double total = 0;
+  for (const float margin : margins) total += Exp(margin - top);
+  if (objective.link == Link::kSorted) std::ranges::stable_sort(margins);
+  for (size_t k = 0; k < margins.size(); ++k) {
+    float& value = margins[k];
+    if (objective.link == Link::kSigmoid) value = 1 / (Exp(std::min(-value, 88.7F)) + 1);
+    if (objective.link == Link::kExp) value = Exp(value);
+    if (objective.link == Link::kStep) value = value > 0 ? 1 : 0;
+    if (objective.link == Link::kSoftmax) value = Exp(value - top) / static_cast<float>(total);
+    if (objective.link == Link::kCumulative && k > 0)
+      value = margins[k - 1] + (1e-6F + SoftPlus(value));
+    if (objective.link == Link::kExpm1)
+      value = std::clamp<float>(Expm1(value), -0x1.fffffep-1F, FLT_MAX);
   }
   return margins;
 }

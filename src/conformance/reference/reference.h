@@ -130,6 +130,11 @@ Model RefreshAndPrune(const Table& table, const Params& params, Model model);
 int32_t LeafOf(const Table& table, const Tree& tree, size_t row);
 Margins Predict(const Table& table, const Params& params, const Model& model,
                 const std::set<size_t>& dropped = {});
+// As a finished model gives them: from XGBoost's logarithm of the intercept, and with DART's trees
+// added like any others.
+Margins ServedMargins(const Table& table, Params params, Model model);
+// What a row with these margins is predicted to be.
+std::vector<float> Linked(const Objective& objective, std::vector<float> margins);
 // Not for ams, nor for the area under a curve but that of auc in queries.
 double Score(const Table& table, const Objective& objective, const Metric& metric,
              const Margins& margins);

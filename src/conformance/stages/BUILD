@@ -7,12 +7,14 @@ joinable_library(
     name = "stages",
     srcs = [
         "arithmetic_stages.cc",
+        "prediction_stage.cc",
         "stage.cc",
         "table_stages.cc",
         "tree_stages.cc",
     ],
     hdrs = [
         "arithmetic_stages.h",
+        "prediction_stage.h",
         "stage.h",
         "table_stages.h",
         "tree_stages.h",
@@ -23,6 +25,7 @@ joinable_library(
         "//src/conformance/problems",
         "//src/conformance/reference",
         "//src/model",
+        "//src/predict",
         "//src/runtime",
     ],
 )

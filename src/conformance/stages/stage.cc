@@ -6,6 +6,7 @@
 
 #include "src/conformance/reference/reference.h"
 #include "src/conformance/stages/arithmetic_stages.h"
+#include "src/conformance/stages/prediction_stage.h"
 #include "src/conformance/stages/table_stages.h"
 #include "src/conformance/stages/tree_stages.h"
 #include "src/runtime/error.h"
@@ -58,6 +59,7 @@ std::span<const Stage> Stages() {
       {"partition", ExpectedPartition, ActualPartition},
       {"model", ExpectedModel, ActualModel, Witness::kCApi},
       {"evaluation", ExpectedEvaluation, ActualEvaluation},
+      {"prediction", ExpectedPrediction, ActualPrediction},
       {"update", ExpectedUpdate, ActualUpdate},
   });
   return kStages;

@@ -23,10 +23,13 @@ from xgboost import (
     to_graphviz,
 )
 
+from reproboost._audit.certificate import CertificateCheck, check_certificate
 from reproboost._audit.diff import Difference, diff
 from reproboost._audit.digest import digest
+from reproboost._audit.evidence import Verification
 from reproboost._audit.manifest import manifest
-from reproboost._audit.verify import Verification, verify
+from reproboost._audit.predict import predict
+from reproboost._audit.verify import verify
 from reproboost._data.cuts import cuts
 from reproboost._data.dataset import Dataset
 from reproboost._data.exact_sum import exact_sum
@@ -67,6 +70,7 @@ __all__ = [
     "XGBRFRegressor",
     "XGBRanker",
     "XGBRegressor",
+    "check_certificate",
     "cuts",
     "cv",
     "diff",
@@ -74,11 +78,20 @@ __all__ = [
     "exact_sum",
     "load_updater",
     "manifest",
+    "predict",
     "train",
     "verify",
 ]
 # With the types that these return or raise.
-fix_paths(*map(globals().get, __all__), Cuts, Difference, Verification, ModelError, WorkerError)
+fix_paths(
+    *map(globals().get, __all__),
+    CertificateCheck,
+    Cuts,
+    Difference,
+    Verification,
+    ModelError,
+    WorkerError,
+)
 __all__ += [
     "Booster",
     "DMatrix",

@@ -7,9 +7,10 @@ import sys
 import warnings
 from pathlib import Path
 
+from reproboost._audit.pages import printable
 from reproboost._cli.demo import run_demo
 from reproboost._cli.options import parser
-from reproboost._cli.terminal import note, printable
+from reproboost._cli.terminal import note
 from reproboost._extras import require_extra
 
 EXIT_DIFFERS, EXIT_CANNOT_RUN, EXIT_INTERRUPTED = 1, 2, 130
@@ -23,6 +24,7 @@ def main(arguments: list[str] | None = None) -> int:
             driver = Path(__file__).with_name("reproboost-check")
             os.execv(driver, [str(driver), *arguments[1:]])
         with warnings.catch_warnings():
+            warnings.simplefilter("default", UserWarning)
             warnings.showwarning = lambda message, *_: note(str(message))
             return EXIT_DIFFERS if _differs(parser().parse_args(arguments)) else 0
     except KeyboardInterrupt:
@@ -35,13 +37,23 @@ def main(arguments: list[str] | None = None) -> int:
 def _differs(options: argparse.Namespace) -> bool:
     if options.command == "demo":
         return not run_demo()
-    require_extra("cli", "this command", "pandas", "pyarrow")
-    from reproboost._cli.commands import run_diff, run_train, run_verify
+    require_extra("cli", "this command", "pandas", "pyarrow", "chardet", "clevercsv")
     from reproboost._cli.cuts_command import run_cuts
+    from reproboost._cli.diff_command import run_diff
+    from reproboost._cli.predict_command import run_predict
+    from reproboost._cli.train_command import run_train
+    from reproboost._cli.verify_command import run_check_certificate, run_verify
 
-    commands = {"train": run_train, "verify": run_verify, "diff": run_diff, "cuts": run_cuts}
-    outcome = commands[options.command](options)
-    print(json.dumps(outcome.facts) if options.json else "\n".join(map(printable, outcome.lines)))
+    outcome = {
+        "train": run_train,
+        "predict": run_predict,
+        "verify": run_verify,
+        "check-certificate": run_check_certificate,
+        "diff": run_diff,
+        "cuts": run_cuts,
+    }[options.command](options)
+    for line in [json.dumps(outcome.facts)] if options.json else map(printable, outcome.lines):
+        print(line)
     return outcome.differs
 
 

@@ -1,4 +1,5 @@
-from dataclasses import dataclass, replace
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from reproboost._audit.predictions import Predictors
@@ -8,13 +9,16 @@ from reproboost._native.audits import differences_of
 
 @dataclass(frozen=True)
 class Difference:
-    """How model A differs from model B. True just if their digests differ."""
+    """How model A differs from model B. True just if XGBoost may answer otherwise from them.
+
+    That takes in SHAP values, importances, names and ``best_iteration``, which digests leave out.
+    """
 
     digests: list[str]
     cause: str | None
-    """The first of "data", "parameters", "cuts", "intercept" and "trees" that differs.
+    """The first of ``causes``, which the next three describe.
 
-    It may be set though the digests are equal, as not every change reaches the trees.
+    It may be set though the models are the same, as not every change reaches the trees.
     """
     findings: list[str]
     names: list[str]
@@ -30,9 +34,13 @@ class Difference:
     """In a prediction on the data, if there is data."""
     flipped: float | None = None
     """The share of predicted classes that differ, if there is data and both are classifiers."""
+    causes: Sequence[dict[str, Any]] = field(default=(), compare=False)
+    """Each with its "cause", "findings", "names" and "summary". They come in the order "data",
+    "parameters", "cuts", "intercept", "trees", "statistics", "columns" and "attributes"."""
+    differs: bool = field(default=False, compare=False)
 
     def __bool__(self) -> bool:
-        return self.digests[0] != self.digests[1]
+        return self.differs or self.digests[0] != self.digests[1]
 
     def __str__(self) -> str:
         return "\n".join(self._lines())
@@ -44,9 +52,7 @@ class Difference:
             lines = [f"the models are the same: {self.digests[0]}"]
             if self.cause:
                 lines.append(f"they differ in the {self.cause}, to no effect: {self.summary}")
-        if self.node and self.cause != "trees":
-            lines.append("first different node: tree {tree}, node {node}".format_map(self.node))
-            lines += [f"  A: {self.node['a']}", f"  B: {self.node['b']}"]
+        lines += ["also in the {cause}: {summary}".format_map(own) for own in self.causes[1:]]
         if self and not self.has_manifests:
             lines.append("data, parameters and cuts are not compared: that needs both manifests")
         if self.largest_change is not None:
@@ -57,7 +63,7 @@ class Difference:
 
 
 def diff(a: ModelSource, b: ModelSource, data: Any = None) -> Difference:
-    """Names the first cause of a difference between two tree models, ours or stock XGBoost's.
+    """Names the causes of a difference between two tree models, ours or stock XGBoost's.
 
     Each is a Booster, an estimator, or a model file's path or bytes.
     With ``data``, a Dataset or anything that a DMatrix takes, it also compares their predictions.

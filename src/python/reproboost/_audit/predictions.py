@@ -114,6 +114,11 @@ def _in_order_of(names: Sequence[str] | None, features: Features) -> Features:
 
 def _classes(booster: xgboost.Booster, predictions: NDArray[Any]) -> NDArray[Any] | None:
     objective = json.loads(booster.save_config())["learner"]["objective"]["name"]
+    return classes_of(objective, predictions)
+
+
+def classes_of(objective: str, predictions: NDArray[Any]) -> NDArray[Any] | None:
+    """None unless it is a classifier's."""
     if objective in _THRESHOLDS:
         return predictions > _THRESHOLDS[objective]
     if objective == "multi:softprob":

@@ -5,25 +5,35 @@ from typing import Any
 
 import scipy.sparse
 
-from reproboost._cli.commands import Outcome, load_new, recipe_of
+from reproboost._audit.pages import printable
 from reproboost._cli.compare_cuts import ColumnCuts, Comparison, compare_cuts
+from reproboost._cli.inputs import recipe_of, table_at
 from reproboost._cli.recipe import file_name, naming
-from reproboost._cli.terminal import note, printable, require_writable, write_atomically
+from reproboost._cli.table import Expected
+from reproboost._cli.terminal import Outcome, note
+from reproboost._data.output_files import require_writable, write_atomically
 from reproboost._extras import require_extra
 
 
 def run_cuts(options: argparse.Namespace) -> Outcome:
     if options.plot:
         require_extra("cli", "--plot", "matplotlib")
+        from reproboost._audit.figures import FORMATS
         from reproboost._cli import plots
 
         require_writable(options.plot, options.data)
-        if (file_format := options.plot.suffix[1:].lower()) not in plots.FORMATS:
-            raise ValueError(f"the name of the plot must end in .{', .'.join(plots.FORMATS)}")
-    table = load_new(options, recipe_of(options))
+        if (file_format := options.plot.suffix[1:].lower()) not in FORMATS:
+            raise ValueError(f"the name of the plot must end in .{', .'.join(FORMATS)}")
+    table = table_at(
+        options.data,
+        options,
+        recipe_of(options),
+        Expected("train", categorical=options.categorical),
+    )
     with naming(options.data):
-        numbers, names, categorical = _numeric_part(table.features)
-        found = compare_cuts(numbers, names, table.weights, options.max_bin, options.compare)
+        rows = table.whole("")
+        numbers, names, categorical = _numeric_part(rows["data"])
+        found = compare_cuts(numbers, names, rows.get("weight"), options.max_bin, options.compare)
     if options.plot:
         if len(found.columns) > plots.MOST_PANELS:
             note(f"the plot has the first {plots.MOST_PANELS} columns; --drop leaves others out")

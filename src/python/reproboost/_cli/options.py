@@ -1,22 +1,42 @@
 """The options of the ``reproboost`` command."""
 
 import argparse
-import codecs
+from collections.abc import Collection
 from pathlib import Path
 from typing import Any, NoReturn
 
+from reproboost._audit.pages import printable
+from reproboost._cli import option_values as values
 from reproboost._cli.compare_cuts import SOURCES
-from reproboost._cli.terminal import printable
 from reproboost._native.library import BUILD_INFO
 
-_DATA = "CSV or TSV with a header, Parquet or libsvm; it may be compressed"
-_RECORDED = "the columns, which a model from `reproboost train` records itself"
+_DATA = "CSV or TSV, Parquet or a folder of it, Feather, JSON Lines, .xlsx or libsvm"
 _EXIT = "Exit status: 0 same or done, 1 differs, 2 cannot run."
+_ROLES = {
+    "label": "numbers, or texts that become classes",
+    "weight": "each row's weight",
+    "offset": "where each row's margin starts",
+    "exposure": "such as years insured; its logarithm is the offset",
+    "row-id": "unique ids, which decide the rows that subsample draws",
+    "qid": "each row's query, for ranking",
+    "event": "for survival: 1 if the label is the time of the event, 0 if it is censored",
+    "lower": "for survival, in place of a label: the earliest that the time can be",
+    "upper": "the latest; empty if there is none",
+}
+_LATER_OPTIONS = {
+    f"--{name}" for name in (*list(_ROLES)[2:], "params", "sheet", "cache-dir", "early-stopping")
+}
+_REPEATABLE: dict[str, Any] = {"action": "append", "default": []}
 
 
 class _Parser(argparse.ArgumentParser):
     def error(self, message: str) -> NoReturn:
         self.exit(2, f"{self.prog}: {printable(message)}; see --help\n")
+
+    def _get_option_tuples(self, option_string: str) -> Any:
+        """An abbreviation keeps the meaning that it had in release 0.1.0."""
+        found = super()._get_option_tuples(option_string)
+        return [own for own in found if own[1] not in _LATER_OPTIONS] or found
 
 
 def parser() -> argparse.ArgumentParser:
@@ -33,11 +53,54 @@ def parser() -> argparse.ArgumentParser:
             formatter_class=argparse.RawDescriptionHelpFormatter,
         )
 
-    own = command(
-        "train",
-        "train a model on a file, and print its digest",
-        "adult.csv --label income --out model.json -p max_depth=4 -p eta=0.1",
+    _add_train(
+        command(
+            "train",
+            "train a model on a file, and print its digest",
+            "adult.csv --label income --out model.json -p max_depth=4 -p eta=0.1",
+        )
     )
+    _add_predict(
+        command(
+            "predict",
+            "write a model's predictions for a file",
+            "model.json new.csv --keep id --out predictions.csv",
+        )
+    )
+    _add_verify(
+        command(
+            "verify",
+            "train a model again from its manifest, and compare them",
+            "model.json adult.csv --certificate model.cert.json --key private.pem",
+        )
+    )
+    _add_check_certificate(
+        command(
+            "check-certificate",
+            "check what verify certified, without training",
+            "model.cert.json model.json --key public.pem --data adult.csv",
+        )
+    )
+    _add_diff(
+        command(
+            "diff",
+            "name the causes of a difference between two models",
+            "old.json new.json --data adult.csv --report audit.html",
+        )
+    )
+    _add_cuts(
+        command(
+            "cuts",
+            "compare each column's quantile cuts between the CPU, a GPU and stock XGBoost",
+            "adult.csv --compare cpu,cuda,xgboost --plot cuts.png",
+        )
+    )
+    command("demo", "train a generated table in several ways, and compare digests with XGBoost's")
+    command("check", "check that this machine gives the reference bits")
+    return top
+
+
+def _add_train(own: Any) -> None:
     own.add_argument("data", type=Path, metavar="DATA", help=_DATA)
     own.add_argument(
         "--out",
@@ -46,24 +109,65 @@ def parser() -> argparse.ArgumentParser:
         metavar="MODEL",
         help="JSON if it ends in .json, else UBJSON",
     )
-    own.add_argument("--rounds", type=_count, default=100, metavar="N", help="default: 100")
+    own.add_argument("--rounds", type=values.count, metavar="N", help="default: 100")
     own.add_argument(
         "-p",
         "--param",
-        type=_pair,
-        action="append",
-        default=[],
+        type=values.pair,
         metavar="KEY=VALUE",
-        help="an XGBoost parameter; the objective defaults to a classifier's for text labels, "
-        "and to squared error for numbers",
+        help="an XGBoost parameter; the default objective follows from the columns",
+        **_REPEATABLE,
     )
-    _add_shared(own, "the columns", is_new=True)
+    own.add_argument(
+        "--params",
+        type=Path,
+        metavar="FILE",
+        help="parameters as JSON or TOML, which options override",
+    )
+    own.add_argument(
+        "--monotone",
+        type=values.direction,
+        metavar="COL=up|down",
+        help="the only way in which that column may move the prediction",
+        **_REPEATABLE,
+    )
+    own.add_argument(
+        "--interact",
+        type=values.names,
+        metavar="COL,COL",
+        help="a group of columns that may act together",
+        **_REPEATABLE,
+    )
+    own.add_argument("--valid", type=Path, metavar="DATA", help="score each round on this file")
+    own.add_argument(
+        "--metric", metavar="NAME", help="early stopping watches the last", **_REPEATABLE
+    )
+    own.add_argument(
+        "--early-stopping",
+        type=values.count,
+        metavar="N",
+        help="stop after so many rounds without a better score",
+    )
+    _add_reading(own, _ROLES, is_new=True)
 
-    own = command(
-        "verify",
-        "train a model again from its manifest, and compare digests",
-        "model.json adult.csv",
+
+def _add_predict(own: Any) -> None:
+    own.add_argument("model", type=Path, metavar="MODEL", help="ours or stock XGBoost's")
+    own.add_argument("data", type=Path, metavar="DATA", help=_DATA)
+    own.add_argument("--out", type=Path, required=True, metavar="FILE", help=".csv or .parquet")
+    own.add_argument("--keep", metavar="COL", help="copy it to the output, as an id", **_REPEATABLE)
+    own.add_argument("--margin", action="store_true", help="write the margins, without the link")
+    own.add_argument(
+        "--rounds",
+        type=values.count,
+        metavar="N",
+        help="default: up to best_iteration, or else all",
     )
+    _add_placement(own)
+    _add_reading(own, ("offset", "exposure"), needs_labels=False)
+
+
+def _add_verify(own: Any) -> None:
     own.add_argument("model", type=Path, metavar="MODEL", help="a model that reproboost trained")
     own.add_argument(
         "data",
@@ -72,116 +176,113 @@ def parser() -> argparse.ArgumentParser:
         metavar="DATA",
         help=f"{_DATA}. Several, if the model was resumed on other data",
     )
-    own.add_argument("--device", default="cpu", help="cpu (default), cuda or cuda:N")
-    own.add_argument("--nthread", type=_count, metavar="N", help="default: all cores")
+    own.add_argument(
+        "--valid",
+        type=Path,
+        metavar="DATA",
+        help="the file that early stopping watched, to repeat that too",
+    )
+    own.add_argument("--metric", metavar="NAME", help="what it watched, if the model does not say")
     own.add_argument(
         "--xgb-model", type=Path, metavar="MODEL", help="the stock model that it continued, if any"
     )
-    _add_shared(own, _RECORDED, is_new=False)
+    own.add_argument("--certificate", type=Path, metavar="FILE", help="write an in-toto statement")
+    own.add_argument("--key", type=Path, metavar="PRIVATE.pem", help="an Ed25519 key to sign it")
+    own.add_argument("--report", type=Path, metavar="FILE", help="write one HTML page")
+    _add_placement(own)
+    _add_reading(own, _ROLES)
 
-    own = command(
-        "diff",
-        "name the first cause of a difference between two models",
-        "old.json new.json --data adult.csv --report audit.html",
+
+def _add_check_certificate(own: Any) -> None:
+    own.add_argument("certificate", type=Path, metavar="FILE", help="from verify --certificate")
+    own.add_argument("model", type=Path, metavar="MODEL", help="the file that it is about")
+    own.add_argument(
+        "--key", type=Path, metavar="PUBLIC.pem", help="the key that must have signed it"
     )
+    own.add_argument(
+        "--data",
+        type=Path,
+        metavar="DATA",
+        help="a table that it must be about, in any format and order; may be repeated",
+        **_REPEATABLE,
+    )
+    _add_reading(own, _ROLES)
+
+
+def _add_diff(own: Any) -> None:
     for name in ("model_a", "model_b"):
         own.add_argument(name, type=Path, metavar=name.upper(), help="ours or stock XGBoost's")
     own.add_argument("--data", type=Path, help=f"also compare predictions on this: {_DATA}")
-    own.add_argument(
-        "--report", type=Path, metavar="FILE", help="write one self-contained HTML page"
-    )
-    _add_shared(own, _RECORDED, is_new=False, needs_labels=False)
+    own.add_argument("--report", type=Path, metavar="FILE", help="write one HTML page")
+    _add_reading(own, ("label", "weight", "offset", "exposure"), needs_labels=False, streams=False)
 
-    own = command(
-        "cuts",
-        "compare each column's quantile cuts between the CPU, a GPU and stock XGBoost",
-        "adult.csv --compare cpu,cuda,xgboost --plot cuts.png",
-    )
+
+def _add_cuts(own: Any) -> None:
     own.add_argument("data", type=Path, metavar="DATA", help=_DATA)
     own.add_argument(
         "--compare",
-        type=_sources,
+        type=values.sources,
         default=SOURCES,
         metavar="LIST",
         help=f"default: {','.join(SOURCES)}; cuda is skipped if there is no GPU",
     )
-    own.add_argument("--max-bin", type=_count, default=256, metavar="N", help="default: 256")
+    own.add_argument("--max-bin", type=values.count, default=256, metavar="N", help="default: 256")
     own.add_argument(
         "--plot", type=Path, metavar="FILE", help="draw the cuts, as .png, .svg or .pdf"
     )
-    _add_shared(own, "the columns", is_new=True)
-
-    command("demo", "train a generated table in several ways, and compare digests with XGBoost's")
-    command("check", "check that this machine gives the reference bits")
-    return top
+    _add_reading(own, ("label", "weight"), is_new=True, streams=False)
 
 
-def _add_shared(
-    command: argparse.ArgumentParser, title: str, *, is_new: bool, needs_labels: bool = True
+def _add_placement(own: Any) -> None:
+    own.add_argument("--device", default="cpu", help="cpu (default), cuda or cuda:N")
+    own.add_argument("--nthread", type=values.count, metavar="N", help="default: all cores")
+
+
+def _add_reading(
+    command: Any,
+    roles: Collection[str],
+    *,
+    is_new: bool = False,
+    needs_labels: bool = True,
+    streams: bool = True,
 ) -> None:
     command.add_argument("--json", action="store_true", help="print the result as JSON")
 
-    columns = command.add_argument_group(title)
-    repeatable: dict[str, Any] = {"action": "append", "default": []}
-    columns.add_argument("--label", metavar="COL", help="numbers, or texts that become classes")
-    columns.add_argument("--weight", metavar="COL", help="each row's weight")
+    recorded = "" if is_new else ", which a model from `reproboost train` records itself"
+    columns = command.add_argument_group(f"the columns{recorded}")
+    for role in roles:
+        columns.add_argument(f"--{role}", metavar="COL", help=_ROLES[role])
     columns.add_argument(
-        "--drop", metavar="COL", help="leave it out; may be repeated", **repeatable
+        "--drop", metavar="COL", help="leave it out; may be repeated", **_REPEATABLE
     )
     if is_new:
         columns.add_argument(
             "--categorical",
             metavar="COL",
             help="read it as categories even if it holds numbers",
-            **repeatable,
+            **_REPEATABLE,
         )
     if needs_labels:
         columns.add_argument(
             "--skip-unlabelled", action="store_true", help="leave out rows that have no label"
         )
-    columns.add_argument("--na", metavar="WORD", help="also means missing", **repeatable)
+    columns.add_argument("--na", metavar="WORD", help="also means missing", **_REPEATABLE)
     columns.add_argument(
         "--not-na",
         metavar="WORD",
         help="is a category, though it usually means missing",
-        **repeatable,
+        **_REPEATABLE,
     )
 
-    text = command.add_argument_group("text files, where these cannot be worked out")
-    text.add_argument("--encoding", type=_encoding, help="such as utf-8 or cp1250")
-    text.add_argument("--delimiter", type=_delimiter, metavar="CHAR", help=r"\t for a tab")
-    text.add_argument("--decimal", choices=(".", ","), metavar="MARK", help="a point or a comma")
-
-
-def _count(text: str) -> int:
-    if not text.isdecimal():
-        raise argparse.ArgumentTypeError(f"{text!r} is not a whole number, 0 or more")
-    return int(text)
-
-
-def _pair(text: str) -> tuple[str, str]:
-    name, sign, value = text.partition("=")
-    if not sign:
-        raise argparse.ArgumentTypeError(f"{text!r} is not KEY=VALUE")
-    return name.strip(), value.strip()
-
-
-def _sources(text: str) -> list[str]:
-    sources = list(dict.fromkeys(source.strip() for source in text.split(",")))
-    if unknown := [source for source in sources if source not in SOURCES]:
-        raise argparse.ArgumentTypeError(f"{unknown[0]!r} is not one of {', '.join(SOURCES)}")
-    return sources
-
-
-def _encoding(text: str) -> str:
-    try:
-        return codecs.lookup(text).name
-    except LookupError as error:
-        raise argparse.ArgumentTypeError(str(error)) from error
-
-
-def _delimiter(text: str) -> str:
-    text = text.replace("\\t", "\t")
-    if len(text) != 1 or not text.isascii() or text in '"\r\n':
-        raise argparse.ArgumentTypeError(f"{text!r} is not one ASCII character that can part cells")
-    return text
+    files = command.add_argument_group("the files, where these cannot be worked out")
+    files.add_argument("--encoding", type=values.encoding, help="such as utf-8 or cp1250")
+    files.add_argument("--delimiter", type=values.delimiter, metavar="CHAR", help=r"\t for a tab")
+    files.add_argument("--decimal", choices=(".", ","), metavar="MARK", help="a point or a comma")
+    files.add_argument("--sheet", metavar="NAME", help="of a workbook that has several")
+    if streams:
+        files.add_argument(
+            "--cache-dir",
+            type=values.folder,
+            metavar="DIR",
+            help="stream the rows through this folder; by default, only if they outgrow memory",
+        )

@@ -1,36 +1,21 @@
 """The command line's figures."""
 
-import io
 import math
 from collections.abc import Sequence
-from typing import Any
 
 import matplotlib as mpl
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator, PercentFormatter
 
+from reproboost._audit.figures import STYLE, inline_svg, saved
 from reproboost._audit.predictions import Divergence
 from reproboost._cli.compare_cuts import ColumnCuts
 
 MOST_PANELS = 48
-# Column names stay text, and equal figures give equal files.
-_STYLE: dict[Any, Any] = {
-    "text.parse_math": False,
-    "svg.hashsalt": "reproboost",
-    "axes.spines.top": False,
-    "axes.spines.right": False,
-    "font.size": 9,
-}
-_UNDATED: dict[str, dict[str, None]] = {
-    "svg": dict.fromkeys(("Date", "Creator", "Format", "Type")),
-    "pdf": {"CreationDate": None},
-    "png": {},
-}
-FORMATS = tuple(_UNDATED)
 
 
 def divergence_svg(nodes_by_round: Sequence[float], margins: Divergence | None) -> str:
-    with mpl.rc_context(_STYLE):
+    with mpl.rc_context(STYLE):
         figure = Figure((8, 2.4 if margins is None else 4.6), layout="constrained")
         panels = figure.subplots(1 if margins is None else 2, sharex=True, squeeze=False)[:, 0]
         panels[0].plot(range(len(nodes_by_round)), nodes_by_round, marker=".")
@@ -44,15 +29,14 @@ def divergence_svg(nodes_by_round: Sequence[float], margins: Divergence | None) 
             panels[1].legend(frameon=False)
         panels[-1].set_xlabel("round")
         panels[-1].xaxis.set_major_locator(MaxNLocator(integer=True))
-        text = _saved(figure, "svg").decode()
-    return text[text.index("<svg") :]
+        return inline_svg(figure)
 
 
 def cuts_figure(columns: Sequence[ColumnCuts], file_format: str) -> bytes:
     """For each column, the value of each cut against its number."""
     across = min(4, len(columns))
     down = math.ceil(len(columns) / across)
-    with mpl.rc_context(_STYLE):
+    with mpl.rc_context(STYLE):
         figure = Figure((3.2 * across, 2.3 * down + 0.5), layout="constrained")
         for place, column in enumerate(columns):
             panel = figure.add_subplot(down, across, place + 1)
@@ -66,10 +50,4 @@ def cuts_figure(columns: Sequence[ColumnCuts], file_format: str) -> bytes:
         figure.supxlabel("cut")
         figure.supylabel("value")
         figure.legend(*panel.get_legend_handles_labels(), loc="outside upper center", ncols=3)
-        return _saved(figure, file_format)
-
-
-def _saved(figure: Figure, file_format: str) -> bytes:
-    contents = io.BytesIO()
-    figure.savefig(contents, format=file_format, metadata=_UNDATED[file_format])
-    return contents.getvalue()
+        return saved(figure, file_format)

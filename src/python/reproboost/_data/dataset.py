@@ -124,10 +124,12 @@ def share_of(
     named_like: Table | ModelSource | None = None,
     fewest_columns: int = 0,
 ) -> Table:
-    """This worker's share of the table of all, which is the whole of it if there are no others.
+    """This worker's share of the table of all, which is the whole of it if there are no others."""
+    return own_table(data, named_like=named_like, fewest_columns=fewest_columns).joined(workers)
 
-    Its columns take the names that release 0.1.0 gave them, if ``named_like`` has those.
-    """
+
+def own_table(data: Data, *, named_like: Table | ModelSource | None, fewest_columns: int) -> Table:
+    """Its columns take the names that release 0.1.0 gave them, if ``named_like`` has those."""
     if isinstance(data, KeptValues):
         table = table_in(data)
     elif isinstance(data, xgboost.DMatrix):
@@ -139,7 +141,7 @@ def share_of(
         table = Table.of(replace(rows, features=replace(rows.features, names=former)))
     else:
         table = data._table
-    return table.joined(workers)
+    return table
 
 
 def some_rows(data: Data, rows: NDArray[np.intp]) -> Data:

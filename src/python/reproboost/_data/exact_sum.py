@@ -1,8 +1,8 @@
 from numpy.typing import ArrayLike
 
 from reproboost._data.columns import numbers_of
+from reproboost._native.arithmetic import sum_of
 from reproboost._native.rows import Numbers
-from reproboost._native.sums import sum_of
 
 
 def exact_sum(array: ArrayLike, *, device: str = "cpu") -> float:

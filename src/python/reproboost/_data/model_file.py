@@ -13,12 +13,13 @@ from xgboost.core import XGBoostError
 from reproboost._native.audits import check_json, digest_of
 from reproboost._native.library import BUILD_INFO, ModelError
 from reproboost._native.libxgboost import booster_of
-from reproboost._native.stock_limits import require_loadable
+from reproboost._native.stock_limits import XGBOOST_VERSION, require_loadable
 from reproboost._native.workers import unshared
 
 ModelSource = xgboost.Booster | xgboost.XGBModel | str | os.PathLike[str] | bytes | bytearray
 
 MANIFEST_ATTRIBUTE = "reproboost_manifest"
+RECIPE_ATTRIBUTE = "reproboost_recipe"
 
 
 def without_estimator(model: Any) -> Any:
@@ -30,14 +31,20 @@ def without_estimator(model: Any) -> Any:
 def ubjson_of(model: ModelSource) -> bytes:
     model = without_estimator(model)
     if isinstance(model, xgboost.Booster):
-        return _mended(bytes(model.save_raw("ubj")))
-    if isinstance(model, bytes | bytearray):
-        return _as_ubjson(bytes(model))
-    if not isinstance(model, str | os.PathLike):
+        saved = bytes(model.save_raw("ubj"))
+        return _mended(saved) if XGBOOST_VERSION < (3, 4) else saved
+    if (contents := contents_of(model)) is None:
         raise TypeError(
             f"expected a Booster, an estimator or a model file's path, not {type(model).__name__}"
         )
-    return _as_ubjson(_read(Path(model).expanduser()))
+    return _as_ubjson(contents)
+
+
+def contents_of(model: ModelSource) -> bytes | None:
+    """A file's bytes, as they are. None for a Booster or an estimator."""
+    if isinstance(model, str | os.PathLike):
+        return _read(Path(model).expanduser())
+    return bytes(model) if isinstance(model, bytes | bytearray) else None
 
 
 @unshared

@@ -14,6 +14,7 @@ from numpy.typing import NDArray
 from reproboost._data.containers import csr_of, features_of, on_host, per_row_columns
 from reproboost._data.device_arrays import is_on_device
 from reproboost._extras import is_from
+from reproboost._native.hooks import warn
 from reproboost._native.libxgboost import categories_in
 from reproboost._native.rows import CategoryList, Features, Numbers
 
@@ -32,12 +33,19 @@ def plain_input(booster: xgboost.Booster, data: Any, *, checks_names: bool = Tru
     lists = categories_in(booster) if features.names is not None else {}
     matrix = _as_floats(features.arrays, features.shape[0])
     types = booster.feature_types
-    for column in lists.keys() | features.categories.keys():
+    unseen = []
+    for column in sorted(lists.keys() | features.categories.keys()):
         what = f"column {(features.names or range(column + 1))[column]!r}"
         if types and types[column] != "c" and len(features.categories[column]) > 0:
             raise ValueError(f"{what} holds categories in the data, but numbers in the model")
         if column in lists:
-            _recode(matrix[:, column], features.categories.get(column), lists[column], what)
+            unseen += _recode(
+                matrix[:, column], features.categories.get(column), lists[column], what
+            )
+    if unseen:
+        lead = "categories that the model does not list are treated as unseen in training"
+        more = [f"and {len(unseen) - 5} more column(s)"] * (len(unseen) > 5)
+        warn(f"{lead}: {'; '.join(unseen[:5] + more)}")
     return matrix
 
 
@@ -104,8 +112,8 @@ def _as_matrix(columns: list[Numbers], rows: int) -> NDArray[np.float32]:
 
 def _recode(
     codes: NDArray[np.float32], given: CategoryList | None, known: CategoryList, what: str
-) -> None:
-    """In place."""
+) -> list[str]:
+    """In place. An unknown category gets a code that no split lists, and is reported."""
     is_present = ~np.isnan(codes)
     if given is None:
         if is_present.any():
@@ -113,21 +121,19 @@ def _recode(
                 f"{what} holds numbers in the data, but categories in the model; "
                 "make it categorical"
             )
-        return
+        return []
     items, places = given.items(), {item: code for code, item in enumerate(known.items())}
     if (given.offsets is None) != (known.offsets is None):
         items = [_as_whole_number(item) for item in items]
         places = {_as_whole_number(item): code for item, code in places.items()}
     own = codes[is_present].astype(np.intp)
-    recoded = np.array([places.get(item, -1) for item in items], np.float32)[own]
-    if (recoded < 0).any():
-        item = items[own[recoded.argmin()]]
-        shown = item.decode(errors="replace") if isinstance(item, bytes) else item
-        raise ValueError(
-            f"{what} has the category {shown!r}, which the training data did not list; "
-            "list it there too, with a pandas CategoricalDtype or a Polars Enum"
-        )
+    recoded = np.array([places.get(item, len(known)) for item in items], np.float32)[own]
     codes[is_present] = recoded
+    if not (unknown := own[recoded == len(known)]).size:
+        return []
+    item = items[unknown.min()]
+    shown = item.decode(errors="replace") if isinstance(item, bytes) else item
+    return [f"{unknown.size} cell(s) of {what}, such as {shown!r}"]
 
 
 def _as_whole_number(item: int | bytes) -> int | bytes:

@@ -9,6 +9,8 @@ from pathlib import Path
 from types import FrameType
 from typing import Any
 
+import xgboost
+
 from reproboost._native.library import PACKAGE
 from reproboost._native.structs import Hooks, ShouldStop, Warn
 
@@ -55,7 +57,10 @@ class Caller:
 
 
 def warn(message: str) -> None:
-    """As from the user's line: past our outermost frame, as XGBoost's may lie between."""
+    """As from the user's line: past our outermost frame, and XGBoost's wrappers around that."""
     frames = traceback.walk_stack(inspect.currentframe())
-    ours = [PACKAGE in Path(frame.f_code.co_filename).parents for frame, _ in frames]
-    warnings.warn(message, stacklevel=len(ours) - ours[::-1].index(True) + 1)
+    folders = [Path(frame.f_code.co_filename).parents for frame, _ in frames]
+    level = max(place for place, own in enumerate(folders) if PACKAGE in own) + 1
+    while level + 1 < len(folders) and Path(xgboost.__file__).parent in folders[level]:
+        level += 1
+    warnings.warn(message, stacklevel=level + 1)

@@ -13,6 +13,7 @@ from xgboost.core import XGBoostError
 
 from reproboost._native.structs import (
     Array,
+    AuditOptions,
     Collective,
     CutsView,
     DatasetExtras,
@@ -23,6 +24,7 @@ from reproboost._native.structs import (
     Hooks,
     NextBatch,
     Param,
+    PredictOptions,
     Reader,
     TrainerOptions,
     TrainerState,
@@ -79,6 +81,7 @@ def _load() -> ctypes.CDLL:
     params = (handle, POINTER(Param), c_size_t)
     model, text = (c_char_p, c_size_t), POINTER(c_char_p)
     lent_model = POINTER(POINTER(ctypes.c_char)), POINTER(c_size_t)
+    audit_options = POINTER(VerifyOptions), POINTER(AuditOptions)
     signatures: dict[str, tuple[type, ...]] = {
         "RbBuildInfo": (text,),
         "RbDatasetCreateDense": (array, c_size_t, c_size_t, *new_dataset),
@@ -118,12 +121,17 @@ def _load() -> ctypes.CDLL:
         "RbModelCheckJson": model,
         "RbModelManifest": (*model, text),
         "RbModelDiff": (*model, *model, text),
-        "RbModelVerify": (*model, POINTER(handle), c_size_t, POINTER(VerifyOptions), hooks, text),
+        "RbModelAudit": (*model, POINTER(handle), c_size_t, *audit_options, hooks, text),
+        "RbModelHashRows": (*model, handle, hooks, text),
+        "RbPredictorCreate": (*model, POINTER(handle)),
+        "RbPredictorGetWidth": (handle, c_int32, POINTER(c_size_t)),
+        "RbPredictorPredict": (handle, handle, POINTER(PredictOptions), hooks, c_void_p, c_size_t),
+        "RbLog": (array, c_void_p),
     }
     for name, arguments in signatures.items():
         function = getattr(loaded, name)
         function.argtypes, function.errcheck = arguments, check
-    for kind in ("Dataset", "Trainer", "Evaluator", "Cuts", "Workers"):
+    for kind in ("Dataset", "Trainer", "Evaluator", "Cuts", "Workers", "Predictor"):
         function = getattr(loaded, f"Rb{kind}Free")
         function.argtypes, function.restype = (handle,), None
     loaded.RbLastError.restype = c_char_p

@@ -166,6 +166,28 @@ class VerifyOptions(ctypes.Structure):
     )
 
 
+CustomMetric = ctypes.CFUNCTYPE(c_int, c_void_p, Floats, POINTER(ctypes.c_double))
+
+
+class AuditOptions(ctypes.Structure):
+    _fields_ = (
+        ("evaluation", c_void_p),
+        ("eval_metric", c_char_p),
+        ("custom_metric", CustomMetric),
+        ("wants_curves", c_int32),
+    )
+
+
+class PredictOptions(ctypes.Structure):
+    _fields_ = (
+        ("params", POINTER(Param)),
+        ("param_count", c_size_t),
+        ("first_round", c_size_t),
+        ("end_round", c_size_t),
+        ("as_margins", c_int32),
+    )
+
+
 class CutsView(ctypes.Structure):
     _fields_ = (
         ("column_count", c_size_t),

@@ -10,7 +10,6 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 import numpy as np
-import scipy.sparse
 import xgboost
 from xgboost.core import require_keyword_args
 
@@ -19,7 +18,6 @@ from reproboost._data.dataset import Dataset
 from reproboost._data.device_arrays import is_on_device
 from reproboost._data.model_input import is_table, plain_input, plain_margins
 from reproboost._extras import require_extra
-from reproboost._native.hooks import warn
 from reproboost._native.workers import reporting_failure
 from reproboost._train.autolog import as_logged, logged_like
 from reproboost._train.fit_inputs import (
@@ -29,6 +27,7 @@ from reproboost._train.fit_inputs import (
     feature_weights_for,
     recoded_columns,
     split_metrics,
+    warn_of_bare_codes,
     without_qid,
 )
 from reproboost._train.rounds import last_score
@@ -169,18 +168,6 @@ def _fit_like(stock: Any, own: Callable[..., Any] = _fit) -> Any:
     return fit
 
 
-def _warn_of_bare_codes(estimator: Any, data: Any) -> None:
-    """With XGBoost they would be the training frame's codes."""
-    columns = getattr(estimator, "_recoded_columns", None)
-    is_bare = isinstance(data, np.ndarray | list | tuple) or scipy.sparse.issparse(data)
-    if columns and is_bare:
-        warn(
-            f"the codes of {', '.join(map(repr, columns))} count in the model's sorted categories, "
-            "not in the training frame's; predict from a frame, or fit with "
-            "category_order='listed', or with 'sorted' to confirm this"
-        )
-
-
 def _converting(method: Callable[..., Any], skipping: type | tuple[()] = ()) -> Any:
     """XGBoost's method, on ``X`` and ``base_margin`` as ``fit`` would read them.
 
@@ -195,7 +182,7 @@ def _converting(method: Callable[..., Any], skipping: type | tuple[()] = ()) -> 
         if isinstance(given["self"], skipping):
             return method(**given)
         booster, data = given["self"].get_booster(), given["X"]
-        _warn_of_bare_codes(given["self"], data)
+        warn_of_bare_codes(given["self"], data)
         given["X"] = plain_input(booster, data, checks_names=given.get("validate_features", True))
         if is_table(data):
             given["validate_features"] = False  # It has been, while it had names.
@@ -211,7 +198,7 @@ def _converting(method: Callable[..., Any], skipping: type | tuple[()] = ()) -> 
 def apply(self: Any, X: Any, iteration_range: Any = None) -> Any:  # noqa: N803
     """As in XGBoost: the leaf that each row reaches in each tree."""
     booster = self.get_booster()
-    _warn_of_bare_codes(self, X)
+    warn_of_bare_codes(self, X)
     if is_table(X):
         X = features_of(X)  # noqa: N806
         require_categories_enabled(X, self.enable_categorical)

@@ -7,6 +7,7 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 import numpy as np
+import scipy.sparse
 import xgboost
 
 from reproboost._data.categories import safe_to_write
@@ -14,6 +15,7 @@ from reproboost._data.containers import features_of, require_categories_enabled
 from reproboost._data.dataset import Dataset, rows_in, table_of
 from reproboost._data.queries import query_of_each_row
 from reproboost._extras import is_from
+from reproboost._native.hooks import warn
 from reproboost._native.libxgboost import categories_in
 from reproboost._native.workers import unshared
 from reproboost._train.objectives import takes_the_round
@@ -85,6 +87,18 @@ def recoded_columns(booster: xgboost.Booster, dataset: Dataset) -> list[str]:
         for column, listed in features.categories.items()
         if column in known and listed.items() != known[column].items()[: len(listed)]
     ]
+
+
+def warn_of_bare_codes(estimator: Any, data: Any) -> None:
+    """With XGBoost they would be the training frame's codes."""
+    columns = getattr(estimator, "_recoded_columns", None)
+    is_bare = isinstance(data, np.ndarray | list | tuple) or scipy.sparse.issparse(data)
+    if columns and is_bare:
+        warn(
+            f"the codes of {', '.join(map(repr, columns))} count in the model's sorted categories, "
+            "not in the training frame's; predict from a frame, or fit with "
+            "category_order='listed', or with 'sorted' to confirm this"
+        )
 
 
 def eval_parts(

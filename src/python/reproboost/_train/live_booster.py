@@ -58,6 +58,14 @@ def _ensemble_in(config: dict[str, Any]) -> Any:
     return config.get("gbtree", config)["gbtree_model_param"]
 
 
+def _forget_early_stopping(booster: xgboost.Booster) -> None:
+    """A callback has overruled it, so the manifest must not vouch for its result."""
+    manifest = json.loads(booster.attr(MANIFEST_ATTRIBUTE) or "{}")
+    if manifest.pop("early_stopping", None):
+        text = json.dumps(manifest, separators=(",", ":"), ensure_ascii=False)
+        booster.set_attr(**{MANIFEST_ATTRIBUTE: text})
+
+
 class LiveBooster(xgboost.Booster):
     """Loads the whole model into XGBoost only when its handle is used, which is slow.
 
@@ -265,6 +273,8 @@ class LiveBooster(xgboost.Booster):
     def _configure(self, booster: xgboost.Booster) -> None:
         booster.set_attr(**self._attributes)
         remember_params(booster, self._training().model_params(), self._params)
+        if any(self.attr(name) != self._training().attribute(name) for name in _WRITTEN[:2]):
+            _forget_early_stopping(booster)
 
     @unshared
     def _load_rounds(self, first: int, end: int) -> xgboost.Booster:

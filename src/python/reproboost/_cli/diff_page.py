@@ -1,53 +1,26 @@
 """A difference between two models, as one page that needs nothing else."""
 
 from collections.abc import Iterable, Sequence
-from html import escape
 from typing import Any
 
 from reproboost._audit.diff import Difference
+from reproboost._audit.pages import bullets, page, shown
 from reproboost._audit.predictions import Divergence
 from reproboost._cli.plots import divergence_svg
 
-_HEAD = """<!doctype html>
-<html lang="en">
-<meta charset="utf-8">
-<meta name="viewport" content="width=device-width, initial-scale=1">
-<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">
-<title>Model comparison</title>
-<style>
-body { font: 16px/1.5 system-ui, sans-serif; color: #1c2430; background: white;
-       max-width: 54rem; margin: 2rem auto; padding: 0 1rem; overflow-wrap: anywhere; }
-h1 { font-size: 1.5rem; padding: .6rem 1rem; border-left: 6px solid; }
-h1.same { background: #e8f5ec; border-color: #1d7a3c; }
-h1.differs { background: #fcecea; border-color: #b3261e; }
-h2 { font-size: 1.15rem; margin: 2rem 0 .5rem; }
-table { border-collapse: collapse; width: 100%; table-layout: fixed; font-size: .9rem; }
-th, td { text-align: left; vertical-align: top; padding: .25rem .5rem;
-         border-bottom: 1px solid #d9dee5; }
-tr > :first-child { width: 26%; }
-td { font-family: ui-monospace, monospace; }
-tr.differs { background: #fff4d6; }
-tr.differs th::after { content: " \\2260"; }
-svg { width: 100%; height: auto; }
-footer { margin-top: 2rem; color: #556070; font-size: .85rem; }
-</style>
-"""
-
-_FOOT = """<footer>A digest is the SHA-256 of all that a model's predictions depend on. Fingerprints
-of data catch accidents, not forgery. To show that a model comes from some data, run
-<code>reproboost verify</code>. Rounds, trees and nodes are counted from 0.</footer>
-</html>
-"""
+_FOOTER = """A digest is the SHA-256 of a model's trees. Fingerprints of data catch accidents, not
+forgery. To show that a model comes from some data, run <code>reproboost verify</code>. Rounds,
+trees and nodes are counted from 0."""
 
 _Row = tuple[str, Any, Any]
 
 
-def report(
+def diff_page(
     found: Difference,
     files: Sequence[str],
     manifests: Sequence[dict[str, Any]],
     margins: Divergence | None,
-) -> str:
+) -> bytes:
     """A model without a manifest has an empty one."""
     kind, verdict = ("differs", "differ") if found else ("same", "are the same")
     parts = [
@@ -63,15 +36,13 @@ def report(
         a, b = (_facts(manifest) for manifest in manifests)
         rows = [(name, a.get(name, "none"), b.get(name, "none")) for name in a | b]
         parts += ["<h2>Manifests</h2>", _table(rows)]
-    return _HEAD + "\n".join(parts) + "\n" + _FOOT
+    return page("Model comparison", parts, _FOOTER)
 
 
 def _cause(found: Difference) -> Iterable[str]:
-    if found.cause is not None:
-        title = "First cause" if found else "A difference without effect"
-        yield f"<h2>{title}: the {found.cause}</h2><ul>"
-        yield from (f"<li>{escape(finding)}</li>" for finding in found.findings)
-        yield "</ul>"
+    for index, own in enumerate(found.causes):
+        title = "Also" if index else "First cause" if found else "A difference without effect"
+        yield f"<h2>{title}: the {own['cause']}</h2>{bullets(own['findings'])}"
     if not found.has_manifests:
         yield "<p>Data, parameters and cuts were not compared: that needs both manifests.</p>"
 
@@ -116,7 +87,7 @@ def _facts(manifest: dict[str, Any]) -> dict[str, Any]:
 def _table(rows: Sequence[_Row], first_marked: int = 0) -> str:
     lines = ['<table><tr><th></th><th scope="col">A</th><th scope="col">B</th></tr>']
     for index, row in enumerate(rows):
-        name, a, b = (escape(str(cell)) for cell in row)
+        name, a, b = (shown(cell) for cell in row)
         mark = ' class="differs"' if a != b and index >= first_marked else ""
         lines.append(f'<tr{mark}><th scope="row">{name}</th><td>{a}</td><td>{b}</td></tr>')
     return "\n".join([*lines, "</table>"])
