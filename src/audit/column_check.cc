@@ -4,6 +4,7 @@
 #include <optional>
 
 #include "src/audit/served_differences.h"
+#include "src/boost/inherited_params.h"
 #include "src/predict/served_columns.h"
 #include "src/predict/unknown_categories.h"
 #include "src/runtime/error.h"
@@ -11,12 +12,20 @@
 namespace reproboost {
 namespace {
 
-Findings CheckNames(const Model& model, const Run& last, const Schema& data) {
+Findings CheckNames(const Model& model, const Manifest& manifest, const Schema& data) {
+  const Run& last = *manifest.LastOfOurs();
+  // The file's own word for it would let its names be moved among the columns.
+  const FeatureOrder order = RecordedParams(last).feature_order;
+  if (order != model.feature_order && !manifest.has_lost_runs) {
+    return {{Concat("feature_order is ", NameOf(model.feature_order), ", but the training had ",
+                    NameOf(order))},
+            {"feature_order"}};
+  }
   const Schema& schema = model.schema;
   const std::optional<uint64_t> recorded = last.Summary().names;
   if (schema.names.empty())
     return recorded ? Findings{{"its columns have lost their names"}, {}} : Findings();
-  const auto names = ByRank<std::string>(schema.names, schema.Ranks(model.feature_order));
+  const auto names = ByRank<std::string>(schema.names, schema.Ranks(order));
   // A model from a bare matrix may have been given names since.
   if (recorded ? recorded == HashOfNames(names) : data.names.empty() || data.names == names)
     return {};
@@ -69,13 +78,14 @@ Findings CheckCategories(const Schema& model, const Dataset& dataset, const Cont
 
 }  // namespace
 
-Findings CheckColumns(const Model& model, const Run& last, std::span<const Dataset* const> datasets,
-                      const Context& context, std::vector<std::string>& unchecked) {
+Findings CheckColumns(const Model& model, const Manifest& manifest,
+                      std::span<const Dataset* const> datasets, const Context& context,
+                      std::vector<std::string>& unchecked) {
   Findings found = FaultsInColumns(model, "the model");
   bool has_seen_names = false;
   for (const Dataset* dataset : datasets) {
     has_seen_names |= !dataset->schema().names.empty();
-    if (found.empty()) found = CheckNames(model, last, dataset->schema());
+    if (found.empty()) found = CheckNames(model, manifest, dataset->schema());
     if (found.empty()) found = CheckCategories(model.schema, *dataset, context, unchecked);
   }
   if (!has_seen_names && !model.schema.names.empty()) {

@@ -8,8 +8,9 @@
 
 namespace reproboost {
 
-// `last` is the latest of our runs. Adds to `unchecked` what these datasets cannot show.
-Findings CheckColumns(const Model& model, const Run& last, std::span<const Dataset* const> datasets,
-                      const Context& context, std::vector<std::string>& unchecked);
+// Adds to `unchecked` what these datasets cannot show.
+Findings CheckColumns(const Model& model, const Manifest& manifest,
+                      std::span<const Dataset* const> datasets, const Context& context,
+                      std::vector<std::string>& unchecked);
 
 }  // namespace reproboost

@@ -7,7 +7,9 @@
 #include <utility>
 #include <vector>
 
+#include "src/data/row_keys.h"
 #include "src/model/hasher.h"
+#include "src/predict/served_columns.h"
 
 namespace reproboost {
 namespace {
@@ -105,12 +107,28 @@ std::vector<Sha> UnitsOf(const Dataset& dataset, std::vector<Sha> rows, QueryOrd
   return units;
 }
 
+// For each column of the data. Empty unless they are the model's.
+std::vector<uint32_t> RanksIn(const Model& model, const Schema& data) {
+  const auto sorted = [](std::vector<std::string> names) {
+    std::ranges::sort(names);
+    return names;
+  };
+  const Schema& own = model.schema;
+  const bool have_names = !own.names.empty() && !data.names.empty();
+  if (own.columns != data.columns || (have_names && sorted(own.names) != sorted(data.names)))
+    return {};
+  return ByRank<uint32_t>(own.Ranks(model.feature_order), PlacesOfColumns(own, data));
+}
+
 }  // namespace
 
-std::string RowDigest(const Dataset& dataset, FeatureOrder order, QueryOrder query_order,
-                      const Context& context) {
-  const std::vector<uint32_t> ranks = dataset.schema().Ranks(order);
-  std::vector<Sha> units = UnitsOf(dataset, HashRows(dataset, ranks, context), query_order);
+RowDigest DigestRows(const Model& model, const Dataset& dataset, const Context& context) {
+  std::vector<uint32_t> ranks = RanksIn(model, dataset.schema());
+  const bool has_models_columns = !ranks.empty();
+  if (!has_models_columns) ranks = dataset.schema().Ranks(FeatureOrder::kPosition);
+  const QueryOrder order =
+      IsUnbiased(model.objective_settings.values) ? QueryOrder::kIsData : QueryOrder::kIgnored;
+  std::vector<Sha> units = UnitsOf(dataset, HashRows(dataset, ranks, context), order);
   std::ranges::sort(units);
 
   Hasher hasher;
@@ -132,7 +150,7 @@ std::string RowDigest(const Dataset& dataset, FeatureOrder order, QueryOrder que
     std::ranges::sort(all);
     hasher.AddBytes(std::as_bytes(std::span(all)));
   }
-  return hasher.Hex();
+  return {hasher.Hex(), has_models_columns};
 }
 
 }  // namespace reproboost

@@ -5,12 +5,17 @@
 #include <string>
 
 #include "src/data/dataset.h"
-#include "src/data/row_keys.h"
+#include "src/model/model.h"
 
 namespace reproboost {
 
-// In hex, over all workers. It takes 32 bytes of memory for each row.
-std::string RowDigest(const Dataset& dataset, FeatureOrder order, QueryOrder query_order,
-                      const Context& context);
+struct RowDigest {
+  std::string hex;
+  bool has_models_columns;  // If not, they were taken by position.
+};
+
+// Over all workers, with each column at the rank that the model gives it. It takes 32 bytes of
+// memory for each row.
+RowDigest DigestRows(const Model& model, const Dataset& dataset, const Context& context);
 
 }  // namespace reproboost

@@ -15,20 +15,18 @@ namespace reproboost {
 namespace {
 
 // Null if it has none.
-Json ClassesOf(const Model& model) {
+Json FromRecipe(const Model& model, const char* key) {
   const std::string_view recipe = model.Attribute(kRecipeAttribute);
   if (recipe.empty()) return {};
   return ReadingAs(Concat("the model's attribute ", kRecipeAttribute, " is damaged"),
-                   [&] { return Document::OfJson(recipe).root().value("classes", Json()); });
+                   [&] { return Document::OfJson(recipe).root().value(key, Json()); });
 }
 
-std::string Shortened(const Json& classes) {
-  constexpr size_t kShown = 12;
-  std::string text;
-  for (size_t i = 0; classes.is_array() && i < std::min(classes.size(), kShown); ++i) {
-    text += (i == 0 ? "" : ", ") + classes[i].dump(-1, ' ', false, Json::error_handler_t::replace);
-  }
-  return Concat("[", text, classes.size() > kShown ? ", ...]" : "]");
+std::string Shortened(const Json& value) {
+  constexpr size_t kShown = 120;
+  const std::string text =
+      value.dump(-1, ' ', /*ensure_ascii=*/true, Json::error_handler_t::replace);
+  return text.size() <= kShown ? text : text.substr(0, kShown) + "...";
 }
 
 // XGBoost writes the numbers again in its own way.
@@ -222,10 +220,15 @@ Findings CompareAttributes(const Model& first, const Model& second, const Sides&
   if (best_of(first) != best_of(second)) {
     found.Add(Concat(name, " is ", sides.Versus(best_of(first), best_of(second))), name);
   }
-  const Json own = ClassesOf(first);
-  const Json other = ClassesOf(second);
-  if (!own.is_null() && !other.is_null() && own != other) {
-    found.Add("the classes are " + sides.Versus(Shortened(own), Shortened(other)), "classes");
+  if (first.Attribute(kRecipeAttribute).empty() || second.Attribute(kRecipeAttribute).empty())
+    return found;
+  for (const char* key : {"classes", "offset", "exposure"}) {
+    const Json own = FromRecipe(first, key);
+    const Json other = FromRecipe(second, key);
+    if (own == other) continue;
+    found.Add(
+        Concat("the recipe has the ", key, " ", sides.Versus(Shortened(own), Shortened(other))),
+        key);
   }
   return found;
 }
@@ -239,14 +242,18 @@ Findings CompareBestScores(const Model& first, const Model& second, const Sides&
 }
 
 Findings CheckClasses(const Model& model) {
-  const Json classes = ClassesOf(model);
+  const Json classes = FromRecipe(model, "classes");
   Findings found;
   if (classes.is_null()) return found;
-  if (!classes.is_array() || classes.size() > std::max<size_t>(model.outputs(), 2) ||
+  const bool is_classifier = model.objective.starts_with("binary:") || model.classes > 0 ||
+                             model.objective == "reg:logistic";
+  if (!is_classifier || !classes.is_array() ||
+      classes.size() > std::max<size_t>(model.outputs(), 2) ||
       std::adjacent_find(classes.begin(), classes.end(), std::greater_equal<>()) != classes.end()) {
-    found.Add(Concat("the recipe's classes are ", Shortened(classes),
-                     ", but training numbers them in sorted order, one for each output"),
-              "classes");
+    found.Add(
+        Concat("the recipe's classes are ", Shortened(classes),
+               ", but training numbers them in sorted order, one for each class of the objective"),
+        "classes");
   }
   return found;
 }

@@ -20,7 +20,7 @@ Findings CompareListings(const Model& first, const Model& second, const Sides& s
 // Names, types or categories that XGBoost would refuse or misread, whatever the data.
 Findings FaultsInColumns(const Model& model, const std::string& side);
 
-// best_iteration and the recipe's classes.
+// best_iteration, and what predictions take from the recipe.
 Findings CompareAttributes(const Model& first, const Model& second, const Sides& sides);
 // No prediction depends on them.
 Findings CompareBestScores(const Model& first, const Model& second, const Sides& sides);

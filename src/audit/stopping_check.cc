@@ -48,7 +48,8 @@ StoppingCheck CheckRecorded(const Model& model, const StoppingRecord& record,
   // A slice loses both, which changes nothing if the best round is the last.
   const bool is_idle = round.empty() && record.best_round + 1 == model.rounds();
   if (!is_idle && round != Concat(record.best_round)) {
-    return Wrong(kBestRound, " is ", round.empty() ? "absent" : round,
+    return Wrong(kBestRound, " is ",
+                 round.empty() ? "absent, as it is from any slice of a model" : round,
                  ", but the manifest records that early stopping found ", record.best_round);
   }
   if (!score.empty() && score != record.best_score) {
@@ -80,14 +81,17 @@ StoppingCheck CheckRecorded(const Model& model, const StoppingRecord& record,
 StoppingCheck CheckUnrecorded(const Model& model, const std::optional<ScoreCurve>& curve,
                               bool is_custom_metric) {
   const std::string_view text = model.Attribute(kBestRound);
-  if (text.empty()) return {};
+  if (text.empty()) {
+    if (model.Attribute(kBestScore).empty()) return {};
+    return {.unchecked = Concat("why the model has a ", kBestScore, " but no ", kBestRound,
+                                ", so that estimators predict from all its rounds")};
+  }
   const std::optional<size_t> round = ParseNumber<size_t>(text);
   if (!round || *round >= model.rounds()) {
     return Wrong(kBestRound, " is ", text, ", but the model has ", model.rounds(), " rounds");
   }
   const std::string lead = Concat(kBestRound, " ", *round, ", up to which estimators predict");
   if (!curve) {
-    if (*round + 1 == model.rounds()) return {};
     return {.unchecked =
                 lead + ": the manifest does not record it, so that needs the evaluation set"};
   }

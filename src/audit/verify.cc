@@ -58,8 +58,7 @@ class Verifier {
     if (!result_.findings.empty()) return result_;
 
     // The cheap checks come first.
-    Findings wrong = CheckColumns(model_, *manifest_.LastOfOurs(), inputs_.datasets, context_,
-                                  result_.unchecked);
+    Findings wrong = CheckColumns(model_, manifest_, inputs_.datasets, context_, result_.unchecked);
     wrong.Add(CheckClasses(model_));
     wrong.Add(CheckStopping(model_, manifest_, std::nullopt, false).wrong);
     if (wrong.empty()) wrong = CheckRuns(chosen);
@@ -95,7 +94,7 @@ class Verifier {
       if (MayBeRevisedFrom(run + 1)) TakeRevisable(expected, *again);
       // A later run may have changed these.
       expected.feature_order = again->feature_order;
-      if (run + 1 < chosen.size()) TakeSettings(expected, *again);
+      if (run + 1 < chosen.size() || manifest_.has_lost_runs) TakeSettings(expected, *again);
       Diff diff = CompareTrained(expected, *again, sides);
       if (diff.differs || diff.causes.contains(Cause::kCuts) ||
           !CompareObjectiveSettings(expected, *again, sides).empty()) {
@@ -132,8 +131,10 @@ class Verifier {
       if (is_training) evaluation_ = inputs_.datasets[*last_dataset];
     } else if (Fingerprint(*evaluation_, model_.feature_order, backend_).Whole() !=
                record->evaluation) {
-      result_.findings.Add("the evaluation set is not the one that early stopping watched",
-                           "eval_set");
+      result_.findings.Add(
+          "the evaluation set is not the one that early stopping watched, with its weights, base "
+          "margins and queries",
+          "eval_set");
     }
   }
 

@@ -143,15 +143,13 @@ RbStatus RbModelAudit(const char* model, size_t size, const RbDataset* const* da
 RbStatus RbModelHashRows(const char* model, size_t size, const RbDataset* dataset,
                          const RbHooks* hooks, const char** json) {
   return Guard([&] {
-    const rb::Model own = ModelOf(model, size);
-    const bool is_unbiased = rb::IsUnbiased(own.objective_settings.values);
     const rb::Dataset& table = *Required(dataset, "dataset").dataset;
-    const std::string digest = rb::RowDigest(
-        table, own.feature_order, is_unbiased ? rb::QueryOrder::kIsData : rb::QueryOrder::kIgnored,
-        rb::c_api::ToContext({}, hooks));
+    const rb::RowDigest digest =
+        rb::DigestRows(ModelOf(model, size), table, rb::c_api::ToContext({}, hooks));
     const Json facts = {{"rows", table.total_weighted_rows()},
                         {"columns", table.columns()},
-                        {"rows_sha256", digest}};
+                        {"has_models_columns", digest.has_models_columns},
+                        {"rows_sha256", digest.hex}};
     Lend(facts.dump(), json);
   });
 }

@@ -471,8 +471,9 @@ RB_API RbStatus RbModelAudit(const char* model, size_t size, const RbDataset* co
                              size_t dataset_count, const RbVerifyOptions* options,
                              const RbAuditOptions* more, const RbHooks* hooks, const char** json);
 
-/* What a certificate says of a table: its `rows` with weight, its `columns`, and `rows_sha256`, a
- * hash of them as this model's training reads them, which no order of the rows changes. */
+/* What a certificate says of a table: its `rows` with weight, its `columns`, whether by their
+ * number and names it `has_models_columns`, and `rows_sha256`, a hash of its rows as this model's
+ * training reads them, which no order of the rows changes. */
 RB_API RbStatus RbModelHashRows(const char* model, size_t size, const RbDataset* dataset,
                                 const RbHooks* hooks, const char** json);
 

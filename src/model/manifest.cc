@@ -221,7 +221,10 @@ std::optional<Manifest> ManifestOf(const Model& model) {
   if (model.rounds() > manifest.rounds) runs.push_back({manifest.rounds, /*is_ours=*/false});
   if (model.rounds() != manifest.rounds) manifest.stopping.reset();
   manifest.rounds = model.rounds();
-  while (runs.size() > 1 && runs.back().first_round >= manifest.rounds) runs.pop_back();
+  while (runs.size() > 1 && runs.back().first_round >= manifest.rounds) {
+    runs.pop_back();
+    manifest.has_lost_runs = true;
+  }
   runs.back().changes.erase(runs.back().changes.lower_bound(manifest.rounds),
                             runs.back().changes.end());
   return manifest;

@@ -69,6 +69,7 @@ struct Manifest {
   size_t rounds = 0;
   std::vector<Run> runs;  // At least one, from round 0.
   std::optional<StoppingRecord> stopping = {};
+  bool has_lost_runs = false;  // Not stored. Whether whole runs have been cut off the model.
   // Not stored. Whether later rounds, which revised these, have been cut off the model.
   bool is_revised_by_lost_rounds = false;
 

@@ -3,7 +3,6 @@
 #include <utility>
 #include <vector>
 
-#include "src/model/stored_params.h"
 #include "src/objective/recipes.h"
 #include "src/predict/served_columns.h"
 #include "src/predict/starting_margins.h"
@@ -13,11 +12,12 @@
 namespace reproboost {
 namespace {
 
+// With only what its link needs, as XGBoost may have trained with settings that we would refuse.
 Objective ObjectiveOf(const Model& model) {
-  ParamTexts texts = ParamsOf(model);
-  // A custom objective may have classes under any name.
-  if (!model.objective.starts_with("multi:")) {
-    std::erase_if(texts, [](const auto& param) { return param.first == "num_class"; });
+  ParamTexts texts = {{"objective", model.objective}};
+  if (model.objective.starts_with("multi:")) texts.emplace_back("num_class", "2");
+  for (const auto& [name, text] : model.objective_settings.values) {
+    if (name.ends_with("ile_alpha")) texts.emplace_back(name, text);
   }
   Settings settings(texts);
   return ParseObjective(settings);

@@ -77,6 +77,15 @@ def test_it_is_an_in_toto_statement_signed_as_dsse_specifies(key):
     assert "the training data" in rb.check_certificate("c.json", "m.json").not_checked[0]
 
 
+def test_a_tables_columns_go_by_their_names():
+    def holds(frame):
+        return bool(rb.check_certificate("c.json", "m.json", data=rb.Dataset(frame, Y)))
+
+    assert holds(FRAME.iloc[:, ::-1])
+    assert not holds(FRAME.rename(columns={"x": "b", "b": "x"}))
+    assert not holds(FRAME.rename(columns={"x": "other"}))
+
+
 def rewrite(change):
     envelope = load()
     change(envelope)
@@ -280,7 +289,7 @@ def test_the_command_hashes_the_files_and_finds_their_copies():
     ran = run("check-certificate", "c.json", "m.ubj", "--data", "copy.parquet", "--json")
     assert (ran.status, ran.json()["findings"]) == (
         1,
-        ["copy.parquet has other rows than any table that was certified"],
+        ["copy.parquet has other rows or columns than any table that was certified"],
     )
 
 

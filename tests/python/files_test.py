@@ -181,12 +181,22 @@ def test_each_spelling_gives_the_digest_of_the_frame(name, block_cells, train, m
         (as_workbook(a=[["x", "y"], [1, "=A2"]]), "the formula in B2 has no stored result"),
         (as_workbook(a=[["x", "y"], [1, 2], ["#DIV/0!", 3]]), "'#DIV/0!' is not a number"),
         ('{"y": 1}\n{"y": 2,\n', "line 2 is not one JSON object"),
+        (FRAME.to_json(orient="records"), "this is one JSON array"),
+        ("t,y\n0000-00-00 00:00:00+00:00,1\n", "column 't' has the time '0000-00-00T00"),
+        ("x,z,y\n" + "1.01,7,2\n3.01,9,4\n" * 3 + "12.058,8,18\n", "row 6 holds totals"),
+        (
+            pd.DataFrame({"c": pd.Categorical(["Total", "a", "b"]), "y": [7, 3, 4]}).to_parquet(),
+            "('Total') holds",
+        ),
         ('{"y": 1, "y": 2}\n', "the key 'y' is given twice"),
         ('{"y": 1, "x": [1]}\n', "column 'x' holds a list or an object"),
         ("x,y\n1,5,2\n3,5,4\n", "line 2 has 3 cell(s), but the header has 2"),
         ("x\ty\n947\t1\n1.229\t2\n", "row 1: '1.229' may have decimals or thousands"),
-        ("x,y\n47,1\n1.220,2\n", "row 1: '1.220' may have decimals or thousands"),
-        ('x,c,y\n1.041,"0,1",1\n2.500,"1,2",2\n', "has thousands if column 'c', row 0: '0,1' is a"),
+        ("x|y\n47|1\n1.220|2\n", "row 1: '1.220' may have decimals or thousands"),
+        (
+            'x,c,y\n1.041,"0,1",1\n2.500,"1,2",2\n',
+            "has thousands going by column 'c', row 0: '0,1'",
+        ),
         ("x,y\n1,100 kg\n2,200 kg\n3,1 t\n", "column 'y', row 0: '100 kg' is not a plain number"),
         ("x,y\n1,USD 1.5\n2,USD 2\n3,USD 7\n", "'USD 1.5' is not a plain number"),
         ("x,y\n" + "".join(f"{i} km,{i % 3}\n" for i in range(30)), "'0 km' is not a plain number"),
@@ -280,6 +290,15 @@ def test_libsvm_keeps_its_indices_and_stored_zeros(train, tmp_path):
         ("x;z;y\n947;1,5;1\n1.229;2;5\n", "x,z,y\n947,1.5,1\n1229,2,5\n"),
         ("x\ty\n2\t1\n1.125\t5\n", "x,y\n2.0,1\n1.125,5\n"),
         ("x\ty\n947\t1.5\n1.229\t5\n", "x,y\n947.0,1.5\n1.229,5\n"),
+        ("x,y\n100,1\n1.125,5\n", "x,y\n100.0,1\n1.125,5\n"),
+        (
+            "c,y\na,1\na,1\nTotal loss,2\nTotal loss,0\n",
+            "y,c\n1,a\n1,a\n0,Total loss\n2,Total loss\n",
+        ),
+        ("x,y\n1,1080p\n2,480p\n3,720p\n", "x,y\n1,a\n2,b\n3,c\n"),
+        ("X,Y\nx,y\n1,2\n3,5\n", "x,y\n1,2\n3,5\n"),
+        ("c\ty\nr7\tY\t1\nr2\tN\t5\n", "c,y\nY,1\nN,5\n"),
+        ("C,Y\ny,1\ny,5\nn,2\n", "c,y\ny,1\ny,5\nn,2\n"),
         ("x,y\n1,1\n2,2\n3,3\n", "x,y\n3,3\n1,1\n2,2\n"),
         ("c,y\nShell,3\nBP,4\nTotal,5\n", "c,y\nTotal,5\nShell,3\nBP,4\n"),
         ("x,y\n1,1 star\n2,2 stars\n3,3 stars\n", "x,y\n1,a\n2,b\n3,c\n"),
@@ -291,7 +310,7 @@ def test_libsvm_keeps_its_indices_and_stored_zeros(train, tmp_path):
         ),
         (as_workbook(a=[["x", "y"], [947, 1], [1.229, 5]]), "x,y\n947.0,1\n1.229,5\n"),
     ],
-    ids=range(11),
+    ids=range(17),
 )
 def test_what_only_looks_doubtful_is_read(contents, plain, train):
     ran = train(contents)
@@ -347,6 +366,9 @@ def test_a_folder_of_parquet_files_with_its_partitions(train, tmp_path):
     assert run("verify", tmp_path / "m", folder).status == 0
     FRAME.drop(columns="flag").to_parquet(folder / "z.parquet")
     assert "column 'flag' is in only one of" in run("verify", tmp_path / "m", folder).refusal()
+    (folder / "_delta_log").mkdir()
+    assert "_delta_log says which" in run("verify", tmp_path / "m", folder).refusal()
+    (folder / "_delta_log").rmdir()
     (folder / "z.parquet").write_text(CLEAN)
     assert "z.parquet is damaged" in run("verify", tmp_path / "m", folder).refusal()
 
@@ -358,3 +380,14 @@ def test_a_pipe(tmp_path):
     ran = run("train", tmp_path / "pipe", "--label", "y", "--rounds", 8, "--out", tmp_path / "m")
     writer.join()
     assert ran.out == EXPECTED + "\n"
+
+
+def test_the_recipe_keeps_the_decimal_mark_for_files_that_do_not_show_it(train, tmp_path):
+    train("x\ty\n" + "".join(f"{i}.500\t{i}\n" for i in range(1, 9)), "--decimal", ",")
+    model, new, out = tmp_path / "m", tmp_path / "new", tmp_path / "out.parquet"
+    assert run("verify", model, tmp_path / "data").status == 0
+    new.write_text("x\ty\n8.500\t0\n")
+    run("predict", model, new, "--out", out)
+    assert pd.read_parquet(out).prediction.tolist() == rb.predict(model, [[8500]]).tolist()
+    new.write_text("x,y\n8.500,0\n")
+    assert "pass --decimal" in run("predict", model, new, "--out", out).refusal()

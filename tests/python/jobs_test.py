@@ -126,6 +126,26 @@ def test_ids_may_be_texts_and_then_decide_the_sample_too():
     assert train(options, y=COUNTS, id=ids[::-1]).out not in ("", first)
 
 
+def test_ids_that_are_stored_as_floats_keep_their_digits():
+    ids = 10**12 + 7 * np.arange(ROWS)
+    train("--label y --row-id id -p subsample=0.5 --rounds 2", y=COUNTS, id=ids)
+    FEATURES.assign(y=COUNTS, id=ids.astype(float)).to_parquet("copy")
+    assert run("verify", "m.json", "copy").status == 0
+    run("predict", "m.json", "copy", "--keep", "id", "--out", "p.csv")
+    assert pd.read_csv("p.csv", dtype=str).id.tolist() == list(map(str, ids))
+
+
+@pytest.mark.parametrize("form", ["csv", "parquet", "excel"])
+def test_a_row_without_values_gets_its_prediction(form):
+    train("--label y --rounds 2", y=COUNTS)
+    new = FEATURES[:3].copy()
+    new.loc[1] = None
+    getattr(new, f"to_{form}")("new.xlsx", index=False)
+    run("predict", "m.json", "new.xlsx", "--out", "p.parquet")
+    expected = rb.predict("m.json", new.set_axis(X.columns, axis=1))
+    np.testing.assert_array_equal(pd.read_parquet("p.parquet").prediction, expected)
+
+
 def test_early_stopping_on_a_validation_file():
     table = FEATURES.assign(y=COUNTS, e=EXPOSURE)
     table[:400].to_csv("t.csv", index=False)
@@ -272,6 +292,8 @@ def test_a_prediction_that_cannot_be_right_leaves_the_old_file():
         ("m.json t.csv --keep absent", "there is no column 'absent'"),
         ("m.json t.csv --rounds 3", "must be from 1 to the model's 2"),
         ("m.json t.csv --out p.xlsx", "must end in .csv or .parquet"),
+        ("m.json t.csv --drop age", "the model needs the column 'age'"),
+        ("python.json t.csv --exposure e", "an exposure, which reg:squarederror does not fit"),
         ("python.json t.csv", "trained with base margins; name their column"),
     ]:
         assert text in run("predict", "--out", "p.csv", *arguments.split()).refusal()

@@ -259,6 +259,13 @@ def test_classes_of_a_custom_objective_under_any_name():
     assert_same_bits(found, margins_of(model, NEW))
 
 
+def test_settings_that_only_stock_would_train_with():
+    model = xgboost.train(
+        {"objective": "reg:pseudohubererror", "huber_slope": -1}, dmatrix(X, Y), 2
+    )
+    assert_same_bits(rb.predict(model, NEW), model.inplace_predict(NEW))
+
+
 def test_threads_share_a_model():
     contents, found = MODEL.save_raw(), []
     threads = [

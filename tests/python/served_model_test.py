@@ -193,6 +193,21 @@ def test_both_name_the_field(path, value, cause, text):
     assert text in difference.summary
 
 
+def test_names_cannot_be_moved_under_another_feature_order():
+    data = rb.Dataset(X, Y, feature_names=list("abc"))
+    model = rb.train({}, data, 2)
+    model.set_attr(reproboost_feature_order="name")
+    model.feature_names = list("cba")
+    assert rb.verify(model, data).names == ["feature_order"]
+
+
+@pytest.mark.filterwarnings("ignore:the model is resumed on other data")
+def test_a_slice_may_have_the_settings_of_a_resume_that_was_cut_off():
+    data = rb.Dataset(X, Y > 0)
+    first = rb.train({"objective": "binary:logistic"}, data, 3)
+    assert rb.verify(rb.train({"scale_pos_weight": 2}, data, 2, xgb_model=first)[:2], data)
+
+
 def test_an_objectives_setting_is_compared():
     path = ("learner", "objective", "reg_loss_param", "scale_pos_weight")
     edited = as_bytes(changed(STOPPED, path, "1"))
@@ -247,7 +262,7 @@ def test_names_that_the_data_cannot_show_are_not_vouched_for():
     assert rb.verify(model, rb.Dataset(X, Y, feature_names=list("abc"))).verdict == "other model"
 
 
-@pytest.mark.parametrize("classes", [["yes", "no"], ["no", "yes", "zzz"], ["no", "yep"]])
+@pytest.mark.parametrize("classes", [["yes", "no"], ["no", "yes", "zzz"], ["no", "yep"], None])
 def test_the_recipes_classes_are_compared(classes, tmp_path):
     table, a, b = (tmp_path / name for name in ("t.csv", "a.json", "b.json"))
     FRAME.assign(y=np.where(SCORE > 0, "yes", "no")).to_csv(table, index=False)

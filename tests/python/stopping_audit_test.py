@@ -85,6 +85,8 @@ def test_without_a_record_the_set_and_the_metric_must_give_the_stored_score(make
     assert "best_score is that of round" in rb.verify(model, DATA, **watched).summary
     model.best_score = float(np.abs(model[:2].inplace_predict(NEW_X) - NEW_Y).mean(dtype=float))
     assert "the best round is" in rb.verify(model, DATA, **watched).summary
+    model.set_attr(best_iteration=None)
+    assert "a best_score but no best_iteration" in rb.verify(model, DATA, **watched).summary
     model.best_iteration = 99
     assert rb.verify(model, DATA).verdict == "other model"
 

@@ -28,7 +28,6 @@ Outcome ExpectedPrediction(const Problem& problem) {
 Outcome ActualPrediction(const Trial& trial) {
   Model model = trial.problem().ReferenceModel();
   model.objective_settings = trial.problem().params.objective.settings;
-  model.classes = trial.problem().params.objective.classes;
   const Predictor predictor(std::move(model));
   const size_t rows = trial.dataset().rows();
   Outcome outcome;

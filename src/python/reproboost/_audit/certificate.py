@@ -143,7 +143,7 @@ def check_exhibits(
         places, how = _places_of(exhibit, tables, ubjson, recipe)
         if not places:
             check.findings.append(
-                f"{exhibit.name} has other rows than any table that was certified"
+                f"{exhibit.name} has other rows or columns than any table that was certified"
             )
         for place in places:
             check.confirmed.append(f"{exhibit.name} {how} the certified {tables[place][0]} data")
@@ -218,5 +218,6 @@ def _places_of(
             return places, "is the file of"
     columns = booster_of(bytearray(model)).num_features()
     table = own_table(exhibit.read(model, recipe), named_like=model, fewest_columns=columns)
-    rows = row_facts_of(model, table)["rows_sha256"]
+    facts = row_facts_of(model, table)
+    rows = facts["rows_sha256"] if facts["has_models_columns"] else ""
     return [place for place, (_, _, own) in enumerate(tables) if own == rows], "has the rows of"

@@ -7,14 +7,11 @@ import xgboost
 from numpy.typing import NDArray
 
 from reproboost._data.dataset import Data, Dataset, own_table
-from reproboost._data.model_file import ModelSource, naming_the_file, ubjson_of
+from reproboost._data.model_file import ModelSource, contents_of, naming_the_file, ubjson_of
 from reproboost._native.libxgboost import booster_of
 from reproboost._native.predictor import Predictor
 from reproboost._native.workers import unshared
 from reproboost._train.fit_inputs import warn_of_bare_codes, without_qid
-
-# Reading a model takes longer than predicting a few thousand rows.
-_predictor_of = functools.lru_cache(maxsize=2)(Predictor)
 
 
 def predict(
@@ -40,8 +37,8 @@ def predict(
         device: By default, the one that holds the data. The result is on the host.
     """
     with naming_the_file(model):
-        contents = ubjson_of(model)
-        predictor = _predictor_of(contents)
+        given = contents_of(model)
+        contents, predictor = _read(ubjson_of(model) if given is None else given)
     if isinstance(model, xgboost.XGBModel):
         iteration_range = model._get_iteration_range(iteration_range)  # type: ignore[assignment]
         warn_of_bare_codes(model, data)
@@ -57,6 +54,13 @@ def predict(
     table = own_table(data, named_like=contents, fewest_columns=columns)
     params = {"device": device or table.device(), "nthread": nthread}
     return predictor.predict(table, params, (first, end), as_margins=bool(output_margin))
+
+
+@functools.lru_cache(maxsize=2)
+def _read(contents: bytes) -> tuple[bytes, Predictor]:
+    """That takes longer than predicting a few thousand rows."""
+    ubjson = ubjson_of(contents)
+    return ubjson, Predictor(ubjson)
 
 
 def _dataset_for(model: ModelSource, data: Any, base_margin: Any) -> Dataset:

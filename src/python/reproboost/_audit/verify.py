@@ -33,6 +33,7 @@ from reproboost._train.fit_inputs import (
     dataset_for,
     feature_weights_for,
     split_metrics,
+    without_qid,
 )
 from reproboost._train.objectives import derivatives_of
 from reproboost._train.progress import progress_bar
@@ -84,6 +85,7 @@ def verify(
             arguments are those of ``fit`` too.
         eval_set: The set that early stopping watched, to repeat that too: a Dataset, a DMatrix,
             ``(X, y)``, or the list that ``train`` or ``fit`` took, of which the last counts.
+            If it had weights, base margins or queries, it must be a Dataset or a DMatrix with them.
         eval_metric: The metric that it watched, if that was not the objective's own and the
             manifest does not record it.
         custom_metric: As for ``train``, if it watched one. An estimator knows its own.
@@ -191,6 +193,8 @@ def _evaluation(model: ModelSource, given: Any) -> Data:
         raise TypeError("eval_set must be a Dataset, a DMatrix, (X, y), or the list that fit took")
     if isinstance(last[0], Data):
         return last[0]
+    if isinstance(model, xgboost.XGBRanker) and without_qid(last[0], None)[1] is None:
+        raise TypeError("pass a ranker's eval_set as a Dataset, with its qid or group")
     return dataset_for(model, *last) if isinstance(model, xgboost.XGBModel) else Dataset(*last)
 
 

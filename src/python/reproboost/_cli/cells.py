@@ -45,8 +45,6 @@ class Role:
 def plain(name: str, cells: Any, role: Role) -> Any:
     """As float64, or else as the texts that a CSV file would have."""
     types = pa.types
-    if types.is_dictionary(cells.type):
-        cells = cells.cast(cells.type.value_type)
     if role.kind is None and types.is_decimal(cells.type):
         cells = cells.cast(pa.large_string()).cast(pa.float64())
     if role.kind is None and (types.is_integer(cells.type) or types.is_floating(cells.type)):
@@ -54,9 +52,19 @@ def plain(name: str, cells: Any, role: Role) -> Any:
     if types.is_timestamp(cells.type) and cells.type.tz:
         cells = cells.cast(pa.timestamp(cells.type.unit, "UTC"))
     try:
-        return cells.cast(pa.large_string()).combine_chunks()
+        return as_texts(cells).combine_chunks()
     except pa.ArrowException as error:
         raise ValueError(f"column {name!r} has the type {cells.type}; --drop it") from error
+
+
+def as_texts(cells: Any) -> Any:
+    """An id that a gap has turned into a float keeps all its digits."""
+    texts = cells.cast(pa.large_string())
+    if cells.type != pa.float64():
+        return texts
+    is_whole = pc.and_(pc.equal(cells, pc.floor(cells)), pc.less(pc.abs(cells), 2.0**53))
+    digits = pc.if_else(is_whole, cells, None).cast(pa.int64()).cast(texts.type)
+    return pc.coalesce(digits, texts)
 
 
 def to_numbers(decimal: str, missing: Missing, cells: Any) -> Any:
@@ -86,7 +94,9 @@ def converter_for(column: Tally, role: Role, decimal: str, missing: Missing) -> 
         texts = pc.utf8_lower(texts)
     elif words := ", ".join(map(repr, column.na_found())):
         note(f"column {column.name!r}: {words} read as missing; --not-na makes a category of one")
-    texts = unified(column.name, with_plain_times(texts), role.known, from_python=role.from_python)
+    texts = unified(
+        column.name, with_plain_times(column.name, texts), role.known, from_python=role.from_python
+    )
     return _to_categories(column, texts)
 
 
@@ -105,7 +115,7 @@ def _refuse_near_numbers(column: Tally, role: Role, is_number: Mask, strays: Mas
 
 def _measured(column: Tally, role: Role, strays: Mask) -> Mask:
     """Numbers with a unit, unless they may be grades or codes, as "3 stars" and "12B" are."""
-    found = strays & column.matches(_MEASURED)
+    found = strays & column.matches(_MEASURED) & ~column.matches(r"^\d+\pL$")
     texts = column.texts.filter(found)
     units = pc.unique(pc.replace_substring_regex(texts, _MEASURED, r"\1\2"))
     is_fine = column.matches(r"\d[.,]\d|\d{3}", texts).any()

@@ -8,7 +8,8 @@ from reproboost._cli.texts import Mask, Tally
 _ADVICE = "pass --decimal . or --decimal ,"
 
 
-def decimal_mark(columns: Iterable[Tally], delimiter: str | None) -> str:
+def decimal_mark(columns: Iterable[Tally], delimiter: str | None, recorded: str | None) -> str:
+    """``recorded`` is that of a model's training file, which counts if this one does not show."""
     evidence: dict[str, str] = {}  # A cell that is a number under only that mark.
     # By mark, the columns where it always has three digits after it, and those cells.
     doubts: dict[str, list[tuple[Tally, Mask]]] = {".": [], ",": []}
@@ -27,11 +28,10 @@ def decimal_mark(columns: Iterable[Tally], delimiter: str | None) -> str:
             f"the decimal mark is a point in {evidence['.']}, but a comma in {evidence[',']}; "
             "pass --decimal, or --categorical for a column that holds no numbers"
         )
+    if not evidence and recorded is None:
+        return _by_default(doubts, delimiter)
     if not evidence:
-        points = [own for own in doubts["."] if delimiter == ";" or _looks_grouped(*own)]
-        for column, cells in [*doubts[","], *points]:
-            raise ValueError(f"{column.example(cells)} may have decimals or thousands; {_ADVICE}")
-        return "."
+        evidence[recorded or "."] = "the training file's decimal mark"
 
     ((mark, reason),) = evidence.items()
     for column, cells in doubts["," if mark == "." else "."]:
@@ -40,14 +40,24 @@ def decimal_mark(columns: Iterable[Tally], delimiter: str | None) -> str:
             continue
         if mark == "," and delimiter in (",", None):
             raise ValueError(
-                f"{column.example(cells)} has thousands if {reason} is a number, and else "
-                f"decimals; {_ADVICE}"
+                f"{column.example(cells)} has thousands going by {reason}, and else decimals; "
+                f"{_ADVICE}"
             )
         note(
             f"{column.example(cells)} is read as thousands, going by {reason}; "
             "if not, pass --decimal"
         )
     return mark
+
+
+def _by_default(doubts: dict[str, list[tuple[Tally, Mask]]], delimiter: str | None) -> str:
+    grouped = [own for own in doubts["."] if delimiter == ";" or _looks_grouped(*own)]
+    # Commas part the cells where numbers have a decimal point, as a rule.
+    for column, cells in [*doubts[","], *(grouped if delimiter not in (",", None) else ())]:
+        raise ValueError(f"{column.example(cells)} may have decimals or thousands; {_ADVICE}")
+    for column, cells in grouped:
+        note(f"{column.example(cells)} is read as decimals; if it has thousands, pass --decimal ,")
+    return "."
 
 
 def _looks_grouped(column: Tally, marked: Mask) -> bool:

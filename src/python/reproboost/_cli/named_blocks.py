@@ -1,4 +1,4 @@
-"""A file's blocks under the names that are asked for, without its blank rows."""
+"""A file's blocks under the names that are asked for."""
 
 from collections import Counter
 from collections.abc import Collection, Iterator
@@ -8,15 +8,18 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from reproboost._cli.files.blocks import Columns, name_key
+from reproboost._cli.files.blocks import SAMPLE_ROWS, Columns, name_key
 from reproboost._cli.terminal import note
 
 
 class NamedBlocks:
     """The first pass is kept in memory, and serves the later ones, if it has so few bytes."""
 
-    def __init__(self, columns: Columns, known: Collection[str], most_kept: int) -> None:
+    def __init__(
+        self, columns: Columns, known: Collection[str], most_kept: int, *, keeps_blanks: bool
+    ) -> None:
         self._columns, self._most_kept = columns, most_kept
+        self._keeps_blanks = keeps_blanks
         self._kept: list[pa.Table] | None = None
         self.names = _spelt_as([name.strip() for name in columns.names], known)
 
@@ -27,9 +30,9 @@ class NamedBlocks:
         kept, size = [], 0
         for block in self._columns.blocks():
             is_filled = np.any([_is_filled(cells) for cells in block.columns], axis=0)
-            block = (block if is_filled.all() else block.filter(is_filled)).rename_columns(
-                self.names
-            )
+            block = (
+                block if self._keeps_blanks or is_filled.all() else block.filter(is_filled)
+            ).rename_columns(self.names)
             if (size := size + block.nbytes) <= self._most_kept:
                 kept.append(block)
             else:
@@ -52,7 +55,8 @@ def require_no_unnamed(block: pa.Table, *, is_first: bool) -> None:
     for place, cells in enumerate(block.columns):
         if block.field(place).name or not _is_filled(cells).any():
             continue
-        if place > 0 or pc.count_distinct(cells).as_py() < len(cells):
+        sample = cells[: SAMPLE_ROWS if is_first else 0]
+        if place > 0 or pc.count_distinct(sample).as_py() < len(sample):
             raise ValueError(f"column {place} has no name; name it, or pass --drop ''")
         if is_first:
             note("the first column has no name, and is left out as the rows' names")

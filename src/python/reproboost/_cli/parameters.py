@@ -15,7 +15,7 @@ from reproboost._native.params import main_name
 
 _DEFAULT_ROUNDS = 100
 _ROUNDS = ("n_estimators", "num_boost_round", "num_round")
-_LOG_LINKS = ("count:poisson", "reg:gamma", "reg:tweedie")
+LOG_LINKS = ("count:poisson", "reg:gamma", "reg:tweedie")
 
 
 @dataclass(frozen=True)
@@ -77,7 +77,7 @@ def objective_for(plan: Plan, table: Table) -> str:
             ("survival:aft",),
         ),
         (recipe.event is not None, "there are events", "survival:cox", ("survival:",)),
-        (recipe.exposure is not None, "there is an exposure", "count:poisson", _LOG_LINKS),
+        (recipe.exposure is not None, "there is an exposure", "count:poisson", LOG_LINKS),
         (table.has_queries, "there are queries", "rank:ndcg", ("",)),
     ]
     needs = [need for need in needs if need[0]]

@@ -13,8 +13,10 @@ import pyarrow.parquet
 from reproboost._audit.manifest import manifest
 from reproboost._audit.predict import predict
 from reproboost._audit.predictions import classes_of
+from reproboost._cli.cells import as_texts
 from reproboost._cli.files.blocks import block_rows
 from reproboost._cli.inputs import ModelFile, recipe_of, table_at
+from reproboost._cli.parameters import LOG_LINKS
 from reproboost._cli.recipe import Recipe, naming
 from reproboost._cli.streaming import Table
 from reproboost._cli.table import NamedTable
@@ -65,6 +67,8 @@ def _writer_for(path: Path) -> Any:
 
 
 def _require_base_margins(model: ModelFile, recipe: Recipe) -> None:
+    if recipe.exposure is not None and model.objective() not in LOG_LINKS:
+        raise ValueError(f"there is an exposure, which {model.objective()} does not fit")
     if (recipe.offset, recipe.exposure) != (None, None) or not model.booster.attr(
         MANIFEST_ATTRIBUTE
     ):
@@ -146,8 +150,8 @@ def _write_csv(file: BinaryIO, blocks: Iterator[pa.Table]) -> None:
 
 def _inert(cells: Any) -> Any:
     """An apostrophe makes a spreadsheet show a text, and not run it."""
-    if pa.types.is_integer(cells.type) or pa.types.is_floating(cells.type):
+    if pa.types.is_integer(cells.type) or cells.type == pa.float32():
         return cells
-    texts = cells.cast(pa.string())
+    texts = as_texts(cells).cast(pa.string())
     is_formula = pc.and_not(*(pc.match_substring_regex(texts, own) for own in (_FORMULA, _NUMBER)))
     return pc.if_else(is_formula, pc.binary_join_element_wise("'", texts, ""), texts)

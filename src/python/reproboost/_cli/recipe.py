@@ -33,6 +33,7 @@ class Recipe:
     event: str | None = None
     lower: str | None = None
     upper: str | None = None
+    decimal: str | None = None  # Of the training file, if it was given or is a comma.
     # The manifest has what these led to, and the parameters.
     metrics: list[str] = field(default_factory=list)
     early_stopping: int | None = None
@@ -83,6 +84,8 @@ class Recipe:
 def _fits(key: str, value: Any) -> bool:
     if key in ROLES or key == "early_stopping":
         return value is None or isinstance(value, str if key in ROLES else int)
+    if key == "decimal":
+        return value in (None, ".", ",")
     if key == "skip_unlabelled":
         return isinstance(value, bool)
     kinds = set(map(type, value)) if isinstance(value, list) else {object}

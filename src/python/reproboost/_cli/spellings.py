@@ -18,12 +18,18 @@ _ISO_TIME = r"^(\d{4}-\d\d-\d\d)[T ](\d\d:\d\d:\d\d)(?:(\.\d*[1-9])0*|\.0+)?"
 _WITH_OFFSET = _ISO_TIME + r"([-+]\d\d:?\d\d)$"
 
 
-def with_plain_times(texts: Any) -> Any:
+def with_plain_times(name: str, texts: Any) -> Any:
     if (has_offset := where(pc.match_substring_regex(texts, _WITH_OFFSET))).any():
         zoned = pc.if_else(has_offset, texts, None)
         # In whole seconds, as nanoseconds end with the year 2262.
         seconds = pc.replace_substring_regex(zoned, _WITH_OFFSET, r"\1T\2\4")
-        in_utc = seconds.cast(pa.timestamp("s", "UTC")).cast(pa.timestamp("s")).cast(texts.type)
+        try:
+            in_utc = seconds.cast(pa.timestamp("s", "UTC")).cast(pa.timestamp("s")).cast(texts.type)
+        except pa.ArrowInvalid as error:
+            cell = "".join(re.findall("'.*?'", str(error))[:1])
+            raise ValueError(
+                f"column {name!r} has the time {cell}, which is none; correct it, or pass --na"
+            ) from error
         ends = pc.replace_substring_regex(zoned, _WITH_OFFSET, r"\3Z")
         texts = pc.coalesce(
             pc.binary_join_element_wise(in_utc, ends, pa.scalar("", texts.type)), texts

@@ -97,7 +97,12 @@ class NamedTable(Table):
         expected: Expected,
     ) -> None:
         self.recipe, self._expected = recipe, expected
-        self.blocks = NamedBlocks(read, known, min(_MOST_KEPT_BYTES, memory_limit() // 16))
+        self.blocks = NamedBlocks(
+            read,
+            known,
+            min(_MOST_KEPT_BYTES, memory_limit() // 16),
+            keeps_blanks=expected.purpose == "predict",
+        )
         self._missing, self._is_checked = Missing(recipe.na, recipe.not_na), False
         self.features, used, witnesses = self._choose_columns()
         self._roles = {name: self._role_of(name) for name in (*used, *witnesses)}
@@ -107,7 +112,13 @@ class NamedTable(Table):
         if read.decimal and dialect.decimal not in (None, read.decimal):
             raise ValueError("the numbers in this format always have a point; leave out --decimal")
         unforced = (own for name, own in tallies.items() if self._roles[name].kind is None)
-        decimal = dialect.decimal or read.decimal or decimal_mark(unforced, read.delimiter)
+        decimal = (
+            dialect.decimal
+            or read.decimal
+            or decimal_mark(unforced, read.delimiter, recipe.decimal)
+        )
+        if expected.purpose == "train" and (dialect.decimal or decimal == ","):
+            recipe = replace(recipe, decimal=decimal)
         self._converters = {
             name: self._converter(name, tallies.get(name), decimal) for name in used
         }
@@ -163,6 +174,8 @@ class NamedTable(Table):
             features += [name for name in present if name not in found]
         else:
             blocks.require(expected.columns, ", which the model needs")
+            if dropped := set(expected.columns).intersection(recipe.drop):
+                raise ValueError(f"the model needs the column {min(dropped)!r}; leave out --drop")
             features = list(expected.columns)
         others = [n for n in (recipe.label, recipe.weight) if n in blocks.names and n not in needed]
         return features, list(dict.fromkeys([*features, *needed])), others

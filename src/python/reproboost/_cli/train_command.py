@@ -23,6 +23,8 @@ def run_train(options: argparse.Namespace) -> Outcome:
     plan = plan_of(options)
     if plan.patience and options.valid is None:
         raise ValueError("early stopping needs a file to watch; name it with --valid")
+    if options.valid is not None and options.valid.resolve() == options.data.resolve():
+        note("the validation rows are the training rows, so their score says nothing of new ones")
     has_classes = str(plan.get("objective")).startswith(("multi:", "binary:"))
     expected = Expected("train", categorical=options.categorical, has_classes=has_classes)
     table = table_at(options.data, options, recipe_of(options), expected)

@@ -21,13 +21,17 @@ def parts_of(folder: Path) -> list[Path]:
 
 def read_parquet(path: Path) -> Columns:
     """A folder's ``key=value`` subfolders give columns too."""
+    if logs := [name for name in ("_delta_log", ".hoodie") if (path / name).is_dir()]:
+        raise ValueError(
+            f"{logs[0]} says which of the folder's files count; export the table first"
+        )
     files = parts_of(path) if path.is_dir() else [path]
     if not files:
         raise ValueError("the folder has no Parquet files")
     schemas = []
     for file in files:
         with _opened(file, path) as opened:
-            schemas.append(opened.schema_arrow)
+            schemas.append(_decoded(opened.schema_arrow))
     keys = [_keys_of(file.relative_to(path)) for file in files]
     found = [{*_data_names(schema), *own} for schema, own in zip(schemas, keys, strict=True)]
     for file, own in zip(files, found, strict=True):
@@ -61,12 +65,13 @@ def read_parquet(path: Path) -> Columns:
 
 def read_feather(path: Path) -> Columns:
     with _damage_in("the Feather file"), pa.ipc.open_file(str(path)) as opened:
-        names = _data_names(opened.schema)
+        schema = _decoded(opened.schema)
+    names = _data_names(schema)
 
     def batches() -> Iterator[pa.Table]:
         with _damage_in("the Feather file"), pa.ipc.open_file(str(path)) as opened:
             for index in range(opened.num_record_batches):
-                yield pa.table(opened.get_batch(index).select(names))
+                yield pa.table(opened.get_batch(index)).cast(schema).select(names)
 
     return Columns(names, _in_blocks(batches))
 
@@ -77,6 +82,16 @@ def _keys_of(relative: Path) -> dict[str, Any]:
         unquote(name): None if text == "__HIVE_DEFAULT_PARTITION__" else unquote(text)
         for name, _, text in pairs
     }
+
+
+def _decoded(schema: pa.Schema) -> pa.Schema:
+    """With one type for texts, however they are stored."""
+
+    def plain(kind: pa.DataType) -> pa.DataType:
+        kind = kind.value_type if pa.types.is_dictionary(kind) else kind
+        return pa.large_string() if kind in (pa.string(), pa.string_view()) else kind
+
+    return pa.schema([field.with_type(plain(field.type)) for field in schema])
 
 
 def _data_names(schema: pa.Schema) -> list[str]:

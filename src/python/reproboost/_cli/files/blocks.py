@@ -48,12 +48,28 @@ def find_header(rows: Sequence[Sequence[str]], known: Collection[str]) -> int:
         raise ValueError("the file is empty")
     widths, keys = Counter(map(len, filled.values())), set(map(name_key, known))
     width = max(widths, key=lambda own: (widths[own], own))
+    repeats = Counter(cell for cells in filled.values() for cell in enumerate(cells))
 
-    def likeness(place: int) -> tuple[bool, bool, bool]:
+    def likeness(place: int) -> tuple[bool, bool, tuple[bool, bool], bool, bool]:
         cells = filled[place]
         # A title may be padded to the full width with empty cells.
         is_full = sum(map(bool, cells)) > min(1, len(cells) - 1)
-        return is_full and not keys.isdisjoint(map(name_key, cells)), len(cells) == width, is_full
+        # A label's value may be spelt like its name, but it comes again further down.
+        names = [
+            (repeats[i, cell] == 1, cell in known)
+            for i, cell in enumerate(cells)
+            if name_key(cell) in keys
+        ]
+        is_named = is_full and bool(names)
+        # R writes no name above the names of the rows.
+        fits = len(cells) == width or (is_named and len(cells) == width - 1)
+        return (
+            is_named,
+            fits,
+            max(names) if is_named else (False, False),
+            len(cells) == width,
+            is_full,
+        )
 
     place = max(filled, key=likeness)
     if not likeness(place)[0] and all(map(_NUMBER.fullmatch, filled[place])):

@@ -5,6 +5,7 @@ import functools
 import gzip
 import hashlib
 import io
+import itertools
 import lzma
 import re
 import shutil
@@ -91,6 +92,8 @@ class DataFile:
             from reproboost._cli.files.workbook import read_workbook
 
             return read_workbook(self._seekable(), dialect.sheet, known)
+        if dialect.sheet is not None:
+            note(f"{self.path} is no workbook, so --sheet does not apply to it")
         if start.startswith(b"PAR1"):
             return read_parquet(self._seekable())
         if start == b"ARROW1":
@@ -100,7 +103,12 @@ class DataFile:
 
         lines = functools.partial(self._lines, dialect.encoding or self._encoding())
         if dialect.delimiter is None:
-            if re.match(r'\s*\{\s*"', next(filter(str.strip, lines()), "")):
+            start_of_text = "".join(itertools.islice(filter(str.strip, lines()), 2))
+            if re.match(r'\s*\[\s*\{\s*("|$)', start_of_text):
+                raise ValueError(
+                    "this is one JSON array; save it as JSON Lines, an object on each line"
+                )
+            if re.match(r'\s*\{\s*"', start_of_text):
                 keys = set(map(name_key, dropped))
                 return read_json_lines(lines, lambda name: name_key(name) in keys)
             if is_libsvm(lines()):

@@ -35,7 +35,9 @@ def read_delimited(
         # Each row ends in a delimiter, or else starts with a row name, as R writes it.
         if not any(cells[-1].strip() for cells in body):
             names = [*names, ""]
-        elif len({cells[0] for cells in body}) == len(body) and _are_row_names(body, head):
+        elif len({cells[0] for cells in body}) == len(body) and (
+            chosen != "," or _are_row_names(body, head)
+        ):
             names = ["", *names]
 
     def rows() -> Iterator[list[str]]:
@@ -65,10 +67,14 @@ def _delimiter_of(lines: list[str], known: Collection[str]) -> str:
     """The library is shown the lines from the header on, if a known name tells where that is."""
     keys = set(map(name_key, known))
 
-    def likeness(place: int) -> tuple[int, int]:
+    def likeness(place: int) -> tuple[int, int, int]:
         parts = re.split(f'["{_DELIMITERS}]', lines[place])
         found = len(keys.intersection(map(name_key, parts)))
-        return found, found and sum(map(lines[place].count, _DELIMITERS))
+        return (
+            found,
+            sum(part.strip() in known for part in set(parts)),
+            found and sum(map(lines[place].count, _DELIMITERS)),
+        )
 
     first = max(range(len(lines)), key=likeness, default=0)
     header = lines[first] if lines and likeness(first)[0] else "".join(lines)

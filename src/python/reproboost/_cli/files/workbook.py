@@ -27,7 +27,12 @@ def read_workbook(path: Path, sheet: str | None, known: Collection[str]) -> Colu
     names = padded(sample[place])
 
     def rows() -> Iterator[list[str]]:
-        return map(padded, itertools.islice(_rows(path, chosen), place + 1, None))
+        # Empty rows at the end have only been formatted.
+        blanks = 0
+        for cells in itertools.islice(_rows(path, chosen), place + 1, None):
+            if cells:
+                yield from map(padded, [*[[]] * blanks, cells])
+            blanks = 0 if cells else blanks + 1
 
     return Columns(names, lambda: blocks_of(rows(), names), decimal=".")
 
