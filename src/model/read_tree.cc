@@ -66,6 +66,14 @@ void CheckStatedParents(const Json& json, Tree& tree) {
   ReadByNode("parents", IntegersAt(json, "parents", kNoNode, kMaxIndex), tree, check);
 }
 
+// XGBoost before 3.2 follows such a link, and may never return.
+void RequireChildlessLeaves(const Tree& tree) {
+  for (size_t id = 0; const TreeNode& node : tree.nodes) {
+    if (node.is_leaf() && node.right != kNoNode) throw Malformed("leaf ", id, " has a right child");
+    ++id;
+  }
+}
+
 void ReadCategories(const Json& json, const Schema& schema, Tree& tree) {
   const auto ids = IntegersAt(json, "categories_nodes", 0, std::ssize(tree.nodes) - 1);
   const auto codes = IntegersAt(json, "categories", 0, kMaxCategories - 1);
@@ -143,6 +151,7 @@ Tree ReadTree(const Json& json, const Schema& schema, XgboostVersion writer) {
   }
   if (leaf_length <= 1) {
     ReadFloats(json, "base_weights", &TreeNode::base_weight, tree);
+    RequireChildlessLeaves(tree);
   } else {
     ReadLeafVectors(json, leaf_length, is_by_leaf, tree);
   }

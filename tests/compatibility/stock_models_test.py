@@ -11,7 +11,7 @@ from stock_cases import CASES, CHECKED_ROWS, FOLDER, FRAME
 import reproboost as rb
 
 # XGBoost's advice to save such a file again.
-pytestmark = pytest.mark.filterwarnings("ignore:(?s).*before 1.6")
+pytestmark = pytest.mark.filterwarnings("ignore:(?s).*before (XGBoost )?1.6")
 FILES = sorted([*FOLDER.glob("*/*.json"), *FOLDER.glob("*/*.ubj")])
 CODES = FRAME.assign(town=FRAME["town"].cat.codes.replace(-1, np.nan))
 

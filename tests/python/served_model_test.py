@@ -193,6 +193,12 @@ def test_both_name_the_field(path, value, cause, text):
     assert text in difference.summary
 
 
+def test_a_leaf_with_a_right_child_is_refused():
+    edited = as_bytes(changed(STOPPED, (*ENSEMBLE, "trees", 0, "right_children", 3), 0))
+    with pytest.raises(ValueError, match="leaf 3 has a right child"):
+        rb.verify(edited, STOPPED_DATA)
+
+
 def test_names_cannot_be_moved_under_another_feature_order():
     data = rb.Dataset(X, Y, feature_names=list("abc"))
     model = rb.train({}, data, 2)
