@@ -48,6 +48,12 @@ class Backend : public ColumnSorter {
     cuts = ComputeCuts(dataset, max_bin, *this);
     return Bin(dataset, cuts, outputs);
   }
+  // From what a workspace on equal rows has shared. Null if those bins are another back end's.
+  virtual std::unique_ptr<Workspace> Adopt(const Dataset& /*dataset*/,
+                                           const std::shared_ptr<const SharedBins>& /*bins*/,
+                                           size_t /*outputs*/) {
+    return nullptr;
+  }
 };
 
 }  // namespace reproboost

@@ -27,9 +27,20 @@
 
 namespace reproboost {
 
+// A binned table that can outlive its workspace. Only the back end that made it knows its form.
+class SharedBins {
+ public:
+  virtual ~SharedBins() = default;
+};
+
 class Workspace : public GradientMargins {
  public:
   virtual const BinLayout& layout() const = 0;
+  // Null if this back end does not share them.
+  virtual std::shared_ptr<const SharedBins> ShareBins() const { return nullptr; }
+  // One with the same rows, row keys, margins and gradients, in which another thread can grow and
+  // add the trees of other outputs meanwhile. Null if this back end has none.
+  virtual std::unique_ptr<Workspace> Fork(const Context& /*of_that_thread*/) { return nullptr; }
 
   // Before the first search for splits, and before the first tree that samples rows.
   virtual void SetColumnPolicies(std::span<const ColumnPolicy> policies) = 0;
@@ -47,6 +58,9 @@ class Workspace : public GradientMargins {
   // As for a ValueTable.
   virtual std::vector<LimbSum> SumByLeaf(const BinnedTree& latest, size_t output, const Grid& grid,
                                          RowSample sample) = 0;
+
+  // No node of the tree that has been started is searched in other columns. Empty stands for all.
+  virtual void LimitColumns(const BitSet& /*columns*/) {}
 
   // Once a tree, and then once a level. Their histograms are of all workers' rows.
   virtual NodeSplit SearchRoot(const SplitQuery& root, const SplitParams& params) = 0;

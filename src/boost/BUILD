@@ -6,6 +6,7 @@ package(default_visibility = later_layers())
 joinable_library(
     name = "boost",
     srcs = [
+        "bin_cache.cc",
         "dropout_margins.cc",
         "early_stopping.cc",
         "evaluator.cc",
@@ -13,6 +14,7 @@ joinable_library(
         "inherited_params.cc",
         "known_answers.cc",
         "lacking_params.cc",
+        "lanes.cc",
         "manifest_builder.cc",
         "objective_gradients.cc",
         "old_spellings.cc",
@@ -28,6 +30,7 @@ joinable_library(
         "unused_params.cc",
     ],
     hdrs = [
+        "bin_cache.h",
         "dropout_margins.h",
         "early_stopping.h",
         "evaluator.h",
@@ -35,6 +38,7 @@ joinable_library(
         "inherited_params.h",
         "known_answers.h",
         "lacking_params.h",
+        "lanes.h",
         "manifest_builder.h",
         "objective_gradients.h",
         "old_spellings.h",

@@ -81,9 +81,10 @@ std::vector<double> Scorer::Scores(Margins& margins) {
     } else if (const auto* of_queries = std::get_if<QueryMetric>(&measure)) {
       scores.push_back(OverQueries(metric, *of_queries, margins));
     } else if (const auto* ordered = std::get_if<Ordered>(&measure)) {
-      scores.push_back(*ordered == Ordered::kSignificance
-                           ? Significance(Predictions(margins), metric.parameters.front(), dataset_)
-                           : risk_sets_->Surprise(margins.MarginsInPlace()));
+      scores.push_back(
+          *ordered == Ordered::kSignificance
+              ? Significance(Predictions(margins), metric.parameters.front(), dataset_, context_)
+              : risk_sets_->Surprise(margins.MarginsInPlace()));
     } else {
       scores.push_back(Mean(metric, terms_[scores.size()], margins));
     }

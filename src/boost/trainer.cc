@@ -49,7 +49,7 @@ std::optional<Run::Update> UpdateOf(const Params& params, const std::optional<Mo
 }  // namespace
 
 Trainer::Trainer(Params params, const Dataset& dataset, Backend& backend, const Context& context,
-                 GradientSource source, std::optional<Model> earlier)
+                 GradientSource source, std::optional<Model> earlier, BinCache* cache)
     : params_(std::move(params)),
       dataset_(dataset),
       backend_(backend),
@@ -66,9 +66,8 @@ Trainer::Trainer(Params params, const Dataset& dataset, Backend& backend, const 
                                : nullptr),
       carried_(CarriedMargins(model_, params_, *labels_, source)),
       translator_(dataset.schema(), model_.schema),
-      builder_(refitter_ ? nullptr
-                         : std::make_unique<TreeBuilder>(params_, dataset, model_.outputs(),
-                                                         backend, context)),
+      fingerprints_(Fingerprint(dataset, params_.feature_order, backend)),
+      builder_(refitter_ ? nullptr : MakeBuilder(cache)),
       manifest_builder_(StartRecording()) {
   if (source == GradientSource::kObjective) {
     gradients_ = std::make_unique<ObjectiveGradients>(params_, dataset, backend, context);
@@ -85,14 +84,16 @@ Trainer::Trainer(Params params, const Dataset& dataset, Backend& backend, const 
 
 void Trainer::BoostRound() {
   Require(GradientSource::kObjective);
-  const Drop drop = NextDrop();
-  if (dropout_) dropout_->Show(drop.trees);
-  // The first trees are fitted around the whole intercept, and added to its stored part.
-  if (!carried_.empty()) start_.WriteTo(rows(), carried_);
-  ByPosition<float> bias = gradients_->Compute(model_, rows());
-  if (!carried_.empty()) start_.WriteTo(rows());
-  AddRound(drop, {});
-  model_.position_bias = std::move(bias);
+  context_.WithCrew([&] {
+    const Drop drop = NextDrop();
+    if (dropout_) dropout_->Show(drop.trees);
+    // The first trees are fitted around the whole intercept, and added to its stored part.
+    if (!carried_.empty()) start_.WriteTo(rows(), carried_);
+    ByPosition<float> bias = gradients_->Compute(model_, rows());
+    if (!carried_.empty()) start_.WriteTo(rows());
+    AddRound(drop, {});
+    model_.position_bias = std::move(bias);
+  });
 }
 
 void Trainer::BoostRound(std::span<const ArrayView> g, std::span<const ArrayView> h) {
@@ -104,7 +105,7 @@ void Trainer::BoostRound(std::span<const ArrayView> g, std::span<const ArrayView
                          ", whose weight is zero; reproboost leaves such rows out, where XGBoost "
                          "would learn from them, so have the objective multiply by the weights"));
   }
-  AddRound(NextDrop(), for_splits);
+  context_.WithCrew([&] { AddRound(NextDrop(), for_splits); });
 }
 
 Drop Trainer::NextDrop() const {
@@ -132,9 +133,22 @@ const Model& Trainer::ModelWithManifest() {
   return model_;
 }
 
-ManifestBuilder Trainer::StartRecording() const {
-  Run run = RunOf(params_, dataset_, builder_ ? &builder_->cuts() : nullptr,
-                  Fingerprint(dataset_, params_.feature_order, backend_));
+std::unique_ptr<TreeBuilder> Trainer::MakeBuilder(BinCache* cache) const {
+  TreeBuilder::CutAndBin cached;
+  // Workers would have to agree on whether to cut again.
+  if (const auto stamp = fingerprints_.stamp;
+      stamp && cache != nullptr && dataset_.workers().is_alone()) {
+    cached = [&, cache, stamp = *stamp](Cuts& cuts) {
+      return cache->CutAndBin(backend_, dataset_, stamp, params_.max_bin, model_.outputs(), cuts);
+    };
+  }
+  return std::make_unique<TreeBuilder>(params_, dataset_, model_.outputs(), backend_, context_,
+                                       cached);
+}
+
+ManifestBuilder Trainer::StartRecording() {
+  Run run =
+      RunOf(params_, dataset_, builder_ ? &builder_->cuts() : nullptr, std::move(fingerprints_));
   run.first_round = model_.rounds();
   run.update = update_;
   run.has_custom_objective = source_ == GradientSource::kCaller;
@@ -159,17 +173,40 @@ void Trainer::Require(GradientSource source) const {
   }
 }
 
-Tree Trainer::MakeTree(size_t index, const TreeParams& params,
-                       std::span<const RowGradients> for_splits) {
-  const size_t output = index / params_.parallel_trees;
-  const bool carries = !carried_.empty() && index % params_.parallel_trees == 0;
-  if (refitter_) return refitter_->RefitNext(params, carries ? carried_[output] : 0);
+std::vector<Tree> Trainer::MakeTrees(const TreeParams& params,
+                                     std::span<const RowGradients> for_splits) {
+  const size_t each = params_.parallel_trees;
+  const size_t round = model_.rounds();
+  std::vector<Tree> trees((GrowsVectors() ? 1 : model_.outputs()) * each);
+  if (refitter_) {
+    for (size_t index = 0; index < trees.size(); ++index) {
+      trees[index] =
+          refitter_->RefitNext(params, CarriedBy(index).empty() ? 0 : CarriedBy(index).front());
+    }
+  } else if (GrowsVectors()) {
+    for (size_t index = 0; index < trees.size(); ++index) {
+      trees[index] = Finish(builder_->GrowVector(params, {round, index}, for_splits), index,
+                            builder_->main_lane());
+    }
+  } else {
+    builder_->ForEachOutput(params, [&](size_t output, Lane lane, const TreeParams& own) {
+      for (size_t index = output * each; index < (output + 1) * each; ++index) {
+        trees[index] = Finish(builder_->Grow(output, own, {round, index}, lane), index, lane);
+      }
+    });
+  }
+  return trees;
+}
 
-  const TreeKey key{model_.rounds(), index};
-  GrownTree grown = GrowsVectors() ? builder_->GrowVector(params, key, for_splits)
-                                   : builder_->Grow(output, params, key);
-  if (carries) CarryInLeaves(grown.tree, std::span(carried_).subspan(output));
-  if (!dropout_) builder_->AddToMargins(grown);
+// From its own output's on, or none.
+std::span<const float> Trainer::CarriedBy(size_t index) const {
+  if (carried_.empty() || index % params_.parallel_trees != 0) return {};
+  return std::span(carried_).subspan(index / params_.parallel_trees);
+}
+
+Tree Trainer::Finish(GrownTree grown, size_t index, Lane lane) const {
+  if (!CarriedBy(index).empty()) CarryInLeaves(grown.tree, CarriedBy(index));
+  if (!dropout_) builder_->AddToMargins(grown, lane);
   translator_.Translate(grown.tree);
   return std::move(grown.tree);
 }
@@ -180,12 +217,8 @@ void Trainer::AddRound(const Drop& drop, std::span<const RowGradients> for_split
   dataset_.workers().RequireSame(params_.RoundTexts());
   TreeParams tree_params = params_.tree;
   tree_params.eta /= static_cast<float>(params_.parallel_trees);
-  std::vector<Tree> trees;
-  for (size_t index = 0; index < (GrowsVectors() ? 1 : model_.outputs()) * params_.parallel_trees;
-       ++index) {
-    trees.push_back(MakeTree(index, tree_params, for_splits));
-    trees.back().weight = drop.new_weight;
-  }
+  std::vector<Tree> trees = MakeTrees(tree_params, for_splits);
+  for (Tree& tree : trees) tree.weight = drop.new_weight;
   dataset_.workers().Confirm();
   for (const size_t index : drop.trees) model_.trees[index].weight *= drop.factor;
   std::ranges::move(trees, std::back_inserter(model_.trees));

@@ -8,6 +8,7 @@
 #include <utility>
 
 #include "src/backend/backend.h"
+#include "src/boost/bin_cache.h"
 #include "src/boost/dropout_margins.h"
 #include "src/boost/manifest_builder.h"
 #include "src/boost/objective_gradients.h"
@@ -28,7 +29,7 @@ class Trainer {
   // Checks the labels, finds the cuts and bins the table. The references must outlive it.
   Trainer(Params params, const Dataset& dataset, Backend& backend, const Context& context,
           GradientSource source = GradientSource::kObjective,
-          std::optional<Model> earlier = std::nullopt);
+          std::optional<Model> earlier = std::nullopt, BinCache* cache = nullptr);
   Trainer(const Trainer&) = delete;
   Trainer& operator=(const Trainer&) = delete;
 
@@ -65,10 +66,13 @@ class Trainer {
     return params_.has_vector_leaves && model_.outputs() > 1 && builder_;
   }
   void AddRound(const Drop& drop, std::span<const RowGradients> for_splits);
-  // By its place in the round.
-  Tree MakeTree(size_t index, const TreeParams& params, std::span<const RowGradients> for_splits);
+  std::vector<Tree> MakeTrees(const TreeParams& params, std::span<const RowGradients> for_splits);
+  // Both take a tree's place in the round.
+  std::span<const float> CarriedBy(size_t index) const;
+  Tree Finish(GrownTree grown, size_t index, Lane lane) const;
+  std::unique_ptr<TreeBuilder> MakeBuilder(BinCache* cache) const;
   GradientMargins& rows() { return builder_ ? builder_->workspace() : refitter_->rows(); }
-  ManifestBuilder StartRecording() const;
+  ManifestBuilder StartRecording();
 
   Params params_;
   const Dataset& dataset_;
@@ -83,6 +87,7 @@ class Trainer {
   std::unique_ptr<TreeRefitter> refitter_;  // Either this or the builder is null.
   std::vector<float> carried_;              // Until the first round has added them.
   CategoryTranslator translator_;
+  Fingerprints fingerprints_;
   std::unique_ptr<TreeBuilder> builder_;
   std::unique_ptr<ObjectiveGradients> gradients_;  // Unless the caller gives them.
   std::optional<DropoutMargins> dropout_;

@@ -37,7 +37,8 @@ TreeParams WithAllRows(TreeParams params) {
 }  // namespace
 
 TreeBuilder::TreeBuilder(const Params& params, const Dataset& dataset, size_t outputs,
-                         Backend& backend, const Context& context)
+                         Backend& backend, const Context& context,
+                         const CutAndBin& in_place_of_backend)
     : data_(dataset),
       outputs_(outputs),
       samples_by_gradient_(params.samples_by_gradient),
@@ -46,15 +47,33 @@ TreeBuilder::TreeBuilder(const Params& params, const Dataset& dataset, size_t ou
       query_order_(params.query_order()),
       ranks_(dataset.schema().Ranks(params.feature_order)),
       policies_(PoliciesOf(params, dataset, ranks_)),
-      workspace_(backend.CutAndBin(dataset, params.max_bin, outputs, cuts_)),
+      workspace_(in_place_of_backend ? in_place_of_backend(cuts_)
+                                     : backend.CutAndBin(dataset, params.max_bin, outputs, cuts_)),
       grower_(*workspace_, dataset, cuts_, params.constraints, policies_, params.algorithm,
               context),
       editor_(backend.MakeEditor()) {
   WarnOfMergedValues(dataset, cuts_, params.max_bin, context);
+  if (samples_by_gradient_ || !dataset.workers().is_alone()) return;
+  const auto make_grower = [&](Workspace& fork, const Context& own) {
+    return std::make_unique<Grower>(fork, dataset, cuts_, params.constraints, policies_,
+                                    params.algorithm, own);
+  };
+  lanes_ = Lanes::Open(*workspace_, outputs, make_grower, context);
 }
 
-GrownTree TreeBuilder::Grow(size_t output, const TreeParams& params, TreeKey key) {
-  if (!PrepareSample(params)) return grower_.Grow(output, params, key);
+void TreeBuilder::ForEachOutput(TreeParams params,
+                                const std::function<void(size_t, Lane, const TreeParams&)>& grow) {
+  if (!lanes_) {
+    for (size_t output = 0; output < outputs_; ++output) grow(output, main_lane(), params);
+    return;
+  }
+  PrepareSample(params);
+  params.histogram_bytes /= lanes_->size();
+  lanes_->ForEachOutput([&](size_t output, Lane lane) { grow(output, lane, params); });
+}
+
+GrownTree TreeBuilder::Grow(size_t output, const TreeParams& params, TreeKey key, Lane lane) {
+  if (!PrepareSample(params)) return lane.grower.Grow(output, params, key);
   const GradientJob job = workspace_->JobFor(output, 0);
   editor_->Save(job, 1);
   SampleByGradients(job, 1, params, key);
@@ -85,7 +104,7 @@ GrownTree TreeBuilder::GrowVector(const TreeParams& params, TreeKey key,
   return grown;
 }
 
-void TreeBuilder::AddToMargins(GrownTree& latest) {
+void TreeBuilder::AddToMargins(GrownTree& latest, Lane lane) const {
   const Tree& tree = latest.tree;
   for (size_t k = 0; k < (tree.has_vector_leaves() ? outputs_ : 1); ++k) {
     for (size_t id = 0; BinnedNode& node : latest.binned.nodes) {
@@ -94,14 +113,16 @@ void TreeBuilder::AddToMargins(GrownTree& latest) {
       node.value =
           tree.has_vector_leaves() ? tree.leaf_vectors.at(written)[k] : tree.nodes[written].value;
     }
-    workspace_->AddTree(tree.output + k, latest.binned);
+    lane.workspace.AddTree(tree.output + k, latest.binned);
   }
 }
 
 bool TreeBuilder::PrepareSample(const TreeParams& params) {
   if (params.subsample == 1) return false;
-  if (!has_row_keys_) workspace_->MakeRowKeys(ranks_, query_order_);
-  has_row_keys_ = true;
+  if (!has_row_keys_) {
+    workspace_->MakeRowKeys(ranks_, query_order_);
+    has_row_keys_ = true;
+  }
   return samples_by_gradient_;
 }
 

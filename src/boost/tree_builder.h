@@ -2,10 +2,12 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <functional>
 #include <memory>
 #include <vector>
 
 #include "src/backend/backend.h"
+#include "src/boost/lanes.h"
 #include "src/boost/params.h"
 #include "src/tree/grower.h"
 
@@ -15,22 +17,32 @@ namespace reproboost {
 // does XGBoost's through the updater.
 class TreeBuilder {
  public:
+  using CutAndBin = std::function<std::unique_ptr<Workspace>(Cuts&)>;
+
   // Keeps the parameters that cannot change between trees. The references must outlive it.
   TreeBuilder(const Params& params, const Dataset& dataset, size_t outputs, Backend& backend,
-              const Context& context);
+              const Context& context, const CutAndBin& in_place_of_backend = nullptr);
   TreeBuilder(const TreeBuilder&) = delete;
   TreeBuilder& operator=(const TreeBuilder&) = delete;
 
   Workspace& workspace() { return *workspace_; }
   const Cuts& cuts() const { return cuts_; }
 
+  Lane main_lane() { return {*workspace_, grower_}; }
+  // Calls grow(output, lane, params) on each, maybe in parallel. The params differ in no result.
+  void ForEachOutput(TreeParams params,
+                     const std::function<void(size_t, Lane, const TreeParams&)>& grow);
+
   // From the output's gradients in the workspace.
-  GrownTree Grow(size_t output, const TreeParams& params, TreeKey key);
+  GrownTree Grow(size_t output, const TreeParams& params, TreeKey key) {
+    return Grow(output, params, key, main_lane());
+  }
+  GrownTree Grow(size_t output, const TreeParams& params, TreeKey key, Lane lane);
   // From those of all outputs. If `for_splits` has any, they choose the splits instead.
   GrownTree GrowVector(const TreeParams& params, TreeKey key,
                        std::span<const RowGradients> for_splits);
-  // Adds the latest tree, as its leaves are now, to the margins.
-  void AddToMargins(GrownTree& latest);
+  // Adds the lane's latest tree, as its leaves are now, to the margins.
+  void AddToMargins(GrownTree& latest, Lane lane) const;
 
  private:
   // Makes the rows' keys if the tree needs them. Returns whether it samples by gradients.
@@ -54,6 +66,7 @@ class TreeBuilder {
   std::unique_ptr<Workspace> workspace_;
   Grower grower_;
   std::unique_ptr<GradientEditor> editor_;
+  std::unique_ptr<Lanes> lanes_;  // Null if outputs take turns.
   bool has_row_keys_ = false;
 };
 

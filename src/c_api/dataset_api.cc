@@ -206,8 +206,9 @@ RbStatus RbDatasetExtend(const RbDataset* dataset, const RbDatasetExtras* extras
 
 RbStatus RbDatasetGet(const RbDataset* dataset, RbDatasetView* out) {
   return api::Guard([&] {
-    const auto& [names, own] = api::Required(dataset, "dataset");
-    api::Required(out, "out") = {own->rows(), own->columns(), names.data(), names.size()};
+    const auto& given = api::Required(dataset, "dataset");
+    api::Required(out, "out") = {given.dataset->rows(), given.dataset->columns(),
+                                 given.names.data(), given.names.size()};
   });
 }
 
@@ -241,6 +242,12 @@ RbStatus RbDatasetMakeFolds(const RbDataset* dataset, const RbParam* params, siz
       std::ranges::copy(folds[fold], &api::Required(rows, "rows") + starts[fold]);
       starts[fold + 1] = starts[fold] + folds[fold].size();
     }
+  });
+}
+
+RbStatus RbDatasetMarkAsFold(RbDataset* fold, const RbDataset* whole, size_t index) {
+  return api::Guard([&] {
+    api::Required(fold, "fold").bins = api::Required(whole, "whole").bins->OfFold(index);
   });
 }
 

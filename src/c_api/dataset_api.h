@@ -5,6 +5,7 @@
 #include <utility>
 #include <vector>
 
+#include "src/boost/bin_cache.h"
 #include "src/c_api/reproboost.h"
 #include "src/data/dataset.h"
 
@@ -17,4 +18,5 @@ struct RbDataset {
   std::vector<const char*> names;
   // Shared with trainers and evaluators, so that handles may be freed in any order.
   std::shared_ptr<const reproboost::Dataset> dataset;
+  std::shared_ptr<reproboost::BinCache> bins = std::make_shared<reproboost::BinCache>();
 };

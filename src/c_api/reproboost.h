@@ -222,6 +222,10 @@ typedef struct {
 RB_API RbStatus RbDatasetMakeFolds(const RbDataset* dataset, const RbParam* params,
                                    size_t param_count, const RbFoldRule* rule, const RbHooks* hooks,
                                    uint32_t* rows, size_t* starts);
+/* A dataset keeps the bins of its latest training on the CPU, and uses them again while its rows
+ * and max_bin are the same. After this call `whole` keeps those of `fold`, under that index, for a
+ * later copy of the same rows. It changes no result. */
+RB_API RbStatus RbDatasetMarkAsFold(RbDataset* fold, const RbDataset* whole, size_t index);
 RB_API void RbDatasetFree(RbDataset* dataset);
 
 /* ---- Workers ---- */

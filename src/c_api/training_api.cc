@@ -34,7 +34,7 @@ struct Training {
       : dataset(data.dataset),
         context(rb::c_api::ToContext(params, hooks)),
         backend(rb::OpenBackend(params.device, context)),
-        trainer(params, *dataset, *backend, context, source, std::move(earlier)) {}
+        trainer(params, *dataset, *backend, context, source, std::move(earlier), data.bins.get()) {}
 
   std::shared_ptr<const rb::Dataset> dataset;
   rb::Context context;

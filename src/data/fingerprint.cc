@@ -1,5 +1,6 @@
 #include "src/data/fingerprint.h"
 
+#include <numeric>
 #include <utility>
 
 namespace reproboost {
@@ -100,18 +101,26 @@ Fingerprints FingerprintOnHost(const Dataset& dataset, std::span<const uint32_t>
                                const Context& context, NumberFingerprinter fingerprint_numbers) {
   const auto features = FingerprintFeatures(dataset, ranks, context, fingerprint_numbers);
   const RowView data = dataset.view();
-  std::vector<uint64_t> sums(RowSumCount(data.targets, data.margin_columns));
+  // The last is the stamp.
+  std::vector<uint64_t> sums(RowSumCount(data.targets, data.margin_columns) + 1);
   std::vector<std::vector<uint64_t>> by_thread(context.threads(), sums);
   context.ParallelForChunks({0, data.count}, 16 * kPassRows, [&](Range rows, size_t thread) {
     std::vector<uint64_t> own(sums.size());
     for (size_t row = rows.begin; row < rows.end; ++row) {
       FingerprintRow(data, row, features.by_row[row],
                      [&](size_t sum, uint64_t amount) { own[sum] += amount; });
+      own.back() += Extend(Extend(Mix(row), features.by_row[row]), NumberCell(0, data.Weight(row)));
     }
     AddTo(by_thread[thread], own);
   });
   for (const std::vector<uint64_t>& part : by_thread) AddTo(sums, part);
+  const uint64_t stamp = sums.back();
+  sums.pop_back();
   Fingerprints fingerprints = FingerprintsOf(dataset, ranks, std::move(sums), features.by_column);
+  // The same sums could come from other columns under other ranks.
+  fingerprints.stamp =
+      std::accumulate(ranks.begin(), ranks.end(), stamp,
+                      [](uint64_t hash, uint32_t rank) { return Extend(hash, rank); });
   if (dataset.queries() != nullptr) FingerprintQueries(dataset, features.by_row, fingerprints);
   return fingerprints;
 }

@@ -4,12 +4,12 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <map>
 #include <optional>
 #include <span>
 #include <string>
 #include <vector>
 
-#include <map>
 #include "src/data/cells.h"
 #include "src/data/dataset.h"
 
@@ -81,6 +81,8 @@ struct Fingerprints {
   std::vector<uint64_t> base_margins;
   std::optional<uint64_t> row_id;
   std::map<std::string, uint64_t> extras = {};  // By name, of those that the table has.
+  // Of this worker's features and weights in their order, if the host made these. Never stored.
+  std::optional<uint64_t> stamp = {};
 
   // Of the rows and of their queries.
   uint64_t Whole() const;

@@ -4,6 +4,7 @@
 #include <bit>
 
 #include "src/data/row_hash.h"
+#include "src/runtime/parallel_sort.h"
 
 namespace reproboost {
 namespace {
@@ -84,21 +85,25 @@ void AddCopiesElsewhere(std::span<const SetHash> contents, std::span<const Tally
 
 std::vector<uint64_t> KeysFromContent(std::span<const SetHash> contents, Workers& workers,
                                       const Context& context) {
-  std::vector<std::vector<RowIndex>> shards(std::bit_ceil(CeilDiv(contents.size(), 1 << 16)));
-  for (size_t row = 0; row < contents.size(); ++row) {
-    shards[ShardOf(contents[row], shards.size())].push_back(static_cast<RowIndex>(row));
-  }
+  const size_t shards =
+      std::bit_ceil(std::max(CeilDiv(contents.size(), 1 << 16), 4 * context.threads()));
+  HostBuffer<RowIndex> rows(contents.size());
+  const std::vector<size_t> starts = SpreadOverBuckets(
+      contents.size(), shards, [&](size_t row) { return ShardOf(contents[row], shards); },
+      [&](size_t row, size_t place) { rows[place] = static_cast<RowIndex>(row); }, context);
   std::vector<uint64_t> keys(contents.size());
-  std::vector<Tally> tallies(workers.is_alone() ? 0 : shards.size(), Tally(contents, 0));
-  context.ParallelFor(shards.size(), [&](size_t shard, size_t /*thread*/) {
-    Tally tally(contents, shards[shard].size());
-    for (const RowIndex row : shards[shard]) keys[row] = tally.Next(row);
+  std::vector<Tally> tallies(workers.is_alone() ? 0 : shards, Tally(contents, 0));
+  context.ParallelFor(shards, [&](size_t shard, size_t /*thread*/) {
+    const std::span<const RowIndex> own = rows.span({starts[shard], starts[shard + 1]});
+    Tally tally(contents, own.size());
+    for (const RowIndex row : own) keys[row] = tally.Next(row);
     if (!tallies.empty()) tallies[shard] = std::move(tally);
   });
   if (!workers.is_alone()) AddCopiesElsewhere(contents, tallies, workers, keys);
-  for (size_t row = 0; row < keys.size(); ++row) {
-    keys[row] = KeyOfContent(contents[row], keys[row]);
-  }
+  context.ParallelForChunks({0, keys.size()}, 16 * kPassRows, [&](Range some, size_t /*thread*/) {
+    for (size_t row = some.begin; row < some.end; ++row)
+      keys[row] = KeyOfContent(contents[row], keys[row]);
+  });
   return keys;
 }
 

@@ -12,9 +12,9 @@ std::vector<CurveArea> MeasureCurves(Curve curve, std::span<const float> predict
                                      const RowData& data, size_t classes, const Context& context) {
   std::vector<CurveArea> areas(classes > 0 ? classes : data.targets());
   const RowView rows = data.view();
-  const auto measure = [&](size_t output, size_t /*thread*/) {
+  const auto measure = [&](size_t output, const Context& own) {
     const CurvePoints points(predictions.subspan(output * rows.count, rows.count),
-                             {rows, output, classes}, data.workers());
+                             {rows, output, classes}, data.workers(), own);
     CurveArea& area = areas[output];
     area.all = points.last();
     if (!HasBothSides(area.all)) return;
@@ -24,7 +24,12 @@ std::vector<CurveArea> MeasureCurves(Curve curve, std::span<const float> predict
     });
   };
   // Only the calling thread can reach other workers.
-  (data.workers().is_alone() ? context : Context(1)).ParallelFor(areas.size(), measure);
+  if (data.workers().is_alone() && areas.size() >= context.threads()) {
+    context.ParallelFor(areas.size(),
+                        [&](size_t output, size_t /*thread*/) { measure(output, Context(1)); });
+  } else {
+    for (size_t output = 0; output < areas.size(); ++output) measure(output, context);
+  }
   return areas;
 }
 

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <limits>
 
+#include "src/runtime/parallel_sort.h"
+
 namespace reproboost {
 namespace {
 
@@ -17,7 +19,8 @@ void AddTo(Units& total, CurveSides<Integer> more) {
 
 }  // namespace
 
-CurvePoints::CurvePoints(std::span<const float> scores, const CurveRows& rows, Workers& workers)
+CurvePoints::CurvePoints(std::span<const float> scores, const CurveRows& rows, Workers& workers,
+                         const Context& context)
     : workers_(workers) {
   CurveSides<float> largest;
   for (size_t row = 0; row < scores.size(); ++row) {
@@ -34,7 +37,9 @@ CurvePoints::CurvePoints(std::span<const float> scores, const CurveRows& rows, W
     entries_.push_back({CurvePlace(scores[row]), grid_.UnitsOf(rows.Amounts(row))});
     AddTo(own, entries_.back().units);
   }
-  std::ranges::sort(entries_, {}, &Entry::place);
+  ParallelSort(
+      std::span(entries_), [](const Entry& entry) { return entry.place; },
+      [](std::span<Entry> some) { std::ranges::sort(some, {}, &Entry::place); }, context);
   for (const std::vector<Units>& part : workers.Gather(std::span<const Units>(&own, 1))) {
     AddTo(total_, part[0]);
   }

@@ -9,13 +9,15 @@
 
 #include "src/collective/workers.h"
 #include "src/objective/curve.h"
+#include "src/runtime/context.h"
 
 namespace reproboost {
 
 class CurvePoints {
  public:
   // The workers must outlive this.
-  CurvePoints(std::span<const float> scores, const CurveRows& rows, Workers& workers);
+  CurvePoints(std::span<const float> scores, const CurveRows& rows, Workers& workers,
+              const Context& context);
 
   CurvePoint last() const { return grid_.PointOf(total_); }
   // Visits the weight at or above each distinct score, and the number of rows that have it.

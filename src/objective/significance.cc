@@ -18,14 +18,15 @@ double SignificanceOf(CurvePoint taken) {
 
 }  // namespace
 
-double Significance(std::span<const float> scores, float share, const RowData& data) {
+double Significance(std::span<const float> scores, float share, const RowData& data,
+                    const Context& context) {
   const size_t all = data.total_weighted_rows();
   const auto wanted = static_cast<size_t>(share * static_cast<float>(all));
   const bool takes_best = wanted == 0 || wanted >= all;
   double found = 0;
   CurvePoint before;
   size_t rows_before = 0;
-  const CurvePoints points(scores, {data.view(), 0, 0, /*is_hard=*/true}, data.workers());
+  const CurvePoints points(scores, {data.view(), 0, 0, /*is_hard=*/true}, data.workers(), context);
   points.ForEach([&](CurvePoint point, size_t rows) {
     if (takes_best && rows < all) found = std::max(found, SignificanceOf(point));
     if (!takes_best && rows_before < wanted && wanted <= rows) {

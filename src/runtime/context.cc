@@ -1,22 +1,48 @@
 #include "src/runtime/context.h"
 
 #include <omp.h>
+#include <strings.h>
 
+#include <algorithm>
 #include <atomic>
+#include <cstdlib>
 #include <exception>
 #include <mutex>
+#include <optional>
 #include <utility>
 
+#include "src/runtime/cpu_quota.h"
+#include "src/runtime/crew.h"
 #include "src/runtime/error.h"
 #include "src/runtime/float_environment.h"
 #include "src/runtime/team.h"
 
 namespace reproboost {
+namespace {
+
+// Read as the library loads, as OpenMP reads its own settings.
+const std::optional<size_t> quota_in_cores = QuotaInCores();
+// NOLINTBEGIN(concurrency-mt-unsafe)
+const bool has_thread_setting = std::getenv("OMP_NUM_THREADS") != nullptr;
+const bool waits_passively = [] {
+  const char* policy = std::getenv("OMP_WAIT_POLICY");
+  return policy != nullptr && strcasecmp(policy, "passive") == 0;
+}();
+// NOLINTEND(concurrency-mt-unsafe)
+
+size_t WithinQuota(size_t threads) { return std::min(threads, quota_in_cores.value_or(threads)); }
+
+size_t DefaultThreads() {
+  return has_thread_setting ? omp_get_max_threads() : WithinQuota(omp_get_max_threads());
+}
+
+}  // namespace
 
 Context::Context(int threads, Hooks hooks)
-    : threads_(threads > 0 ? threads : omp_get_max_threads()), hooks_(std::move(hooks)) {}
+    : threads_(threads > 0 ? threads : DefaultThreads()), hooks_(std::move(hooks)) {}
 
-void Context::ParallelFor(size_t tasks, const std::function<void(size_t, size_t)>& body) const {
+void Context::ParallelFor(size_t tasks, const LoopBody& body) const {
+  if (hooks_.run_loop) return hooks_.run_loop(tasks, body);
   // Tasks start in order, so every task below a failed one has started and will finish.
   std::atomic<size_t> next_task = 0;
   std::mutex failure_mutex;
@@ -40,16 +66,40 @@ void Context::ParallelFor(size_t tasks, const std::function<void(size_t, size_t)
     }
   };
 
-  // All threads or one: OpenMP ends and restarts threads when the size of the team changes.
   if (threads_ == 1 || tasks <= 1) {
     work(0);
+  } else if (crew_ != nullptr) {
+    crew_->Share(std::cref(work));
   } else {
-    if (!has_started_team_ || !HasTeam(threads_)) StartTeam(threads_);
-    has_started_team_ = true;
-#pragma omp parallel num_threads(threads_)
-    work(omp_get_thread_num());
+    RunOnTeam(std::cref(work));
   }
   if (failure) std::rethrow_exception(failure);
+}
+
+void Context::WithCrew(const std::function<void()>& work) const {
+  if (threads_ == 1 || crew_ != nullptr || hooks_.run_loop) return work();
+  Crew crew(/*spins=*/!waits_passively && threads_ <= WithinQuota(omp_get_num_procs()));
+  std::exception_ptr failure;
+  RunOnTeam([&](size_t thread) {
+    if (thread != 0) return crew.Serve(thread);
+    crew_ = &crew;
+    try {
+      work();
+    } catch (...) {
+      failure = std::current_exception();
+    }
+    crew_ = nullptr;
+    crew.Dismiss();
+  });
+  if (failure) std::rethrow_exception(failure);
+}
+
+// Always on all threads: OpenMP ends and restarts some when the size of the team changes.
+void Context::RunOnTeam(const std::function<void(size_t)>& work) const {
+  if (!has_started_team_ || !HasTeam(threads_)) StartTeam(threads_);
+  has_started_team_ = true;
+#pragma omp parallel num_threads(threads_)
+  work(omp_get_thread_num());
 }
 
 void Context::ParallelForChunks(Range range, size_t chunk_size,

@@ -15,6 +15,7 @@ joinable_library(
         "node_splitter.cc",
         "refit.cc",
         "sampler.cc",
+        "splits_ahead.cc",
         "tree_writer.cc",
     ],
     hdrs = [
@@ -28,6 +29,7 @@ joinable_library(
         "open_node.h",
         "refit.h",
         "sampler.h",
+        "splits_ahead.h",
         "tree_writer.h",
     ],
     deps = [

@@ -17,6 +17,8 @@ class Frontier {
   void Add(OpenNode node);
   // Those to split now in a tree with this many leaves: a level, the best one, or none.
   std::vector<OpenNode> TakeNext(size_t leaves);
+  // Under lossguide, up to so many that are likely to be taken next.
+  std::vector<const OpenNode*> AmongBest(size_t count) const;
   const std::vector<OpenNode>& waiting() const { return nodes_; }
 
  private:

@@ -5,10 +5,10 @@
 
 #include "src/collective/joint_sums.h"
 #include "src/tree/explored_splits.h"
-#include "src/tree/frontier.h"
 #include "src/tree/leaf_values.h"
 #include "src/tree/node_splitter.h"
 #include "src/tree/sampler.h"
+#include "src/tree/splits_ahead.h"
 
 namespace reproboost {
 namespace {
@@ -91,10 +91,20 @@ GrownTree Grower::GrowInWorkspace(OpenNode root, TreeWriter& writer, TreeParams 
   const double rows = static_cast<double>(weighted_rows_) * params.subsample;
   params.split.smoothing.rows_per_hessian = root_hessian > 0 ? rows / root_hessian : 0;
   Sampler sampler(sample, policies_);
+  workspace_.LimitColumns(sampler.ColumnsForTree());
   NodeSplitter splitter(workspace_, params, planes, [&](const OpenNode& node) {
     return Intersection(sampler.ColumnsFor(node.id, node.depth), InteractingColumns(node, writer));
   });
-  return GrowFrom(std::move(root), splitter, writer, params);
+  Frontier frontier(params);
+  const bool needs_ids = interactions_ || params.colsample_bynode < 1;
+  if (params.policy != GrowPolicy::kLossguide || needs_ids || !root.outputs.empty()) {
+    return GrowFrom(std::move(root), splitter, frontier, writer, params);
+  }
+  // All workers must split the same nodes, whatever their threads.
+  const size_t threads = workers_.is_alone() ? context_.threads() : 4;
+  SplitsAhead ahead(splitter, frontier, writer, params,
+                    getenv("KA") ? atoi(getenv("KA")) : 8 * threads - 7);
+  return GrowFrom(std::move(root), ahead, frontier, writer, params);
 }
 
 TreeWriter Grower::WriterFor(std::vector<Grid> grids, const TreeParams& params) const {
@@ -104,13 +114,14 @@ TreeWriter Grower::WriterFor(std::vector<Grid> grids, const TreeParams& params) 
 GrownTree Grower::WriteExplored(ExploredTree explored, const TreeParams& params) {
   TreeWriter writer = WriterFor({grids_.Accept(explored.grid)}, params);
   ExploredSplits splits(std::move(explored.nodes), params);
-  return GrowFrom(writer.AddRoot(workspace_.rows(), explored.total), splits, writer, params);
+  Frontier frontier(params);
+  return GrowFrom(writer.AddRoot(workspace_.rows(), explored.total), splits, frontier, writer,
+                  params);
 }
 
 template <typename Splitter>
-GrownTree Grower::GrowFrom(OpenNode root, Splitter& splitter, TreeWriter& writer,
-                           const TreeParams& params) {
-  Frontier frontier(params);
+GrownTree Grower::GrowFrom(OpenNode root, Splitter& splitter, Frontier& frontier,
+                           TreeWriter& writer, const TreeParams& params) {
   splitter.SearchRoot(root);
   std::vector fresh = {std::move(root)};
   while (true) {

@@ -13,6 +13,7 @@
 #include "src/runtime/context.h"
 #include "src/sketch/cuts.h"
 #include "src/tree/constraints.h"
+#include "src/tree/frontier.h"
 #include "src/tree/grid_chooser.h"
 #include "src/tree/tree_writer.h"
 
@@ -39,9 +40,9 @@ class Grower {
                             double root_hessian, size_t planes, const TreeSample& sample);
   TreeWriter WriterFor(std::vector<Grid> grids, const TreeParams& params) const;
   GrownTree WriteExplored(ExploredTree explored, const TreeParams& params);
-  // The grow policy's loop. Splitter is a NodeSplitter or ExploredSplits.
+  // The grow policy's loop. Splitter is a NodeSplitter, SplitsAhead or ExploredSplits.
   template <typename Splitter>
-  GrownTree GrowFrom(OpenNode root, Splitter& splitter, TreeWriter& writer,
+  GrownTree GrowFrom(OpenNode root, Splitter& splitter, Frontier& frontier, TreeWriter& writer,
                      const TreeParams& params);
   BitSet InteractingColumns(const OpenNode& node, const TreeWriter& writer) const;
 

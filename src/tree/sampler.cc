@@ -18,11 +18,13 @@ BitSet Sampler::ColumnsFor(int32_t node, size_t depth) {
   if (tree_columns_.empty()) return {};
   Columns& level = level_columns_[depth];
   if (level.empty()) level = Draw(tree_columns_, sample_.ForLevel(depth));
-  BitSet drawn(WordsFor(policies_.size()));
-  for (const uint32_t column : Draw(level, sample_.ForNode(node))) {
-    SetBit(drawn, column);
-  }
-  return drawn;
+  return SetOf(Draw(level, sample_.ForNode(node)));
+}
+
+BitSet Sampler::SetOf(const Columns& columns) const {
+  BitSet set(columns.empty() ? 0 : WordsFor(policies_.size()));
+  for (const uint32_t column : columns) SetBit(set, column);
+  return set;
 }
 
 Sampler::Columns Sampler::Draw(const Columns& from, ColumnDraw draw) const {

@@ -17,12 +17,14 @@ class Sampler {
   // The policies must outlive the sampler.
   Sampler(const TreeSample& sample, std::span<const ColumnPolicy> policies);
 
-  // Empty if all are drawn.
+  // Both are empty if all are drawn.
+  BitSet ColumnsForTree() const { return SetOf(tree_columns_); }
   BitSet ColumnsFor(int32_t node, size_t depth);
 
  private:
   using Columns = std::vector<uint32_t>;
 
+  BitSet SetOf(const Columns& columns) const;
   Columns Draw(const Columns& from, ColumnDraw draw) const;
 
   TreeSample sample_;

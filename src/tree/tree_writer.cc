@@ -1,11 +1,12 @@
 #include "src/tree/tree_writer.h"
 
+#include <algorithm>
+#include <bit>
 #include <cfloat>
 #include <cmath>
 #include <numeric>
 #include <utility>
 
-#include <algorithm>
 #include "src/rules/category_form.h"
 #include "src/runtime/error.h"
 #include "src/tree/leaf_values.h"
@@ -41,19 +42,26 @@ OpenNode TreeWriter::AddVectorRoot(size_t rows, std::span<const GradientSum> sum
   return root;
 }
 
+std::array<OpenNode, 2> TreeWriter::ChildrenOf(const OpenNode& open) const {
+  const uint32_t column = open.split.candidate.rule.column;
+  const SplitParams params = params_.ForChildrenOf(layout_.columns[column]);
+  const auto weight = [&](GradientSum sum) { return params.Weight(grids_.front().ToReal(sum)); };
+  const GradientSum left = open.split.left;
+  const GradientSum right = open.sum - left;
+  const auto bounds = open.bounds.Divided(policies_[column].direction, weight(left), weight(right));
+  return {OpenNode{0, open.depth + 1, {}, left, bounds[0]},
+          OpenNode{0, open.depth + 1, {}, right, bounds[1]}};
+}
+
 void TreeWriter::Divide(const OpenNode& open, const SplitParams& params,
                         std::array<OpenNode, 2>& children) {
-  children[0].sum = open.split.left;
-  children[1].sum = open.sum - open.split.left;
-  for (OpenNode& child : children) {
+  for (size_t side = 0; const OpenNode& divided : ChildrenOf(open)) {
+    OpenNode& child = children[side++];
+    child.sum = divided.sum;
     child.bounds = open.bounds;
     Weigh(child, params);
+    child.bounds = divided.bounds;
   }
-  const auto bounds = open.bounds.Divided(policies_[open.split.candidate.rule.column].direction,
-                                          tree_.nodes[children[0].id].base_weight,
-                                          tree_.nodes[children[1].id].base_weight);
-  children[0].bounds = bounds[0];
-  children[1].bounds = bounds[1];
 }
 
 void TreeWriter::DivideVectors(const OpenNode& open, const SplitParams& params,
@@ -126,9 +134,15 @@ void TreeWriter::WriteCategories(const OpenNode& open, const std::array<OpenNode
   node.missing_left = form.missing_left;
   if (form.is_mirrored) mirrored_.push_back(open.id);
   std::vector<CategoryCode>& listed = tree_.right_categories[open.id];
-  for (size_t bin = 0; bin < codes.size(); ++bin) {
-    if (HasBit(open.split.right_codes.data(), bin) != form.is_mirrored) {
-      listed.push_back(static_cast<CategoryCode>(codes[bin]));
+  BitSet bins = open.split.right_codes;
+  bins.resize(WordsFor(codes.size()));
+  for (BitWord& word : bins) word = form.is_mirrored ? ~word : word;
+  bins.back() &= ~BitWord{0} >> (bins.size() * kWordBits - codes.size());
+  listed.reserve(std::transform_reduce(bins.begin(), bins.end(), size_t{0}, std::plus(),
+                                       [](BitWord word) { return std::popcount(word); }));
+  for (size_t word = 0; word < bins.size(); ++word) {
+    for (BitWord bits = bins[word]; bits != 0; bits &= bits - 1) {
+      listed.push_back(static_cast<CategoryCode>(codes[word * kWordBits + std::countr_zero(bits)]));
     }
   }
 }

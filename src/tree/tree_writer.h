@@ -30,6 +30,8 @@ class TreeWriter {
   OpenNode AddRoot(size_t rows, GradientSum sum);
   // Of a tree with vector leaves, which has a sum and a grid for each output.
   OpenNode AddVectorRoot(size_t rows, std::span<const GradientSum> sums);
+  // Their depths, sums and bounds, if a node without vectors were split.
+  std::array<OpenNode, 2> ChildrenOf(const OpenNode& open) const;
   // The children have no positions yet.
   std::array<OpenNode, 2> MakeSplit(const OpenNode& open);
   void MakeLeaf(const OpenNode& open, float eta);

@@ -4,11 +4,14 @@ import sys
 from pathlib import Path
 
 
-def test_the_libraries_are_matched_well_enough_to_reach_one_error():
+def test_the_libraries_are_matched_well_enough_to_reach_one_error(tmp_path):
     command = [sys.executable, "tools/bench/bench.py", "sampled", "--scale=0.03", "--rounds=10"]
-    output = subprocess.check_output([*command, "--repeats=1", "--threads=1"], text=True)
-    errors = dict(re.findall(r"^  (\w+), .* ([\d.]+)$", output, re.MULTILINE))
-    assert list(errors) == ["reproboost", "xgboost", "lightgbm"]
+    trainers, plot = ["reproboost", "xgboost", "lightgbm"], tmp_path / "times.svg"
+    command += ["--repeats=1", "--threads=1", f"--plot={plot}", "--trainers", *trainers]
+    output = subprocess.check_output(command, text=True)
+    errors = dict(re.findall(r"^  (\w+): .* ([\d.]+)$", output, re.MULTILINE))
+    assert list(errors) == trainers
+    assert "LightGBM" in plot.read_text()
     assert max(map(float, errors.values())) < 1.03 * min(map(float, errors.values()))
 
 

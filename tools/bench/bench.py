@@ -1,43 +1,91 @@
-"""Times reproboost, stock XGBoost `hist` and LightGBM, interleaved in one run.
+"""Times reproboost and its peers in one run. They take turns, each in a process of its own.
 
 Usage: tools/run python tools/bench/bench.py [WORKLOAD...] [--quick] [--threads N...]
 """
 
 import argparse
 import os
+import pickle
 import statistics
 import subprocess
 import sys
-import timeit
-from collections.abc import Sequence
+import sysconfig
+import tempfile
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
 
-import numpy as np
-import trainers
-import xgboost
-from trainers import Measurement, measure
-from workloads import WORKLOADS, Table
+from measurement import Measurement, Request
+from trainers import TRAINERS
+from workloads import HEADLINES, WORKLOADS
 
-import reproboost as rb
+Runs = dict[str, list[Measurement]]  # By trainer.
 
-TRAINERS: dict[str, trainers.Trainer] = {
-    "reproboost": trainers.reproboost,
-    "updater": trainers.updater,
-    "xgboost": trainers.stock,
-    "lightgbm": trainers.lightgbm,
-}
 PARTS = ("preparation", "rounds", "total")
-LINE = "  {:<20} {:<24} {:<24} {:<24} {:>8} {:>10}"
+LINE = "  {:<32} {:<24} {:<24} {:<24} {:>8} {:>10}"
 
 
-def params_for(name: str, shared: dict[str, Any], tables: tuple[Table, Table]) -> dict[str, Any]:
-    if name == "xgboost" and not xgboost.build_info()["USE_CUDA"]:
-        return {**shared, "device": "cpu"}
-    if name != "lightgbm":
-        return shared
-    ways = [{**shared, "device": "cpu", way: True} for way in ("force_row_wise", "force_col_wise")]
-    return min(ways, key=lambda own: measure(trainers.lightgbm, own, tables, 5).rounds)
+def packages_folder(name: str) -> str:
+    """Installs them on first use."""
+    packages = TRAINERS[name].packages
+    prefix = Path(os.environ["REPROBOOST_CACHE"], "bench", "_".join(packages))
+    if not (prefix / "complete").exists():
+        options = ["--quiet", "--no-deps", "--ignore-installed", "--root-user-action=ignore"]
+        pip = [sys.executable, "-m", "pip", "install", "--no-warn-script-location", *options]
+        subprocess.run([*pip, "--prefix", str(prefix), *packages], check=True)
+        (prefix / "complete").touch()
+    return sysconfig.get_path("platlib", vars={"platbase": str(prefix)})
+
+
+def measure(request: Request) -> Measurement:
+    own = [packages_folder(request.trainer)] if TRAINERS[request.trainer].packages else []
+    folders = [*own, str(Path(__file__).parent), *sys.path]
+    environment = {**os.environ, "PYTHONPATH": os.pathsep.join(folders)}
+    if threads := request.params["nthread"]:  # A Dataset takes its threads from OpenMP's default.
+        environment["OMP_NUM_THREADS"] = str(threads)
+    path = request.folder / "request"
+    path.write_bytes(pickle.dumps(request))
+    command = [sys.executable, "-c", "import measurement; measurement.main()", str(path)]
+    subprocess.run(command, env=environment, check=True)
+    answer: Measurement = pickle.loads(path.read_bytes())
+    return answer
+
+
+def compare(options: argparse.Namespace, workload_name: str, threads: int) -> Runs:
+    workload = WORKLOADS[workload_name]
+    scale, rounds = (options.scale / 10, 20) if options.quick else (options.scale, options.rounds)
+    try:
+        tables, small = workload.make(scale), workload.make(0.01)
+    except FileNotFoundError as error:
+        print(f"\n{workload.title}: skipped, as REPROBOOST_TABLES lacks {error.filename}")
+        return {}
+    params = {**workload.params, "nthread": threads, "device": options.device}
+    runs: Runs = {
+        name: []
+        for name in options.trainers
+        if (workload.is_common or TRAINERS[name].knows_every_task)
+        and TRAINERS[name].suits(params, tables[0])
+    }
+    with tempfile.TemporaryDirectory() as folder:
+        Path(folder, "tables").write_bytes(pickle.dumps((tables, small)))
+        for repeat in range(options.repeats):
+            for name in contenders(runs) if repeat else runs:
+                way = runs[name][0].way if repeat else None
+                request = Request(name, params, rounds, Path(folder), options.on_device, way)
+                runs[name].append(measure(request))
+    print(
+        f"\n{workload.title}: {len(tables[0][1]):,} rows, {rounds} rounds, "
+        f"{threads or 'default'} thread(s)"
+    )
+    report(runs)
+    return runs
+
+
+def contenders(runs: Runs) -> list[str]:
+    """The first trainer, and the peers that another run could show to be the fastest."""
+    first, *peers = runs
+    best = min((runs[name][0].total for name in peers), default=0)
+    return [first, *(name for name in peers if runs[name][0].total <= 1.25 * best)]
 
 
 def median(runs: Sequence[Measurement], part: str) -> float:
@@ -46,55 +94,30 @@ def median(runs: Sequence[Measurement], part: str) -> float:
 
 def spread(runs: Sequence[Measurement], part: str) -> str:
     seconds = [getattr(run, part) for run in runs]
-    return f"{median(runs, part):.3f} ({min(seconds):.3f}-{max(seconds):.3f})"
+    limits = f" ({min(seconds):.3f}-{max(seconds):.3f})" if len(runs) > 1 else ""
+    return f"{median(runs, part):.3f}{limits}"
 
 
-def compare(options: argparse.Namespace, workload_name: str, threads: int) -> None:
-    workload = WORKLOADS[workload_name]
-    scale, rounds = (options.scale / 10, 20) if options.quick else (options.scale, options.rounds)
-    try:
-        tables, small = workload.make(scale), workload.make(0.01)
-    except FileNotFoundError as error:
-        print(f"\n{workload.title}: skipped, as REPROBOOST_TABLES lacks {error.filename}")
-        return
-    shared = {**workload.params, "nthread": threads, "device": options.device}
-    names = [name for name in options.trainers if name != "lightgbm" or workload.suits_lightgbm]
-    params = {name: params_for(name, shared, tables) for name in names}
-    if options.on_device:
-        import cupy
-
-        tables = (*map(cupy.asarray, tables[0][:2]), *tables[0][2:]), tables[1]
-    runs: dict[str, list[Measurement]] = {name: [] for name in params}
-    for name in params:
-        measure(TRAINERS[name], params[name], small, 2)  # Starts the threads and the device.
-    for _ in range(options.repeats):
-        for name in params:
-            runs[name].append(measure(TRAINERS[name], params[name], tables, rounds))
-
-    print(f"\n{workload.title}: {len(tables[0][1]):,} rows, {rounds} rounds, {threads} thread(s)")
+def report(runs: Runs) -> None:
     print(LINE.format("seconds (range)", *PARTS, "peak MB", "error"))
     for name, own in runs.items():
-        way = "by row" if "force_row_wise" in params[name] else "by column"
-        label = f"{name}, {way if name == 'lightgbm' else params[name]['device']}"
         figures = f"{median(own, 'megabytes'):.0f}", f"{own[0].error:.5g}"
-        print(LINE.format(label, *(spread(own, part) for part in PARTS), *figures))
+        print(LINE.format(f"{name}: {own[0].way}", *(spread(own, p) for p in PARTS), *figures))
     first, *peers = runs
     for name in peers:
         ratios = (f"{median(runs[name], part) / median(runs[first], part):.2f}x" for part in PARTS)
-        print(LINE.format(f"against {name}", *ratios, "", "").rstrip())
+        print(LINE.format(f"against {name}", *ratios, "", "").rstrip(), flush=True)
 
 
-def compare_sums(threads: int) -> None:
-    values = np.random.default_rng(0).standard_normal(10_000_000, np.float32)
-    pairs = [
-        (timeit.timeit(lambda: rb.exact_sum(values), number=1), timeit.timeit(values.sum, number=1))
-        for _ in range(21)
-    ]
-    ours, theirs = map(statistics.median, zip(*pairs, strict=True))
-    print(
-        f"\nexact_sum of 10M float32, {threads} thread(s): {ours * 1000:.1f} ms, "
-        f"{ours / theirs:.2f} times NumPy's sum"
-    )
+@contextmanager
+def busy_neighbours(count: int) -> Iterator[None]:
+    others = [subprocess.Popen([sys.executable, "-c", "while True: pass"]) for _ in range(count)]
+    try:
+        yield
+    finally:
+        for other in others:
+            other.kill()
+            other.wait()
 
 
 def cpu_name() -> str:
@@ -102,39 +125,49 @@ def cpu_name() -> str:
     return next(line.split(":")[1].strip() for line in lines if line.startswith("model name"))
 
 
-def main() -> int:
-    cores, names = len(os.sched_getaffinity(0)), [*WORKLOADS, "sum"]
+def parse_options(cores: int) -> argparse.Namespace:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
-    parser.add_argument("workloads", nargs="*", metavar="WORKLOAD", help=", ".join(names))
-    parser.add_argument("--quick", action="store_true", help="a tenth of the rows, and 20 rounds")
-    parser.add_argument("--scale", type=float, default=1, help="a factor on the rows")
-    parser.add_argument("--rounds", type=int, default=100)
-    parser.add_argument("--repeats", type=int, default=3)
-    parser.add_argument("--threads", type=int, nargs="+", default=sorted({1, cores}))
-    parser.add_argument(
-        "--trainers", nargs="+", choices=TRAINERS, default=["reproboost", "xgboost", "lightgbm"]
-    )
-    parser.add_argument("--device", default="cpu")
-    parser.add_argument("--on-device", action="store_true", help="start from CuPy arrays")
-    parser.add_argument("--child", nargs=2, help=argparse.SUPPRESS)
+    add = parser.add_argument
+    add("workloads", nargs="*", metavar="WORKLOAD", help=", ".join(WORKLOADS))
+    add("--quick", action="store_true", help="a tenth of the rows, and 20 rounds")
+    add("--scale", type=float, default=1, help="a factor on the rows")
+    add("--rounds", type=int, default=100)
+    add("--repeats", type=int, default=3, help="a peer far behind the fastest runs only once")
+    add("--threads", type=int, nargs="+", default=[cores], help="0 leaves it to each library")
+    usual = [name for name in TRAINERS if name != "updater"]
+    add("--trainers", nargs="+", choices=TRAINERS, default=usual)
+    add("--neighbours", type=int, default=0, help="busy processes to run meanwhile")
+    add("--plot", type=Path, metavar="FILE", help="draw the times into it")
+    add("--device", default="cpu")
+    add("--on-device", action="store_true", help="start from CuPy arrays")
     options = parser.parse_args()
-    if unknown := set(options.workloads) - set(names):
+    if unknown := set(options.workloads) - set(WORKLOADS):
         parser.error(f"there is no workload {unknown.pop()}")
-    if options.child:
-        name, threads = options.child[0], int(options.child[1])
-        compare_sums(threads) if name == "sum" else compare(options, name, threads)
-        return 0
+    if options.plot and len(options.threads) > 1:
+        parser.error("a plot shows one number of threads")
+    return options
 
-    print(f"{cpu_name()}, {cores} cores, XGBoost {xgboost.__version__}", flush=True)
-    for name in options.workloads or names:
-        for threads in options.threads:
-            # A process each, because a Dataset takes its threads from OpenMP's default.
-            command = [sys.executable, *sys.argv, "--child", name, str(threads)]
-            environment = {**os.environ, "OMP_NUM_THREADS": str(threads)}
-            if status := subprocess.run(command, env=environment, check=False).returncode:
-                return status
-    return 0
+
+def main() -> None:
+    cores = len(os.sched_getaffinity(0))
+    options = parse_options(cores)
+    print(f"{cpu_name()}, {cores} cores", flush=True)
+    with busy_neighbours(options.neighbours):
+        results = {
+            name: compare(options, name, threads)
+            for name in options.workloads or HEADLINES
+            for threads in options.threads
+        }
+    if options.plot:
+        from plot import draw
+
+        seconds = {
+            name: {TRAINERS[peer].title: median(own, "total") for peer, own in runs.items()}
+            for name, runs in results.items()
+            if runs
+        }
+        draw(seconds, options.plot)
 
 
 if __name__ == "__main__":
-    sys.exit(main())
+    main()

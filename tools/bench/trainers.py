@@ -1,50 +1,43 @@
-"""Each library's training from arrays in memory, with matched parameters."""
+"""Each library's training from arrays in memory, with parameters for equal trees.
 
-import ctypes
-import gc
-import re
-import time
+A library is imported only by the function that uses it: their OpenMP runtimes clash.
+"""
+
 from collections.abc import Callable
-from dataclasses import dataclass
-from pathlib import Path
+from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
-import xgboost
-from sklearn.metrics import ndcg_score
 from workloads import OURS_ALONE, Table
 
-import reproboost as rb
-
+Params = dict[str, Any]
 Predict = Callable[[Any], Any]
-# Its last argument is called between the preparation and the rounds.
-Trainer = Callable[[dict[str, Any], Table, int, Callable[[], None]], Predict]
 
 
 @dataclass(frozen=True)
-class Measurement:
-    preparation: float
-    rounds: float
-    megabytes: float  # By which the process grew, at its peak.
-    error: float
-
-    @property
-    def total(self) -> float:
-        return self.preparation + self.rounds
-
-
-class _Before(xgboost.callback.TrainingCallback):
-    def __init__(self, epoch: int, call: Callable[[], None]) -> None:
-        super().__init__()
-        self._epoch, self._call = epoch, call
-
-    def before_iteration(self, model: Any, epoch: int, evals_log: Any) -> bool:
-        if epoch == self._epoch:
-            self._call()
-        return False
+class Trainer:
+    title: str
+    # Its last argument is called between the preparation and the rounds.
+    train: Callable[[Params, Table, int, Callable[[], None]], Predict]
+    ways: dict[str, Params] = field(default_factory=lambda: {"": {}})  # The fastest is timed.
+    packages: tuple[str, ...] = ()  # From PyPI, beside the environment's.
+    knows_every_task: bool = False
+    suits: Callable[[Params, Table], bool] = lambda _params, _table: True
 
 
-def _predictor(booster: xgboost.Booster) -> Predict:
+def _before(round_: int, call: Callable[[], None]) -> Any:
+    from xgboost.callback import TrainingCallback
+
+    class Before(TrainingCallback):
+        def before_iteration(self, model: Any, epoch: int, evals_log: Any) -> bool:
+            if epoch == round_:
+                call()
+            return False
+
+    return Before()
+
+
+def _predictor(booster: Any) -> Predict:
     def predict(x: Any) -> Any:
         booster.set_param({"device": "cpu", "verbosity": 0})
         return booster.inplace_predict(x)
@@ -54,43 +47,78 @@ def _predictor(booster: xgboost.Booster) -> Predict:
 
 def _arguments(table: Table) -> dict[str, Any]:
     data, label, *others = table
-    return {"data": data, "label": label, **(others[0] if others else {})}
+    extras = dict(others[0]) if others else {}
+    if "batches" in extras:
+        return {"data": _iterator(data, label, extras["batches"])}
+    return {"data": data, "label": label, **extras}
 
 
-def reproboost(params: dict[str, Any], table: Table, rounds: int, prepared: Any) -> Predict:
-    return _predictor(
-        rb.train(params, rb.Dataset(**_arguments(table)), rounds, callbacks=[_Before(0, prepared)])
-    )
+def _iterator(x: Any, y: Any, count: int) -> Any:
+    import xgboost
+
+    batches = list(zip(np.array_split(x, count), np.array_split(y, count), strict=True))
+
+    class Batches(xgboost.DataIter):
+        rest = iter(batches)
+
+        def reset(self) -> None:
+            self.rest = iter(batches)
+
+        def next(self, input_data: Callable[..., None]) -> bool:
+            if batch := next(self.rest, None):
+                input_data(data=batch[0], label=batch[1])
+            return batch is not None
+
+    return Batches()
 
 
-def updater(params: dict[str, Any], table: Table, rounds: int, prepared: Any) -> Predict:
+def _ours(params: Params, table: Table, rounds: int, prepared: Any) -> Predict:
+    import reproboost as rb
+
+    data = rb.Dataset(**_arguments(table))
+    return _predictor(rb.train(params, data, rounds, callbacks=[_before(0, prepared)]))
+
+
+def _updater(params: Params, table: Table, rounds: int, prepared: Any) -> Predict:
     """It prepares in its first round, so that round counts as preparation."""
+    import xgboost
+
+    import reproboost as rb
+
     rb.load_updater()
     name = "grow_reproboost" if params["device"] == "cpu" else "grow_reproboost_cuda"
     matrix = xgboost.DMatrix(
         **_arguments(table), nthread=params["nthread"], enable_categorical=True
     )
     own = {**params, "updater": name, "verbosity": 0}
-    return _predictor(xgboost.train(own, matrix, rounds, callbacks=[_Before(1, prepared)]))
+    return _predictor(xgboost.train(own, matrix, rounds, callbacks=[_before(1, prepared)]))
 
 
-def stock(params: dict[str, Any], table: Table, rounds: int, prepared: Any) -> Predict:
+def _xgboost(params: Params, table: Table, rounds: int, prepared: Any) -> Predict:
+    import xgboost
+
     matrix = xgboost.QuantileDMatrix(
         **_arguments(table), nthread=params["nthread"], enable_categorical=True
     )
     prepared()
     own = {name: value for name, value in params.items() if name not in OURS_ALONE}
+    if not xgboost.build_info()["USE_CUDA"]:
+        own["device"] = "cpu"
     return _predictor(xgboost.train(own, matrix, rounds))
 
 
-def lightgbm(params: dict[str, Any], table: Table, rounds: int, prepared: Any) -> Predict:
-    """Takes force_row_wise or force_col_wise among the parameters."""
+def _task(params: Params) -> str:
+    return str(params["objective"]).partition(":")[0]
+
+
+def _lightgbm(params: Params, table: Table, rounds: int, prepared: Any) -> Predict:
     import lightgbm
 
     objectives = {"binary": "binary", "multi": "multiclass", "reg": "regression"}
-    own = {name: value for name, value in params.items() if name != "device"} | {
-        "objective": objectives[params["objective"].partition(":")[0]],
-        "num_leaves": 2 ** params["max_depth"],
+    others = ("device", "grow_policy", "max_leaves")
+    own = {name: value for name, value in params.items() if name not in others} | {
+        "objective": objectives[_task(params)],
+        "num_leaves": params.get("max_leaves", 2 ** params["max_depth"]),
         "max_bin": 255,
         "learning_rate": 0.3,
         "lambda_l2": 1,
@@ -104,39 +132,96 @@ def lightgbm(params: dict[str, Any], table: Table, rounds: int, prepared: Any) -
     return lightgbm.train(own, dataset, rounds).predict
 
 
-def measure(
-    trainer: Trainer, params: dict[str, Any], tables: tuple[Table, Table], rounds: int
-) -> Measurement:
-    gc.collect()
-    ctypes.CDLL(None).malloc_trim(0)
-    Path("/proc/self/clear_refs").write_text("5")  # Starts the peak afresh.
-    before, times = _megabytes("VmRSS"), [time.perf_counter()]
-    predict = trainer(params, tables[0], rounds, lambda: times.append(time.perf_counter()))
-    end, peak = time.perf_counter(), _megabytes("VmHWM")
-    error = _error(params["objective"], predict(tables[1][0]).astype(float), *tables[1][1:])
-    return Measurement(times[1] - times[0], end - times[1], peak - before, error)
+def _catboost(params: Params, table: Table, rounds: int, prepared: Any) -> Predict:
+    """Its own symmetric trees would be smaller models, so it grows ordinary ones."""
+    import catboost
+
+    losses = {"binary": "Logloss", "multi": "MultiClass", "reg": "RMSE"}
+    own = {
+        "loss_function": losses[_task(params)],
+        "iterations": rounds,
+        "grow_policy": params.get("grow_policy", "depthwise").title(),
+        "depth": params["max_depth"] or 64,
+        "rsm": params.get("colsample_bytree", 1),
+        "learning_rate": 0.3,
+        "l2_leaf_reg": 1,
+        "leaf_estimation_iterations": 1,
+        "random_strength": 0,
+        "bootstrap_type": "Bernoulli" if "subsample" in params else "No",
+        "thread_count": params["nthread"],
+        "logging_level": "Silent",
+        "metric_period": rounds,
+        "allow_writing_files": False,
+    } | {name: params[name] for name in ("subsample", "max_leaves") if name in params}
+    x = table[0]
+    categorical = list(x.select_dtypes("category")) if hasattr(x, "columns") else []
+
+    def coded(x: Any) -> Any:
+        return x.assign(**{name: x[name].cat.codes for name in categorical}) if categorical else x
+
+    pool = catboost.Pool(coded(x), table[1], cat_features=categorical)
+    prepared()
+    model = catboost.CatBoost(own).fit(pool)
+    kind = "RawFormulaVal" if _task(params) == "reg" else "Probability"
+    return lambda x: model.predict(coded(x), prediction_type=kind)
 
 
-def _megabytes(field: str) -> float:
-    return int(re.findall(rf"{field}:\s*(\d+)", Path("/proc/self/status").read_text())[0]) / 1000
+def _onedal(params: Params, table: Table, rounds: int, prepared: Any) -> Predict:
+    import daal4py
 
-
-def _error(objective: str, predictions: Any, labels: Any, others: Any = None) -> float:
-    """RMSE or log loss, or for the rest what is named below."""
-    if objective.startswith("rank"):  # What NDCG at 10 lacks of 1. The queries have one size.
-        shape = others["qid"][-1] + 1, -1
-        return 1 - float(
-            ndcg_score((2**labels - 1).reshape(shape), predictions.reshape(shape), k=10)
+    daal4py.daalinit(params["nthread"])
+    shared = {"nClasses": params.get("num_class", 2), "fptype": "float"}
+    prepared()
+    model = (
+        daal4py.gbt_classification_training(
+            **shared,
+            maxIterations=rounds,
+            maxTreeDepth=params["max_depth"],
+            observationsPerTreeFraction=params.get("subsample", 1),
+            featuresPerNode=int(params.get("colsample_bytree", 0) * table[0].shape[1]),
+            shrinkage=0.3,
+            maxBins=256,
+            minBinSize=1,
+            minObservationsInLeafNode=1,
         )
-    if objective == "survival:cox":  # Breslow's partial likelihood, for each event.
-        times, places = np.unique(-np.abs(labels), return_inverse=True)
-        at_risk = np.cumsum(np.bincount(places, predictions, len(times)))[places]
-        return float(np.mean(np.log(at_risk / predictions)[labels > 0]))
-    if objective == "survival:aft":
-        return _error("reg", np.log(predictions), np.log(labels))
-    if objective == "reg:expectileerror":
-        return _error("reg", predictions[:, 1], labels)
-    if objective.startswith("reg"):
-        return float(np.sqrt(np.mean((predictions - labels) ** 2)))
-    chances = predictions if predictions.ndim == 2 else np.stack([1 - predictions, predictions], 1)
-    return float(-np.log(chances[np.arange(len(labels)), labels.astype(int)] + 1e-16).mean())
+        .compute(table[0], table[1].reshape(-1, 1))
+        .model
+    )
+    predictor = daal4py.gbt_classification_prediction(
+        **shared, resultsToEvaluate="computeClassProbabilities"
+    )
+    return lambda x: predictor.compute(x, model).probabilities
+
+
+def _suits_onedal(params: Params, table: Table) -> bool:
+    """It has no leaf-wise growth, and trains on no missing values or sparse matrix."""
+    x = table[0]
+    return "max_leaves" not in params and isinstance(x, np.ndarray) and not np.isnan(x).any()
+
+
+_BY = {"by row": {"force_row_wise": True}, "by column": {"force_col_wise": True}}
+TRAINERS = {
+    "reproboost": Trainer("reproboost", _ours, knows_every_task=True),
+    "updater": Trainer("The updater", _updater, knows_every_task=True),
+    "xgboost": Trainer("XGBoost 3.4", _xgboost, knows_every_task=True),
+    "xgboost_3_5": Trainer(
+        "XGBoost 3.5",
+        _xgboost,
+        {"": {"max_cat_to_onehot": 4}},  # As before 3.5, or its trees are of another kind.
+        ("xgboost==3.5.0",),
+        knows_every_task=True,
+    ),
+    "lightgbm": Trainer("LightGBM", _lightgbm, _BY),
+    "lightgbm_quantized": Trainer(
+        "LightGBM, quantized",
+        _lightgbm,
+        {name: way | {"use_quantized_grad": True} for name, way in _BY.items()},
+    ),
+    "catboost": Trainer("CatBoost", _catboost, packages=("catboost==1.2.10",)),
+    "onedal": Trainer(
+        "oneDAL",
+        _onedal,
+        packages=("scikit-learn-intelex==2026.2.0", "daal==2026.2.0", "tbb==2023.2.0"),
+        suits=_suits_onedal,
+    ),
+}

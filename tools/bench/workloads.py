@@ -20,7 +20,7 @@ class Workload:
     params: dict[str, Any]
     # From a factor on the rows: a table to train on, and one held out.
     make: Callable[[float], tuple[Table, Table]]
-    suits_lightgbm: bool = True
+    is_common: bool = True  # Whether libraries other than XGBoost can train it.
 
 
 def generate(rows: int, columns: int, seed: int, *, classes: int = 2, missing: float = 0) -> Table:
@@ -78,6 +78,22 @@ def _targets(score: Any) -> tuple[Any, dict[str, Any]]:
     return np.tanh(score[:, None] + np.linspace(-2, 2, 50, dtype=np.float32)), {}
 
 
+def _small_integers(scale: float) -> tuple[Table, Table]:
+    """Like measurements of letters: each class has a few shapes, and each value is from 0 to 15."""
+    random = np.random.default_rng(0)
+    shapes = random.normal(7, 1.8, (26 * 4, 16))
+    rows = max(int(16_000 * scale), 1000) + HELD_OUT_ROWS
+    drawn = random.integers(len(shapes), size=rows)
+    x = np.clip(np.rint(random.normal(shapes[drawn], 1.4)), 0, 15).astype(np.float32)
+    y = (drawn % 26).astype(np.float32)
+    return (x[HELD_OUT_ROWS:], y[HELD_OUT_ROWS:]), (x[:HELD_OUT_ROWS], y[:HELD_OUT_ROWS])
+
+
+def _batches(scale: float) -> tuple[Table, Table]:
+    table, held_out = _dense(200_000, 32)(scale)
+    return (*table, {"batches": max(int(2000 * scale), 1)}), held_out
+
+
 def _sparse(scale: float) -> tuple[Table, Table]:
     random = np.random.default_rng(0)
     rows = int(200_000 * scale) + HELD_OUT_ROWS
@@ -116,6 +132,16 @@ WORKLOADS = {
     ),
     "deep": Workload("1M x 32, depth 10", {**_LOGISTIC, "max_depth": 10}, _dense(1_000_000, 32)),
     "wide": Workload("100k x 400", _LOGISTIC, _dense(100_000, 400)),
+    "leaf-wise": Workload(
+        "500k x 32, 255 leaves, leaf-wise",
+        {**_LOGISTIC, "max_depth": 0, "max_leaves": 255, "grow_policy": "lossguide"},
+        _dense(500_000, 32),
+    ),
+    "small-integers": Workload(
+        "16k x 16 small integers, 26 classes",
+        {"objective": "multi:softprob", "num_class": 26, "max_depth": 6},
+        _small_integers,
+    ),
     "flights": Workload(
         "flights, squared error, categoricals, depth 8",
         {**_SQUARED, "max_depth": 8},
@@ -129,6 +155,7 @@ WORKLOADS = {
     "sparse": Workload("200k x 5,000 CSR, 1% filled", _LOGISTIC, _sparse),
     "housing": Workload("housing", _SQUARED, _real("california_housing", "median_house_value")),
 }
+HEADLINES = tuple(WORKLOADS)
 
 _NDCG = {"objective": "rank:ndcg", "max_depth": 6}
 _VECTORS = {"multi_strategy": "multi_output_tree"}
@@ -142,7 +169,7 @@ WORKLOADS["smoothed"] = Workload(
     "flights, with smoothing", _FLIGHTS.params | _SMOOTHING, _FLIGHTS.make
 )
 WORKLOADS |= {
-    name: Workload(title, params, make, suits_lightgbm=False)
+    name: Workload(title, params, make, is_common=False)
     for name, title, params, make in (
         ("ranking", "500k x 32, queries of 100", _NDCG, _relabelled(500_000, _queries(100))),
         (
@@ -161,6 +188,7 @@ WORKLOADS |= {
             },
             _relabelled(500_000, lambda score: _queries(100)(np.float32(score > 1) - 1)),
         ),
+        ("batches", "200k x 32 in 2,000 batches", _LOGISTIC, _batches),
         ("cox", "500k x 32, Cox", {"objective": "survival:cox"}, _relabelled(500_000, _days)),
         ("aft", "500k x 32, AFT", {"objective": "survival:aft"}, _relabelled(500_000, _intervals)),
         ("vectors", "200k x 32, 10 classes in a leaf", _CLASSES.params | _VECTORS, _CLASSES.make),

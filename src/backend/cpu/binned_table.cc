@@ -4,9 +4,9 @@
 #include <array>
 #include <cstring>
 #include <numeric>
+#include <utility>
 
 #include "src/backend/cpu/bin_kernel.h"
-#include "src/backend/cpu/histogram_kernel.h"
 
 namespace reproboost::cpu {
 namespace {
@@ -15,21 +15,21 @@ constexpr size_t kTileRows = 512;
 constexpr size_t kTileColumns = 32;
 static_assert(kPanelColumns % kTileColumns == 0);
 
-// From column by column to row by row. Whole blocks go by way of a buffer, which vectorises.
+// From column by column to row by row. Whole groups go by way of a buffer, which vectorises.
 template <typename Code>
 void Transpose(const Code* from, size_t column_stride, size_t columns, size_t rows, Code* to,
                size_t row_stride) {
   size_t column = 0;
-  for (; column + kBlockColumns <= columns; column += kBlockColumns) {
-    std::array<Code, kTileRows * kBlockColumns> block;
+  for (; column + kGroupColumns <= columns; column += kGroupColumns) {
+    std::array<Code, kTileRows * kGroupColumns> block;
     for (size_t row = 0; row < rows; ++row) {
-      for (size_t j = 0; j < kBlockColumns; ++j) {
-        block[row * kBlockColumns + j] = from[(column + j) * column_stride + row];
+      for (size_t j = 0; j < kGroupColumns; ++j) {
+        block[row * kGroupColumns + j] = from[(column + j) * column_stride + row];
       }
     }
     for (size_t row = 0; row < rows; ++row) {
-      std::memcpy(to + row * row_stride + column, &block[row * kBlockColumns],
-                  kBlockColumns * sizeof(Code));
+      std::memcpy(to + row * row_stride + column, &block[row * kGroupColumns],
+                  kGroupColumns * sizeof(Code));
     }
   }
   for (; column < columns; ++column) {
@@ -37,6 +37,15 @@ void Transpose(const Code* from, size_t column_stride, size_t columns, size_t ro
       to[row * row_stride + column] = from[column * column_stride + row];
     }
   }
+}
+
+// Panels' histograms should fit in the cache, but each costs an offset for every row.
+size_t SparsePanelWidth(const Dataset& dataset, const BinLayout& layout) {
+  constexpr size_t kWantedSlots = size_t{1} << 15;
+  constexpr size_t kFewestRowValues = 6;
+  const size_t most = dataset.census().entries / dataset.rows() / kFewestRowValues;
+  return CeilDiv(dataset.columns(),
+                 std::max<size_t>(std::min(layout.slots / kWantedSlots, most), 1));
 }
 
 }  // namespace
@@ -70,6 +79,12 @@ BinnedTable::BinnedTable(const Dataset& dataset, const Cuts& cuts, SimdTarget ta
       BinSparse(dataset, cuts, context);
       break;
   }
+  local_bins_ = layout_.columns;
+  for (Panel& panel : panels_) {
+    const auto own = std::span(local_bins_).subspan(panel.columns.begin, panel.columns.size());
+    for (ColumnBins& bins : own) bins.first_slot -= panel.slots.begin;
+    panel.local_bins = own;
+  }
   if (dataset.storage().is_on_disk()) {
     const size_t bytes = row_codes_.size() + slots_.size() * sizeof(SlotIndex);
     page_rows_ = CeilDiv(dataset.rows() + 1, bytes / dataset.storage().page_bytes + 1);
@@ -82,7 +97,7 @@ void BinnedTable::BinDense(const Dataset& dataset, const Context& context,
   const size_t height = dataset.rows();
   const size_t width = dataset.columns();
   row_codes_ =
-      dataset.storage().Allocate<std::byte>((height * width + kBlockColumns) * sizeof(Code));
+      dataset.storage().Allocate<std::byte>((height * width + kGroupColumns) * sizeof(Code));
   column_codes_ = dataset.storage().Allocate<std::byte>(height * width * sizeof(Code));
   auto* row_major = reinterpret_cast<Code*>(row_codes_.data());
   auto* column_major = reinterpret_cast<Code*>(column_codes_.data());
@@ -116,35 +131,66 @@ void BinnedTable::BinDense(const Dataset& dataset, const Context& context,
 }
 
 void BinnedTable::BinSparse(const Dataset& dataset, const Cuts& cuts, const Context& context) {
-  offsets_.resize(dataset.rows() + 1);
+  const Range all{0, dataset.columns()};
+  const size_t width = SparsePanelWidth(dataset, layout_);
+  offsets_ = dataset.storage().Allocate<size_t>(all.ChunkCount(width) * dataset.rows() + 1);
   slots_ = dataset.storage().Allocate<SlotIndex>(dataset.census().entries);
-  size_t filled = 0;
-  std::vector<SparseTile> tiles(context.threads());
+  std::vector<Range> rooms;  // What each panel has not yet filled of the slots.
+  for (size_t index = 0, filled = 0; index < all.ChunkCount(width); ++index) {
+    const Range columns = all.Chunk(width, index);
+    const auto* counts = dataset.census().column_entries.data();
+    const size_t entries = std::reduce(counts + columns.begin, counts + columns.end, size_t{0});
+    panels_.push_back({columns, layout_.SlotsOf(columns), entries / dataset.rows() + 1,
+                       SparseBinsView{&offsets_[index * dataset.rows()], slots_.data()}});
+    rooms.push_back({filled, filled + entries});
+    filled += entries;
+  }
+  offsets_[offsets_.size() - 1] = rooms.back().end;
+
+  // Tiles are read a wave at a time, since their places follow from the sizes of those before.
+  struct Tile {
+    SparseTile values;
+    std::vector<size_t> next;  // For each panel, first its entries, and then the place of the next.
+  };
+  std::vector<Tile> tiles(2 * context.threads());
   dataset.ForEachBatch([&](const BatchReader& reader) {
-    std::vector<std::vector<SlotIndex>> chunks(reader.rows().ChunkCount(kTileRows));
-    context.ParallelFor(chunks.size(), [&](size_t chunk, size_t thread) {
-      const Range rows = reader.rows().Chunk(kTileRows, chunk);
-      SparseTile& tile = tiles[thread];
-      reader.ReadSparse(rows, {0, dataset.columns()}, tile);
-      std::adjacent_difference(tile.offsets.begin() + 1, tile.offsets.end(),
-                               &offsets_[rows.begin + 1]);
-      chunks[chunk].resize(tile.values.size());
-      for (size_t entry = 0; entry < tile.values.size(); ++entry) {
-        const ColumnBins bins = layout_.columns[tile.columns[entry]];
-        chunks[chunk][entry] =
-            bins.first_slot + bins.CodeOf(tile.values[entry], cuts.values.data());
+    const size_t wave_rows = tiles.size() * kTileRows;
+    for (size_t index = 0; index < reader.rows().ChunkCount(wave_rows); ++index) {
+      const Range wave = reader.rows().Chunk(wave_rows, index);
+      const std::span own = std::span(tiles).first(wave.ChunkCount(kTileRows));
+      context.ParallelFor(own.size(), [&](size_t i, size_t /*thread*/) {
+        reader.ReadSparse(wave.Chunk(kTileRows, i), all, own[i].values);
+        own[i].next.assign(panels_.size(), 0);
+        for (const uint32_t column : own[i].values.columns) ++own[i].next[column / width];
+      });
+      for (Tile& tile : own) {
+        for (size_t panel = 0; Range& room : rooms) {
+          room.begin += std::exchange(tile.next[panel++], room.begin);
+          if (room.begin > room.end) RejectChangedFeatures();
+        }
       }
-    });
-    for (std::vector<SlotIndex>& chunk : chunks) {
-      if (filled + chunk.size() > slots_.size()) RejectChangedFeatures();
-      std::ranges::copy(chunk, slots_.data() + filled);
-      filled += chunk.size();
-      chunk = std::vector<SlotIndex>();
+      context.ParallelFor(own.size(), [&](size_t i, size_t /*thread*/) {
+        PlaceTile(own[i].values, wave.Chunk(kTileRows, i).begin, cuts, own[i].next);
+      });
     }
   });
-  std::partial_sum(offsets_.begin(), offsets_.end(), offsets_.begin());
-  by_column_ = SparseBinsView{offsets_.data(), slots_.data()};
-  panels_ = {{{0, dataset.columns()}, {0, layout_.slots}, filled / dataset.rows() + 1, by_column_}};
+  if (std::ranges::any_of(rooms, &Range::size)) RejectChangedFeatures();
+}
+
+void BinnedTable::PlaceTile(const SparseTile& tile, size_t first_row, const Cuts& cuts,
+                            std::span<size_t> next) {
+  const size_t height = (offsets_.size() - 1) / panels_.size();
+  for (size_t row = 0, entry = 0; row + 1 < tile.offsets.size(); ++row) {
+    for (size_t panel = 0; panel < panels_.size(); ++panel) {
+      offsets_[panel * height + first_row + row] = next[panel];
+      for (; entry < tile.offsets[row + 1] && tile.columns[entry] < panels_[panel].columns.end;
+           ++entry) {
+        const ColumnBins bins = layout_.columns[tile.columns[entry]];
+        slots_[next[panel]++] =
+            bins.first_slot + bins.CodeOf(tile.values[entry], cuts.values.data());
+      }
+    }
+  }
 }
 
 }  // namespace reproboost::cpu

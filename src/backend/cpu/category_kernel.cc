@@ -2,8 +2,10 @@
 
 #include <algorithm>
 #include <array>
+#include <utility>
 #include <vector>
 
+#include "src/backend/cpu/sort_kernel.h"
 #include "src/rules/category_scan.h"
 
 #include "src/backend/cpu/simd.h"
@@ -17,90 +19,124 @@ HWY_BEFORE_NAMESPACE();
 namespace reproboost::cpu::HWY_NAMESPACE {
 namespace {
 
-// Each bin's key for a walk from the light end.
+// A column's keys for a walk from the light end. Deep in a tree most bins are empty, and the keys
+// of those differ only in the bin.
+struct ColumnKeys {
+  uint64_t OfEmpty(size_t bin) const { return empty | bin; }
+
+  uint64_t empty;
+  std::vector<uint64_t> occupied;
+};
+
 template <typename Integer>
-std::vector<uint64_t> KeysOf(const CategoryScan<Integer>& scan, const NodeSearch& node) {
-  constexpr size_t kStrip = 256;
+ColumnKeys KeysOf(const CategoryScan<Integer>& scan, const NodeSearch& node) {
+  constexpr size_t kStrip = 512;
   const ColumnHistogram<Integer> column = scan.column();
-  std::vector<uint64_t> all_keys(column.bins.bins);
-  uint64_t* HWY_RESTRICT keys = all_keys.data();
   const Grid grid = node.grid;
   const SplitParams params = node.params;
-  // Two loops, as the second vectorises on targets where the first does not.
+  ColumnKeys keys{CategoryKey(params, RealSum{}, 0), {}};
+  std::array<BinIndex, kStrip> bins;
   std::array<double, kStrip> g;
   std::array<double, kStrip> h;
+  std::array<uint64_t, kStrip> found;
   for (size_t first = 0; first < column.bins.bins; first += kStrip) {
-    const size_t count = std::min(kStrip, column.bins.bins - first);
+    const size_t end = std::min<size_t>(first + kStrip, column.bins.bins);
+    size_t count = 0;
+    HWY_UNROLL(4)
+    for (size_t bin = first; bin < end; ++bin) {
+      bins[count] = static_cast<BinIndex>(bin);
+      count += column.At(bin).IsZero() ? 0 : 1;
+    }
+    // Two loops, as the second vectorises on targets where the first does not.
     for (size_t i = 0; i < count; ++i) {
-      const RealSum sum = grid.ToReal(column.At(first + i));
+      const RealSum sum = grid.ToReal(column.At(bins[i]));
       g[i] = sum.g;
       h[i] = sum.h;
     }
-    for (size_t i = 0; i < count; ++i) {
-      keys[first + i] = CategoryKey(params, {g[i], h[i]}, static_cast<BinIndex>(first + i));
-    }
+    for (size_t i = 0; i < count; ++i) found[i] = CategoryKey(params, {g[i], h[i]}, bins[i]);
+    keys.occupied.insert(keys.occupied.end(), found.begin(), found.begin() + count);
   }
-  return all_keys;
+  return keys;
 }
 
-// The keys of a walk's steps. Most are turned away by one comparison with those kept so far.
-std::vector<uint64_t> StepsOf(Walk walk, std::span<const uint64_t> keys, size_t length) {
-  std::vector<uint64_t> kept;
-  kept.reserve(2 * length + 1);
-  uint64_t limit = ~uint64_t{0};
-  const auto trim = [&] {
-    std::ranges::nth_element(kept, kept.begin() + static_cast<ptrdiff_t>(length));
-    limit = kept[length];
-    kept.resize(length);
-  };
-  for (size_t i = 0; i < keys.size(); ++i) {
-    // In the order in which equal weights are walked, as all empty bins have one.
-    const uint64_t key = KeyInWalk(walk, keys[walk == Walk::kFromLight ? i : keys.size() - 1 - i]);
-    if (HWY_LIKELY(key >= limit)) continue;
-    kept.push_back(key);
-    if (kept.size() > 2 * length) trim();
+// Ascending, and with all keys that either walk reaches.
+template <typename Integer>
+std::vector<uint64_t> OrderOf(SimdTarget target, const CategoryScan<Integer>& scan,
+                              const ColumnKeys& keys) {
+  std::vector<uint64_t> order;
+  order.reserve(keys.occupied.size() + 2 * scan.WalkLength());
+  order = keys.occupied;
+  Range rest{0, scan.column().bins.bins};
+  const size_t empties = rest.size() - order.size();
+  for (size_t taken = 0; taken < std::min<size_t>(empties, 2 * scan.WalkLength());) {
+    const size_t bin = taken < scan.WalkLength() ? rest.begin++ : --rest.end;
+    if (!scan.column().At(bin).IsZero()) continue;
+    order.push_back(keys.OfEmpty(bin));
+    ++taken;
   }
-  std::ranges::sort(kept);
-  kept.resize(length);
-  return kept;
+  SortKeys(target, order);
+  order.erase(std::ranges::partition_point(order, [](uint64_t key) { return !IsRareKey(key); }),
+              order.end());
+  return order;
 }
 
 template <typename Integer>
-void ScanColumn(const NodeSearch& node, uint32_t column, Split& best) {
-  const CategoryScan<Integer> scan(node, column);
-  const BinIndex bins = node.columns[column].bins;
+BitSet RightCodes(const CategoryScan<Integer>& scan, const ColumnKeys& keys, SplitRule rule) {
+  const BinIndex bins = scan.column().bins.bins;
+  const uint64_t boundary_key = scan.Key(Walk::kFromLight, rule.boundary);
+  BitSet right(WordsFor(bins + 1));
+  for (size_t word = 0; word < right.size(); ++word) {
+    BitWord bits = 0;
+    for (uint32_t bit = 0; bit < kWordBits; ++bit) {
+      bits |= BitWord{scan.GoesRight(rule, keys.OfEmpty(word * kWordBits + bit), boundary_key)}
+              << bit;
+    }
+    right[word] = bits;
+  }
+  right.back() &= (BitWord{1} << bins % kWordBits) - 1;
+  for (const uint64_t key : keys.occupied) {
+    const auto bin = static_cast<BinIndex>(key);
+    const BitWord is_wrong =
+        HasBit(right.data(), bin) != scan.GoesRight(rule, key, boundary_key) ? 1 : 0;
+    right[bin / kWordBits] ^= is_wrong << bin % kWordBits;
+  }
+  if (scan.GoesRight(rule, bins)) SetBit(right, bins);
+  return right;
+}
+
+template <typename Integer>
+void ScanColumn(SimdTarget target, const CategoryScan<Integer>& scan, const NodeSearch& node,
+                const ColumnKeys& keys, Split& best) {
+  const BinIndex bins = scan.column().bins.bins;
   if (scan.IsOneHot()) {
     const auto missing = node.total.As<Integer>() - scan.column().SumOver({0, bins});
     for (BinIndex bin = 0; bin < bins; ++bin) scan.TryOneHot(bin, missing, best);
     return;
   }
-  const std::vector<uint64_t> keys = KeysOf(scan, node);
+  const std::vector<uint64_t> order = OrderOf(target, scan, keys);
   for (const Walk walk : {Walk::kFromLight, Walk::kFromHeavy}) {
-    const std::vector<uint64_t> steps = StepsOf(walk, keys, scan.WalkLength());
     typename CategoryScan<Integer>::Walked walked;
-    for (uint32_t step = 0; step < steps.size(); ++step) {
-      scan.TryStep(walk, step, steps[step], walked, best);
+    for (uint32_t step = 0; step < std::min<size_t>(scan.WalkLength(), order.size()); ++step) {
+      const uint64_t key = order[walk == Walk::kFromLight ? step : order.size() - 1 - step];
+      scan.TryStep(walk, step, KeyInWalk(walk, key), walked, best);
     }
   }
 }
 
 template <typename Integer>
-BitSet RightCodes(const NodeSearch& node, SplitRule rule) {
-  const CategoryScan<Integer> scan(node, rule.column);
-  const std::vector<uint64_t> keys = KeysOf(scan, node);
-  const uint64_t boundary_key = keys[rule.boundary];
-  BitSet right(WordsFor(keys.size() + 1));
-  for (size_t word = 0; word * kWordBits < keys.size(); ++word) {
-    const size_t first = word * kWordBits;
-    const auto count = static_cast<uint32_t>(std::min(kWordBits, keys.size() - first));
-    BitWord bits = 0;
-    for (uint32_t bit = 0; bit < count; ++bit) {
-      bits |= BitWord{scan.GoesRight(rule, keys[first + bit], boundary_key)} << bit;
-    }
-    right[word] = bits;
+NodeSplit BestSplit(SimdTarget target, const NodeSearch& node, Range columns, Candidate leader) {
+  Split best{leader, {}};
+  ColumnKeys of_best{};
+  for (auto column = static_cast<uint32_t>(columns.begin); column < columns.end; ++column) {
+    if (!node.columns[column].is_categorical || !node.Allows(column)) continue;
+    const CategoryScan<Integer> scan(node, column);
+    ColumnKeys keys = KeysOf(scan, node);
+    ScanColumn(target, scan, node, keys, best);
+    if (best.candidate.rule.column == column) of_best = std::move(keys);
   }
-  if (scan.GoesRight(rule, static_cast<BinIndex>(keys.size()))) SetBit(right, keys.size());
-  return right;
+  if (best.candidate == leader) return {};
+  const SplitRule rule = best.candidate.rule;
+  return {best, RightCodes(CategoryScan<Integer>(node, rule.column), of_best, rule)};
 }
 
 }  // namespace
@@ -110,19 +146,11 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace reproboost::cpu {
 
-Split BestCategorySplit(SimdTarget target, const NodeSearch& node, Range columns) {
-  const auto scan = node.grid.limbs == 1 ? RB_DISPATCH(target, ScanColumn<int64_t>)
-                                         : RB_DISPATCH(target, ScanColumn<Int128>);
-  Split best{};
-  for (auto column = static_cast<uint32_t>(columns.begin); column < columns.end; ++column) {
-    if (node.columns[column].is_categorical && node.Allows(column)) scan(node, column, best);
-  }
-  return best;
-}
-
-BitSet RightCodes(SimdTarget target, const NodeSearch& node, SplitRule rule) {
-  return node.grid.limbs == 1 ? RB_DISPATCH(target, RightCodes<int64_t>)(node, rule)
-                              : RB_DISPATCH(target, RightCodes<Int128>)(node, rule);
+NodeSplit BestCategorySplit(SimdTarget target, const NodeSearch& node, Range columns,
+                            const Candidate& leader) {
+  return node.grid.limbs == 1
+             ? RB_DISPATCH(target, BestSplit<int64_t>)(target, node, columns, leader)
+             : RB_DISPATCH(target, BestSplit<Int128>)(target, node, columns, leader);
 }
 
 }  // namespace reproboost::cpu

@@ -98,7 +98,14 @@ class CpuBackend final : public Backend {
 
   std::unique_ptr<Workspace> Bin(const Dataset& dataset, const Cuts& cuts,
                                  size_t outputs) override {
-    return MakeWorkspace(dataset, cuts, outputs, target_, context_);
+    return Adopt(dataset, std::make_shared<BinnedTable>(dataset, cuts, target_, context_), outputs);
+  }
+
+  std::unique_ptr<Workspace> Adopt(const Dataset& dataset,
+                                   const std::shared_ptr<const SharedBins>& bins,
+                                   size_t outputs) override {
+    auto table = std::dynamic_pointer_cast<const BinnedTable>(bins);
+    return table ? MakeWorkspace(dataset, std::move(table), outputs, target_, context_) : nullptr;
   }
 
   std::unique_ptr<QueryRanker> RankerOf(QueryTable table) override {

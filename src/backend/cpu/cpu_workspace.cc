@@ -1,6 +1,7 @@
 #include "src/backend/cpu/cpu_workspace.h"
 
 #include <array>
+#include <utility>
 #include <vector>
 
 #include "src/backend/cpu/binned_table.h"
@@ -15,34 +16,37 @@ namespace {
 
 class CpuWorkspace final : public HostGradients<Workspace> {
  public:
-  CpuWorkspace(const Dataset& dataset, const Cuts& cuts, size_t outputs, SimdTarget target,
-               const Context& context)
+  CpuWorkspace(const Dataset& dataset, std::shared_ptr<const BinnedTable> table, size_t outputs,
+               SimdTarget target, const Context& context)
       : HostGradients(dataset, outputs, target, context),
         dataset_(dataset),
-        workers_(dataset.workers()),
-        rows_{0, dataset.rows()},
-        table_(dataset, cuts, target, context),
-        order_(rows_.size(), target, context),
-        histograms_(table_, workers_, target, context) {}
+        table_(std::move(table)) {}
+  CpuWorkspace(const CpuWorkspace& other, const Context& context)
+      : HostGradients(other, context),
+        dataset_(other.dataset_),
+        table_(other.table_),
+        keys_(other.keys_) {}
 
-  const BinLayout& layout() const override { return table_.layout(); }
+  const BinLayout& layout() const override { return table_->layout(); }
+  std::shared_ptr<const SharedBins> ShareBins() const override { return table_; }
+  std::unique_ptr<Workspace> Fork(const Context& of_that_thread) override {
+    return std::make_unique<CpuWorkspace>(*this, of_that_thread);
+  }
 
   void SetColumnPolicies(std::span<const ColumnPolicy> policies) override {
     histograms_.SetPolicies(policies);
   }
 
   void MakeRowKeys(std::span<const uint32_t> ranks, QueryOrder order) override {
-    keys_ = RowKeysOf(dataset_, ranks, context(), order);
+    *keys_ = RowKeysOf(dataset_, ranks, context(), order);
   }
 
-  const uint64_t* RowKeysInPlace() override { return keys_.data(); }
+  const uint64_t* RowKeysInPlace() override { return keys_->data(); }
 
   void MixTrees(std::span<const MixedTree> trees, bool restarts) override {
-    std::visit(
-        [&]<typename Bins>(Bins bins) {
-          MixOn(BinsAsValues<Bins>{bins, layout().columns.data()}, trees, restarts);
-        },
-        table_.by_column());
+    table_->VisitAll([&]<typename Bins>(Bins bins) {
+      MixOn(BinsAsValues<Bins>{bins, layout().columns.data()}, trees, restarts);
+    });
   }
 
   GradientSum StartTree(size_t output, const Grid& grid, RowSample sample) override {
@@ -63,11 +67,11 @@ class CpuWorkspace final : public HostGradients<Workspace> {
     std::vector<LimbSum> sums(grid.limbs * nodes);
     context().ParallelFor(sums.size(), [&](size_t i, size_t /*thread*/) {
       if (!latest.nodes[i % nodes].is_leaf()) return;
-      const Range positions = latest.positions[i % nodes];
       const Limb* limbs = limbs_.data() + i / nodes * rows_.size();
       LimbSum sum{};
-      for (const RowIndex row : order_.rows().subspan(positions.begin, positions.size()))
+      order_.RowsAt(latest.positions[i % nodes]).ForEach([&](RowIndex row) {
         sum += limbs[row].As<int64_t>();
+      });
       sums[i] = sum;
     });
     return sums;
@@ -77,16 +81,16 @@ class CpuWorkspace final : public HostGradients<Workspace> {
     order_.AddLeaves(latest, margins(output));
   }
 
+  void LimitColumns(const BitSet& columns) override { histograms_.LimitColumns(columns); }
+
   NodeSplit SearchRoot(const SplitQuery& root, const SplitParams& params) override {
-    const std::array tasks = {HistogramTask{rows_, 0}};
-    return histograms_.BuildAndSearch(tasks, {&root, 1}, params, order_.rows()).front();
+    return histograms_.SearchRoot(root, params);
   }
 
   LevelResult SplitLevel(const Level& level, const SplitParams& params) override {
-    LevelResult result{order_.Partition(level.parents, table_)};
+    LevelResult result{order_.Partition(level.parents, *table_)};
     if (level.children.empty()) return result;
-    result.splits = histograms_.BuildAndSearch(TasksFor(level, result.left_rows, workers_),
-                                               level.children, params, order_.rows());
+    result.splits = histograms_.SearchChildren(level, result.left_rows, params);
     return result;
   }
 
@@ -98,7 +102,7 @@ class CpuWorkspace final : public HostGradients<Workspace> {
             codes[row] = view.CodeAt(row, column, layout().columns[column]);
           }
         },
-        table_.by_column());
+        table_->ViewOf(column));
     return codes;
   }
 
@@ -107,7 +111,7 @@ class CpuWorkspace final : public HostGradients<Workspace> {
   }
 
   std::vector<RowIndex> ReadRowOrder(size_t /*depth*/) override {
-    return {order_.rows().begin(), order_.rows().end()};
+    return order_.RowAtEachPosition();
   }
 
   std::vector<uint32_t> ReadLeaves(const BinnedTree& latest) override {
@@ -123,7 +127,8 @@ class CpuWorkspace final : public HostGradients<Workspace> {
       sums[limb] =
           RoundGradients(simd_target(), g(output, rows), h(output, rows), grid, limb, limbs);
       if (sample.KeepsAll()) continue;
-      sums[limb] = DropUnsampled(simd_target(), sample, {&keys_[rows.begin], rows.size()}, limbs);
+      sums[limb] =
+          DropUnsampled(simd_target(), sample, {keys_->data() + rows.begin, rows.size()}, limbs);
     }
     return CombineLimbs(sums.data(), 1, grid.limbs);
   }
@@ -133,9 +138,9 @@ class CpuWorkspace final : public HostGradients<Workspace> {
     const size_t planes = grids.size() * grids.front().limbs;
     limbs_.EnsureSize(planes * rows_.size());
     histograms_.StartTree(grids, {limbs_.data(), rows_.size(), static_cast<int>(planes)});
+    order_.Reset();
     std::vector<GradientSum> by_thread(context().threads() * grids.size());
     context().ParallelForChunks(rows_, kChunkRows, [&](Range rows, size_t thread) {
-      order_.Reset(rows);
       for (size_t k = 0; k < grids.size(); ++k) {
         by_thread[thread * grids.size() + k] +=
             Round(first_output + k, grids[k], sample, rows, k * grids[k].limbs);
@@ -147,20 +152,20 @@ class CpuWorkspace final : public HostGradients<Workspace> {
   }
 
   const Dataset& dataset_;
-  Workers& workers_;
-  Range rows_;
-  BinnedTable table_;
-  RowOrder order_;
-  Histograms histograms_;
-  std::vector<uint64_t> keys_;
+  Range rows_{0, dataset_.rows()};
+  std::shared_ptr<const BinnedTable> table_;
+  RowOrder order_{rows_.size(), simd_target(), context()};
+  Histograms histograms_{*table_, order_, dataset_.workers(), simd_target(), context()};
+  std::shared_ptr<std::vector<uint64_t>> keys_ = std::make_shared<std::vector<uint64_t>>();
   HostBuffer<Limb> limbs_;
 };
 
 }  // namespace
 
-std::unique_ptr<Workspace> MakeWorkspace(const Dataset& dataset, const Cuts& cuts, size_t outputs,
+std::unique_ptr<Workspace> MakeWorkspace(const Dataset& dataset,
+                                         std::shared_ptr<const BinnedTable> table, size_t outputs,
                                          SimdTarget target, const Context& context) {
-  return std::make_unique<CpuWorkspace>(dataset, cuts, outputs, target, context);
+  return std::make_unique<CpuWorkspace>(dataset, std::move(table), outputs, target, context);
 }
 
 }  // namespace reproboost::cpu

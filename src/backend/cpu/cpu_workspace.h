@@ -2,12 +2,14 @@
 
 #include <memory>
 
+#include "src/backend/cpu/binned_table.h"
 #include "src/backend/cpu/simd_target.h"
 #include "src/backend/workspace.h"
 
 namespace reproboost::cpu {
 
-std::unique_ptr<Workspace> MakeWorkspace(const Dataset& dataset, const Cuts& cuts, size_t outputs,
+std::unique_ptr<Workspace> MakeWorkspace(const Dataset& dataset,
+                                         std::shared_ptr<const BinnedTable> table, size_t outputs,
                                          SimdTarget target, const Context& context);
 
 }  // namespace reproboost::cpu

@@ -1,33 +1,31 @@
 #include "src/backend/cpu/histogram_builder.h"
 
 #include <algorithm>
-#include <mutex>
+#include <utility>
+
+#include "src/backend/cpu/histogram_kernel.h"
 
 namespace reproboost::cpu {
 namespace {
 
-// Calls visit on the stretch of a histogram that each limb of the panel has.
-template <typename Visit>
-void ForEachLimb(const Panel& panel, size_t slots, int limbs, Visit visit) {
-  for (int limb = 0; limb < limbs; ++limb) {
-    visit(Range{limb * slots + panel.slots.begin, limb * slots + panel.slots.end});
-  }
-}
+// What clearing, subtracting and searching a slot cost, as values added.
+constexpr size_t kSlotCost = 8;
 
 }  // namespace
 
 struct HistogramBuilder::Unit {
   size_t node = 0;
-  const Panel* panel = nullptr;
-  size_t pieces = 0;
-  std::mutex mutex;
-  size_t pieces_added = 0;
+  PanelSums sums{};  // Its `first` is null if they are not kept.
+  Range pieces;
+  bool is_late = false;  // Whether it is completed in the second loop.
 };
 
 struct HistogramBuilder::Piece {
   Unit* unit;
-  std::span<const RowIndex> rows;
+  NodeRows rows;
   size_t cost;
+  bool is_first = true;
+  LimbSum* partial = nullptr;  // Set if it began sums that must be joined to the unit's.
 };
 
 HistogramBuilder::HistogramBuilder(const BinnedTable& table, SimdTarget target,
@@ -35,104 +33,154 @@ HistogramBuilder::HistogramBuilder(const BinnedTable& table, SimdTarget target,
     : table_(table), target_(target), context_(context), spaces_(context.threads()) {}
 
 // Page by page, or each node would read all of a table on disk.
-void HistogramBuilder::Build(std::span<const NodeRows> nodes, TreeLimbs limbs, const Done& done) {
+void HistogramBuilder::Build(std::span<const NodeToAdd> nodes, const TreeLimbs& limbs,
+                             const Done& done) {
   const size_t page_rows = table_.page_rows();
-  std::vector<NodeRows> rest(nodes.begin(), nodes.end());
+  std::vector<NodeToAdd> rest(nodes.begin(), nodes.end());
   for (size_t end = page_rows; end < limbs.rows; end += page_rows) {
-    std::vector<NodeRows> page = rest;
-    for (size_t i = 0; i < rest.size(); ++i) {
-      const auto next = std::ranges::lower_bound(rest[i].rows, end);
-      page[i].rows = {rest[i].rows.begin(), next};
-      rest[i].rows = {next, rest[i].rows.end()};
-    }
+    std::vector<NodeToAdd> page = rest;
+    for (size_t i = 0; i < rest.size(); ++i) page[i].rows = rest[i].rows.TakeBelow(end);
     AddPage(page, limbs, /*is_first=*/end == page_rows, nullptr);
   }
   AddPage(rest, limbs, /*is_first=*/page_rows >= limbs.rows, done);
 }
 
-void HistogramBuilder::AddPage(std::span<const NodeRows> nodes, TreeLimbs limbs, bool is_first,
-                               const Done& done) {
-  const size_t slots = table_.layout().slots;
+void HistogramBuilder::AddPage(std::span<const NodeToAdd> nodes, const TreeLimbs& limbs,
+                               bool is_first, const Done& done) {
   std::vector<Unit> units(nodes.size() * table_.panels().size());
-  const std::vector<Piece> pieces = CutPieces(nodes, units);
+  std::vector<Piece> pieces = CutPieces(nodes, units);
+  std::vector<const Unit*> late;
+  std::vector<const Panel*> late_panels;
+  for (Unit& unit : units) {
+    const bool is_worth_sharing = units.size() < context_.threads() ||
+                                  unit.sums.panel->slots.size() * limbs.count > kCachedSums;
+    unit.is_late =
+        unit.pieces.size() > 1 || (done && unit.sums.first != nullptr && is_worth_sharing);
+    if (!unit.is_late) continue;
+    late.push_back(&unit);
+    late_panels.push_back(unit.sums.panel);
+  }
+  for (ThreadSpace& space : spaces_) {
+    space.unit = nullptr;
+    space.partials_used = 0;
+  }
+
   context_.ParallelFor(pieces.size(), [&](size_t index, size_t thread) {
     ThreadSpace& space = spaces_[thread];
-    Unit& unit = *pieces[index].unit;
-    LimbSum* whole = nodes[unit.node].histogram;
-    const auto clear = [&](LimbSum* histogram) {
-      ForEachLimb(*unit.panel, slots, limbs.count,
-                  [&](Range own) { std::fill_n(histogram + own.begin, own.size(), LimbSum{}); });
-    };
-    if (unit.pieces == 1) {
-      if (is_first) clear(whole);
-      AddPiece(pieces[index], limbs, whole, space);
-    } else {
-      space.partial.EnsureSize(slots * limbs.count);
-      LimbSum* partial = space.partial.data();
-      clear(partial);
-      AddPiece(pieces[index], limbs, partial, space);
-      const std::scoped_lock lock(unit.mutex);
-      ForEachLimb(*unit.panel, slots, limbs.count, [&](Range own) {
-        if (is_first && unit.pieces_added == 0) {
-          std::copy_n(partial + own.begin, own.size(), whole + own.begin);
-          return;
-        }
-        for (size_t slot = own.begin; slot < own.end; ++slot) whole[slot] += partial[slot];
-      });
-      if (++unit.pieces_added < unit.pieces) return;
+    Piece& piece = pieces[index];
+    if (space.unit != piece.unit) space.sums = SumsFor(piece, limbs.count, is_first, space);
+    space.unit = piece.unit;
+    const Panel& panel = *space.sums.panel;
+    for (int limb = 0; limb < limbs.count; ++limb) {
+      Accumulate(
+          target_, panel,
+          {piece.rows, limbs.Plane(limb), limbs.columns.empty() ? nullptr : limbs.columns.data(),
+           space.sums.At(limb, panel.slots).data(), &space.for_kernel});
     }
-    if (done) done(unit.node, *unit.panel);
+    if (done && !piece.unit->is_late) done(piece.unit->node, space.sums, panel.columns);
+  });
+  ForEachPart(late_panels, [&](size_t index, Range columns) {
+    Join(*late[index], pieces, columns, limbs.count);
+    if (done) done(late[index]->node, late[index]->sums, columns);
   });
 }
 
 // Pieces shrink as the work runs out, so that the threads end together at whatever pace they go.
-std::vector<HistogramBuilder::Piece> HistogramBuilder::CutPieces(std::span<const NodeRows> nodes,
+std::vector<HistogramBuilder::Piece> HistogramBuilder::CutPieces(std::span<const NodeToAdd> nodes,
                                                                  std::span<Unit> units) const {
   std::vector<Piece> wholes;
   size_t remaining = 0;
   for (size_t node = 0; node < nodes.size(); ++node) {
+    const auto [rows, histogram] = nodes[node];
     for (const Panel& panel : table_.panels()) {
       Unit& unit = units[wholes.size()];
       unit.node = node;
-      unit.panel = &panel;
-      const size_t cost = nodes[node].rows.size() * panel.row_values + panel.slots.size();
-      wholes.push_back({&unit, nodes[node].rows, cost});
-      remaining += cost;
+      unit.sums = histogram == nullptr ? PanelSums{&panel, nullptr, 0}
+                                       : PanelSums::In(histogram, panel, table_.layout());
+      wholes.push_back(
+          {&unit, rows, rows.size() * panel.row_values + kSlotCost * panel.slots.size()});
+      remaining += wholes.back().cost;
     }
   }
-  std::ranges::stable_sort(wholes, std::greater(), &Piece::cost);
+  std::ranges::sort(wholes, std::greater(), &Piece::cost);
 
   std::vector<Piece> pieces;
   for (Piece rest : wholes) {
-    const Panel& panel = *rest.unit->panel;
-    // A piece costs a clearing and a merge, which its rows should outweigh.
-    const size_t fewest_rows = CeilDiv(8 * panel.slots.size() + 4096, panel.row_values);
-    while (context_.threads() > 1) {
+    const Panel& panel = *rest.unit->sums.panel;
+    rest.unit->pieces.begin = pieces.size();
+    // A piece costs a clearing and a joining, which its rows should outweigh.
+    const size_t fewest_rows = CeilDiv(kSlotCost * panel.slots.size() + 4096, panel.row_values);
+    while (context_.threads() > 1 && rest.unit->sums.first != nullptr) {
       const size_t fair_rows = remaining / (2 * context_.threads()) / panel.row_values;
       const size_t rows = std::max(fair_rows, fewest_rows);
       if (rest.rows.size() < rows + std::max(rows / 2, fewest_rows)) break;
-      pieces.push_back({rest.unit, rest.rows.first(rows), rows * panel.row_values});
-      rest = {rest.unit, rest.rows.subspan(rows), rest.cost - pieces.back().cost};
+      pieces.push_back(
+          {rest.unit, rest.rows.TakeFirst(rows), rows * panel.row_values, rest.is_first});
+      rest.is_first = false;
+      rest.cost -= pieces.back().cost;
       remaining -= pieces.back().cost;
-      ++rest.unit->pieces;
     }
     pieces.push_back(rest);
     remaining -= rest.cost;
-    ++rest.unit->pieces;
+    rest.unit->pieces.end = pieces.size();
   }
   return pieces;
 }
 
-void HistogramBuilder::AddPiece(const Piece& piece, TreeLimbs limbs, LimbSum* histogram,
-                                ThreadSpace& space) const {
-  const BinLayout& layout = table_.layout();
-  const Panel& panel = *piece.unit->panel;
-  const auto columns = std::span(layout.columns).subspan(panel.columns.begin, panel.columns.size());
-  for (int limb = 0; limb < limbs.count; ++limb) {
-    Accumulate(target_, panel.codes,
-               {columns, piece.rows, limbs.limbs + limb * limbs.rows,
-                histogram + limb * layout.slots, &space.scratch});
+PanelSums HistogramBuilder::SumsFor(Piece& piece, int limbs, bool is_first,
+                                    ThreadSpace& space) const {
+  PanelSums sums = piece.unit->sums;
+  const Range slots = sums.panel->slots;
+  const auto use = [&](HostBuffer<LimbSum>& buffer) {
+    buffer.EnsureSize(slots.size() * limbs);
+    sums = {sums.panel, buffer.data(), slots.size()};
+  };
+  if (sums.first == nullptr) {
+    use(space.unkept);
+  } else if (!piece.is_first) {
+    if (space.partials_used == space.partials.size()) space.partials.emplace_back();
+    use(space.partials[space.partials_used++]);
+    piece.partial = sums.first;
+  } else if (!is_first) {
+    return sums;
   }
+  for (int limb = 0; limb < limbs; ++limb) std::ranges::fill(sums.At(limb, slots), LimbSum{});
+  return sums;
+}
+
+void HistogramBuilder::Join(const Unit& unit, std::span<const Piece> pieces, Range columns,
+                            int limbs) const {
+  const Range slots = table_.layout().SlotsOf(columns);
+  for (const Piece& piece : pieces.subspan(unit.pieces.begin, unit.pieces.size())) {
+    if (piece.partial == nullptr) continue;
+    const PanelSums partial{unit.sums.panel, piece.partial, unit.sums.panel->slots.size()};
+    for (int limb = 0; limb < limbs; ++limb) {
+      const std::span<LimbSum> whole = unit.sums.At(limb, slots);
+      std::ranges::transform(whole, partial.At(limb, slots), whole.begin(), std::plus());
+    }
+  }
+}
+
+void HistogramBuilder::ForEachPart(std::span<const Panel* const> panels,
+                                   const std::function<void(size_t, Range)>& visit) const {
+  constexpr size_t kFewestSlots = 250;
+  constexpr size_t kMostSlots = 8192;
+  size_t slots = 0;
+  for (const Panel* panel : panels) slots += panel->slots.size();
+  const size_t wanted = std::clamp(slots / (4 * context_.threads()), kFewestSlots, kMostSlots);
+
+  std::vector<std::pair<size_t, Range>> parts;
+  for (size_t index = 0; index < panels.size(); ++index) {
+    for (Range rest = panels[index]->columns; rest.size() > 0;) {
+      const size_t end = PartitionPoint({rest.begin + 1, rest.end}, [&](size_t column) {
+        return table_.layout().SlotsOf({rest.begin, column}).size() < wanted;
+      });
+      parts.emplace_back(index, Range{std::exchange(rest.begin, end), end});
+    }
+  }
+  context_.ParallelFor(parts.size(), [&](size_t part, size_t /*thread*/) {
+    visit(parts[part].first, parts[part].second);
+  });
 }
 
 }  // namespace reproboost::cpu

@@ -1,7 +1,8 @@
 // Shares the adding of rows among threads.
 //
-// The unit of work is one panel of one node, whose histogram fits in the second-level cache.
-// Threads take units largest first, and a unit too large for one thread in pieces.
+// The unit of work is one panel of one node, whose sums fit in the second-level cache. Threads take
+// units largest first, and a unit too large for one thread in pieces. They add those to sums of
+// their own, and in a second loop each joins the sums of a few columns.
 #pragma once
 
 #include <cstddef>
@@ -10,42 +11,65 @@
 #include <vector>
 
 #include "src/backend/cpu/binned_table.h"
-#include "src/backend/cpu/histogram_kernel.h"
+#include "src/backend/cpu/node_rows.h"
+#include "src/backend/cpu/tree_limbs.h"
 #include "src/runtime/context.h"
 
 namespace reproboost::cpu {
 
-struct NodeRows {
-  std::span<const RowIndex> rows;  // Ascending.
-  LimbSum* histogram;
+struct NodeToAdd {
+  NodeRows rows;
+  LimbSum* histogram;  // Null if its sums are only to be shown to `done`.
 };
 
-struct TreeLimbs {
-  const Limb* limbs;  // Limb 0 of all rows, then limb 1, and so on.
-  size_t rows;
-  int count;
+// One panel's part of a histogram.
+struct PanelSums {
+  const Panel* panel;
+  LimbSum* first;
+  size_t limb_stride;
+
+  // Within the histogram of all columns.
+  static PanelSums In(LimbSum* histogram, const Panel& panel, const BinLayout& layout) {
+    return {&panel, histogram + panel.slots.begin, layout.slots};
+  }
+  std::span<LimbSum> At(int limb, Range slots) const {
+    return {first + limb * limb_stride + (slots.begin - panel->slots.begin), slots.size()};
+  }
 };
+
+// A larger panel has left the cache by the time it is complete, so any thread may as well go on.
+inline constexpr size_t kCachedSums = size_t{1} << 15;
 
 class HistogramBuilder {
  public:
-  // Is told of each unit once it is complete, on the thread that has it in its cache.
-  using Done = std::function<void(size_t node, const Panel&)>;
+  // Is told of some columns once they are complete, on the thread that has them in its cache.
+  using Done = std::function<void(size_t node, PanelSums, Range columns)>;
 
   HistogramBuilder(const BinnedTable& table, SimdTarget target, const Context& context);
 
-  void Build(std::span<const NodeRows> nodes, TreeLimbs limbs, const Done& done);
+  // Each node must have a histogram if the table has several pages.
+  void Build(std::span<const NodeToAdd> nodes, const TreeLimbs& limbs, const Done& done);
+  // Cuts panels into ranges of columns, of about equally many slots, and visits those in parallel.
+  void ForEachPart(std::span<const Panel* const> panels,
+                   const std::function<void(size_t index, Range columns)>& visit) const;
 
  private:
   struct Unit;
   struct Piece;
-  struct ThreadSpace {
-    HistogramScratch scratch;
-    HostBuffer<LimbSum> partial;
+  struct alignas(64) ThreadSpace {
+    HostBuffer<std::byte> for_kernel;
+    HostBuffer<LimbSum> unkept;
+    std::vector<HostBuffer<LimbSum>> partials;
+    size_t partials_used = 0;
+    const Unit* unit = nullptr;  // Of its latest piece, and where that went.
+    PanelSums sums{};
   };
 
-  void AddPage(std::span<const NodeRows> nodes, TreeLimbs limbs, bool is_first, const Done& done);
-  std::vector<Piece> CutPieces(std::span<const NodeRows> nodes, std::span<Unit> units) const;
-  void AddPiece(const Piece& piece, TreeLimbs limbs, LimbSum* histogram, ThreadSpace& space) const;
+  void AddPage(std::span<const NodeToAdd> nodes, const TreeLimbs& limbs, bool is_first,
+               const Done& done);
+  std::vector<Piece> CutPieces(std::span<const NodeToAdd> nodes, std::span<Unit> units) const;
+  PanelSums SumsFor(Piece& piece, int limbs, bool is_first, ThreadSpace& space) const;
+  void Join(const Unit& unit, std::span<const Piece> pieces, Range columns, int limbs) const;
 
   const BinnedTable& table_;
   SimdTarget target_;

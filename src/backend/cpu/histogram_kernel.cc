@@ -1,11 +1,13 @@
 // A histogram is far larger than the first-level cache, so the dense kernel does not add whole
-// rows. It gathers a chunk of rows into blocks of a few columns, and adds block after block.
+// rows. It turns a chunk of rows' codes into their *places* in the histogram, a group of columns
+// at a time, and adds group after group. A value then takes two loads, an addition and a store.
 // Meanwhile it asks for the next chunk's rows, so that memory and arithmetic work at once.
 #include "src/backend/cpu/histogram_kernel.h"
 
 #include <algorithm>
 #include <array>
-#include <cstring>
+#include <limits>
+#include <new>
 #include <variant>
 
 #include "src/backend/cpu/simd.h"
@@ -19,29 +21,77 @@ HWY_BEFORE_NAMESPACE();
 namespace reproboost::cpu::HWY_NAMESPACE {
 namespace {
 
+namespace hn = hwy::HWY_NAMESPACE;
+
 constexpr size_t kChunkRows = 2048;
 constexpr size_t kPrefetchRows = 48;
-// Off a power of two, or the blocks would compete for the same cache sets.
-constexpr size_t kBlockStride = (kChunkRows + 8) * kBlockColumns;
+constexpr size_t kMostGroups = kPanelColumns / kGroupColumns;
+// A place counts words and not slots, as that is the largest scale that an address can have.
+constexpr size_t kWordsPerSlot = sizeof(LimbSum) / sizeof(int64_t);
 
-// A row's g and h, widened once and added to many slots.
-class Addend {
- public:
 #if HWY_TARGET == HWY_SCALAR
-  explicit Addend(const Limb& limb) : pair_(limb.As<int64_t>()) {}
-  void AddTo(LimbSum& slot) const { slot += pair_; }
-
- private:
-  LimbSum pair_;
+using Pair = LimbSum;
+Pair Widen(const Limb& limb) { return limb.As<int64_t>(); }
+Pair SumWith(Pair pair, const int64_t* slot) { return {pair.g + slot[0], pair.h + slot[1]}; }
+void Put(Pair pair, int64_t* slot) {
+  slot[0] = pair.g;
+  slot[1] = pair.h;
+}
 #else
-  explicit Addend(const Limb& limb)
-      : pair_(PromoteTo(Wide(), LoadU(hwy::HWY_NAMESPACE::Full64<int32_t>(), &limb.g))) {}
-  void AddTo(LimbSum& slot) const { Store(Add(Load(Wide(), &slot.g), pair_), Wide(), &slot.g); }
-
- private:
-  using Wide = hwy::HWY_NAMESPACE::Full128<int64_t>;
-  hwy::HWY_NAMESPACE::Vec<Wide> pair_;
+using Wide = hn::Full128<int64_t>;
+using Pair = hn::Vec<Wide>;
+HWY_INLINE Pair Widen(const Limb& limb) {
+  return PromoteTo(Wide(), LoadU(hn::Full64<int32_t>(), &limb.g));
+}
+HWY_INLINE Pair SumWith(Pair pair, const int64_t* slot) { return Add(pair, Load(Wide(), slot)); }
+HWY_INLINE void Put(Pair pair, int64_t* slot) { Store(pair, Wide(), slot); }
 #endif
+
+// The wanted ones of some neighbouring columns.
+template <typename Code, typename Place>
+struct Group {
+  using Places = std::array<Place, kGroupColumns>;
+
+  void Add(size_t index, size_t first_slot) {
+    for (size_t byte = 0; byte < sizeof(Place); ++byte) {
+      constexpr uint8_t kZero = 0x80;
+      sources[width * sizeof(Place) + byte] =
+          byte < sizeof(Code) ? index * sizeof(Code) + byte : kZero;
+    }
+    origins[width++] = static_cast<Place>(first_slot * kWordsPerSlot);
+  }
+
+  HWY_INLINE void Locate(const Code* row, Places& places) const {
+#if HWY_TARGET != HWY_SCALAR
+    if constexpr (sizeof(Places) == 16) {
+      const hn::Full128<uint8_t> bytes;
+      const hn::Full128<Place> d;
+      const auto given =
+          ResizeBitCast(bytes, LoadU(hn::FixedTag<Code, kGroupColumns>(), row + first));
+      const auto codes = BitCast(d, TableLookupBytesOr0(given, LoadU(bytes, sources.data())));
+      return StoreU(hn::Add(hn::Add(codes, codes), LoadU(d, origins.data())), d, places.data());
+    }
+#endif
+    for (size_t j = 0; j < width; ++j) {
+      places[j] =
+          origins[j] + kWordsPerSlot * row[first + sources[j * sizeof(Place)] / sizeof(Code)];
+    }
+  }
+
+  std::array<uint8_t, sizeof(Places)> sources{};  // Of each byte of the codes, once widened.
+  Places origins{};
+  size_t first = 0;  // In the panel.
+  size_t width = 0;
+};
+
+template <typename Place>
+struct Chunk {
+  // Off a power of two, or the groups would compete for the same cache sets.
+  using Places = std::array<std::array<Place, kGroupColumns>, kChunkRows + 12>;
+
+  alignas(64) std::array<Places, kMostGroups> places;
+  std::array<Limb, kChunkRows> gradients;
+  std::array<RowIndex, kChunkRows> rows;
 };
 
 // Rows to fetch ahead of their use.
@@ -59,107 +109,131 @@ struct Lookahead {
   }
 };
 
-// The number of blocks is a constant, so that a row's copy is straight code.
-template <size_t kBlocks, typename Code>
-void Gather(DenseBinsView<Code> bins, Lookahead own, Code* HWY_RESTRICT blocks,
-            Limb* HWY_RESTRICT gradients) {
-  if constexpr (kBlocks > 1) {
-    if (CeilDiv(bins.row_stride, kBlockColumns) < kBlocks) {
-      return Gather<kBlocks - 1>(bins, own, blocks, gradients);
-    }
+// Returns how many rows it has kept, as those outside the sample have nothing to add. The number of
+// groups is a constant, so that a row takes straight code.
+template <size_t kCount, typename Code, typename Place>
+HWY_NOINLINE size_t Gather(std::span<const Group<Code, Place>> given, Lookahead own,
+                           Chunk<Place>& chunk) {
+  if constexpr (kCount > 1) {
+    if (given.size() < kCount) return Gather<kCount - 1>(given, own, chunk);
   }
-  const std::span<const RowIndex> rows = own.rows;
-  for (size_t i = 0; i < rows.size(); ++i) {
-    if (i + kPrefetchRows < rows.size()) own.Fetch<3>(rows[i + kPrefetchRows]);
-    gradients[i] = own.gradients[rows[i]];
-    const Code* row = bins.codes + rows[i] * bins.row_stride;
-    for (size_t block = 0; block < kBlocks; ++block) {
-      std::memcpy(blocks + block * kBlockStride + i * kBlockColumns, row + block * kBlockColumns,
-                  kBlockColumns * sizeof(Code));
-    }
+  std::array<Group<Code, Place>, kCount> groups;
+  std::copy_n(given.begin(), kCount, groups.begin());
+  size_t kept = 0;
+  for (size_t i = 0; i < own.rows.size(); ++i) {
+    if (i + kPrefetchRows < own.rows.size()) own.Fetch<3>(own.rows[i + kPrefetchRows]);
+    const size_t row = own.rows[i];
+    const auto* codes = reinterpret_cast<const Code*>(own.codes + row * own.row_bytes);
+    for (size_t group = 0; group < kCount; ++group)
+      groups[group].Locate(codes, chunk.places[group][kept]);
+    const auto gradient = reproboost::BitCast<uint64_t>(own.gradients[row]);
+    chunk.gradients[kept] = reproboost::BitCast<Limb>(gradient);
+    kept += gradient != 0 ? 1 : 0;
   }
+  return kept;
 }
 
-template <size_t kWidth, typename Code>
-HWY_INLINE void AddRow(const std::array<LimbSum*, kWidth>& slots, const Code* codes,
-                       const Limb& gradient) {
-  const Addend addend(gradient);
-  // One load for several codes, ahead of the stores, whose addresses a load may have to wait for.
-  constexpr size_t kPerWord = sizeof(uint64_t) / sizeof(Code);
-  std::array<uint64_t, kBlockColumns / kPerWord> words;
-  std::memcpy(words.data(), codes, sizeof(words));
+// All loads come before the stores, whose addresses a load may have to wait for.
+template <size_t kWidth, typename Place>
+HWY_INLINE void AddRow(const std::array<Place, kGroupColumns>& given, const Limb& gradient,
+                       int64_t* words) {
+  const Pair addend = Widen(gradient);
+  std::array<size_t, kWidth> places;
+  std::array<Pair, kWidth> sums;
   for (size_t j = 0; j < kWidth; ++j) {
-    const auto code = static_cast<Code>(words[j / kPerWord] >> (j % kPerWord * 8 * sizeof(Code)));
-    addend.AddTo(slots[j][code]);
+    places[j] = given[j];
+    sums[j] = SumWith(addend, words + places[j]);
   }
+  for (size_t j = 0; j < kWidth; ++j) Put(sums[j], words + places[j]);
 }
 
 // Fetches one row of `next` for every few that it adds, and returns those that are left.
-template <size_t kWidth, typename Code>
-HWY_NOINLINE std::span<const RowIndex> AddBlock(std::span<const ColumnBins> columns,
-                                                const Code* HWY_RESTRICT block,
-                                                std::span<const Limb> gradients,
-                                                LimbSum* HWY_RESTRICT histogram, Lookahead next) {
+template <size_t kWidth, typename Place>
+HWY_NOINLINE std::span<const RowIndex> AddGroup(size_t width,
+                                                const std::array<Place, kGroupColumns>* places,
+                                                std::span<const Limb> gradients, int64_t* words,
+                                                const Lookahead next) {
   if constexpr (kWidth > 1) {
-    if (columns.size() < kWidth) {
-      return AddBlock<kWidth - 1>(columns, block, gradients, histogram, next);
-    }
-  }
-  std::array<LimbSum*, kWidth> slots{};
-  for (size_t j = 0; j < kWidth; ++j) {
-    slots[j] = histogram + columns[j].first_slot;
-    hwy::PreventElision(slots[j]);  // Or the compiler adds the offset again for each row.
+    if (width < kWidth) return AddGroup<kWidth - 1>(width, places, gradients, words, next);
   }
   constexpr size_t kRowsPerFetch = 4;
   const size_t fetches = std::min(next.rows.size(), gradients.size() / kRowsPerFetch);
-  size_t i = 0;
+  const Limb* gradient = gradients.data();
   for (const RowIndex row : next.rows.first(fetches)) {
     next.Fetch<1>(row);
-    for (size_t step = 0; step < kRowsPerFetch; ++step, ++i) {
-      AddRow(slots, block + i * kBlockColumns, gradients[i]);
-    }
+    for (size_t step = 0; step < kRowsPerFetch; ++step)
+      AddRow<kWidth>(*places++, *gradient++, words);
   }
-  for (; i < gradients.size(); ++i) AddRow(slots, block + i * kBlockColumns, gradients[i]);
+  while (gradient != std::to_address(gradients.end()))
+    AddRow<kWidth>(*places++, *gradient++, words);
   return next.rows.subspan(fetches);
 }
 
-template <typename Code>
-void AddRows(DenseBinsView<Code> bins, const HistogramJob& job) {
-  job.scratch->codes.EnsureSize(kPanelColumns / kBlockColumns * kBlockStride * sizeof(Code));
-  job.scratch->gradients.EnsureSize(kChunkRows);
-  auto* blocks = reinterpret_cast<Code*>(job.scratch->codes.data());
-  const Range all{0, job.rows.size()};
-  const auto chunk = [&](size_t index) {
-    const Range own = all.Chunk(kChunkRows, index);
-    return Lookahead{reinterpret_cast<const std::byte*>(bins.codes), bins.row_stride * sizeof(Code),
-                     job.gradients, job.rows.subspan(own.begin, own.size())};
-  };
-  for (size_t index = 0; index < all.ChunkCount(kChunkRows); ++index) {
-    const std::span<Limb> gradients = job.scratch->gradients.span({0, chunk(index).rows.size()});
-    Gather<kPanelColumns / kBlockColumns>(bins, chunk(index), blocks, gradients.data());
-    Lookahead next = chunk(index + 1);
-    for (size_t first = 0; first < job.columns.size(); first += kBlockColumns) {
-      next.rows = AddBlock<kBlockColumns>(job.columns.subspan(first),
-                                          blocks + first / kBlockColumns * kBlockStride, gradients,
-                                          job.histogram, next);
+std::span<const RowIndex> TakeChunk(NodeRows& rest, std::span<RowIndex> out) {
+  RowIndex* next = out.data();
+  rest.TakeFirst(out.size()).ForEach([&](RowIndex row) { *next++ = row; });
+  return {out.data(), next};
+}
+
+template <typename Place, typename Code>
+void AddDense(DenseBinsView<Code> bins, const Panel& panel, const HistogramJob& job) {
+  std::array<Group<Code, Place>, kMostGroups> groups;
+  size_t count = 0;
+  for (size_t i = 0; i < panel.columns.size(); ++i) {
+    if (job.columns != nullptr && !HasBit(job.columns, panel.columns.begin + i)) continue;
+    if (count == 0 || i >= groups[count - 1].first + kGroupColumns) groups[count++].first = i;
+    groups[count - 1].Add(i - groups[count - 1].first, panel.local_bins[i].first_slot);
+  }
+  if (count == 0) return;
+
+  job.scratch->EnsureSize(sizeof(Chunk<Place>));
+  Chunk<Place>& chunk = *new (job.scratch->data()) Chunk<Place>;
+  NodeRows rest = job.rows;
+  Lookahead own{reinterpret_cast<const std::byte*>(bins.codes), bins.row_stride * sizeof(Code),
+                job.gradients, TakeChunk(rest, chunk.rows)};
+  while (!own.rows.empty()) {
+    const size_t kept = Gather<kMostGroups, Code, Place>({groups.data(), count}, own, chunk);
+    own.rows = TakeChunk(rest, chunk.rows);
+    Lookahead next = own;
+    for (size_t group = 0; group < count; ++group) {
+      next.rows = AddGroup<kGroupColumns>(groups[group].width, chunk.places[group].data(),
+                                          {chunk.gradients.data(), kept},
+                                          reinterpret_cast<int64_t*>(job.sums), next);
     }
   }
 }
 
-void AddRows(SparseBinsView bins, const HistogramJob& job) {
-  LimbSum* HWY_RESTRICT histogram = job.histogram;
-  for (const RowIndex row : job.rows) {
-    const Addend addend(job.gradients[row]);
+template <typename Code>
+void AddRows(DenseBinsView<Code> bins, const Panel& panel, const HistogramJob& job) {
+  constexpr size_t kShortPlaces = std::numeric_limits<uint16_t>::max() + size_t{1};
+  if constexpr (sizeof(Code) == 1) {
+    static_assert(kPanelColumns * 256 * kWordsPerSlot <= kShortPlaces);
+    AddDense<uint16_t>(bins, panel, job);
+  } else if constexpr (sizeof(Code) == 2) {
+    panel.slots.size() * kWordsPerSlot <= kShortPlaces ? AddDense<uint16_t>(bins, panel, job)
+                                                       : AddDense<uint32_t>(bins, panel, job);
+  } else {
+    AddDense<uint32_t>(bins, panel, job);
+  }
+}
+
+void AddRows(SparseBinsView bins, const Panel& panel, const HistogramJob& job) {
+  LimbSum* HWY_RESTRICT sums = job.sums;
+  const size_t first_slot = panel.slots.begin;
+  job.rows.ForEach([&](RowIndex row) {
+    if (job.gradients[row].IsZero()) return;
+    const Pair addend = Widen(job.gradients[row]);
     const Range entries = bins.Entries(row);
     for (size_t entry = entries.begin; entry < entries.end; ++entry) {
-      addend.AddTo(histogram[bins.slots[entry]]);
+      auto* slot = reinterpret_cast<int64_t*>(sums + (bins.slots[entry] - first_slot));
+      Put(SumWith(addend, slot), slot);
     }
-  }
+  });
 }
 
 template <typename View>
-void Accumulate(View bins, const HistogramJob& job) {
-  AddRows(bins, job);
+void Accumulate(View bins, const Panel& panel, const HistogramJob& job) {
+  AddRows(bins, panel, job);
 }
 
 }  // namespace
@@ -169,9 +243,10 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace reproboost::cpu {
 
-void Accumulate(SimdTarget target, const BinsView& bins, const HistogramJob& job) {
-  std::visit([&]<typename View>(View view) { RB_DISPATCH(target, Accumulate<View>)(view, job); },
-             bins);
+void Accumulate(SimdTarget target, const Panel& panel, const HistogramJob& job) {
+  std::visit(
+      [&]<typename View>(View view) { RB_DISPATCH(target, Accumulate<View>)(view, panel, job); },
+      panel.codes);
 }
 
 }  // namespace reproboost::cpu

@@ -1,133 +1,179 @@
 #include "src/backend/cpu/histograms.h"
 
 #include <algorithm>
-#include <deque>
-#include <mutex>
-
-#include "src/backend/cpu/category_kernel.h"
-#include "src/backend/cpu/split_kernel.h"
+#include <array>
+#include <utility>
 
 namespace reproboost::cpu {
-namespace {
 
-// A larger panel has left the cache by the time it is complete, so any thread may as well go on.
-constexpr size_t kCachedSlots = size_t{1} << 15;
-constexpr size_t kChunkSlots = 8192;
-
-// One node's search, which several threads may carry out.
-class Search {
- public:
-  Search(SimdTarget target, const NodeSearch& node) : target_(target), node_(node) {}
-
-  void Scan(Range columns) {
-    const Split numeric = BestNumericSplit(target_, node_, columns, best().candidate.gain);
-    const Split categorical = BestCategorySplit(target_, node_, columns);
-    const std::scoped_lock lock(mutex_);
-    for (const Split& found : {numeric, categorical}) {
-      if (found.candidate.Beats(best_.candidate)) best_ = found;
-    }
-  }
-
-  // Once all columns have been scanned.
-  NodeSplit Result() const {
-    const Candidate& winner = best_.candidate;
-    if (winner.gain == 0 || !node_.columns[winner.rule.column].is_categorical) return {best_};
-    return {best_, RightCodes(target_, node_, winner.rule)};
-  }
-
- private:
-  Split best() {
-    const std::scoped_lock lock(mutex_);
-    return best_;
-  }
-
-  SimdTarget target_;
-  NodeSearch node_;
-  std::mutex mutex_;
-  Split best_{};
-};
-
-}  // namespace
-
-Histograms::Histograms(const BinnedTable& table, Workers& workers, SimdTarget target,
-                       const Context& context)
+static const size_t KC = getenv("KC") ? atoi(getenv("KC")) : 2,
+                    KU = getenv("KU") ? atoi(getenv("KU")) : 8;
+Histograms::Histograms(const BinnedTable& table, const RowOrder& order, Workers& workers,
+                       SimdTarget target, const Context& context)
     : table_(table),
+      order_(order),
       workers_(workers),
       target_(target),
       context_(context),
       builder_(table, target, context),
-      vector_splits_(HostPlace(context, target), table.layout()) {}
+      compact_(context.threads()),
+      vector_splits_(HostPlace(context, target), table.layout()) {
+  for (const Panel& panel : table.panels()) {
+    row_values_ += panel.row_values;
+    widest_panel_ = std::max(widest_panel_, panel.slots.size());
+  }
+}
 
 void Histograms::SetPolicies(std::span<const ColumnPolicy> policies) {
   policies_.assign(policies.begin(), policies.end());
 }
 
-void Histograms::StartTree(std::span<const Grid> grids, TreeLimbs limbs) {
+void Histograms::StartTree(std::span<const Grid> grids, const TreeLimbs& limbs) {
   grids_.assign(grids.begin(), grids.end());
   limbs_ = limbs;
   pool_.SetLength(table_.layout().slots * limbs.count);
+  unkept_.clear();
+}
+
+NodeSplit Histograms::SearchRoot(const SplitQuery& root, const SplitParams& params) {
+  const std::array tasks = {HistogramTask{{0, limbs_.rows}, 0}};
+  return BuildAndSearch(tasks, {&root, 1}, params).front();
+}
+
+std::vector<NodeSplit> Histograms::SearchChildren(const Level& level,
+                                                  std::span<const RowIndex> left_rows,
+                                                  const SplitParams& params) {
+  Level own{level.parents};
+  for (size_t i = 0; i < own.parents.size(); ++i) {
+    ParentNode& parent = own.parents[i];
+    const SplitQuery& left = level.children[2 * i];
+    if (!parent.has_histogram || !left.outputs.empty()) continue;
+    const size_t larger = std::max<size_t>(left_rows[i], parent.positions.size() - left_rows[i]);
+    parent.has_histogram = !unkept_.at(left.histogram) && FormFor(larger) != Form::kCompact;
+  }
+  return BuildAndSearch(TasksFor(own, left_rows, workers_), level.children, params);
+}
+
+// The limits are where the forms took equally long.
+Histograms::Form Histograms::FormFor(size_t rows) const {
+  constexpr size_t kCachedBytes = size_t{2} << 20;
+  if (!workers_.is_alone() || table_.page_rows() < limbs_.rows) return Form::kKept;
+  const size_t values = rows * row_values_;
+  const size_t slots = table_.layout().slots;
+  if (KC * values < slots && !table_.layout().has_categories) return Form::kCompact;
+  const bool all_fit_in_cache = unkept_.size() * pool_.length() * sizeof(LimbSum) <= kCachedBytes;
+  const bool can_pass = widest_panel_ * limbs_.count <= kCachedSums && unkept_.size() > 1;
+  return values < KU * slots && can_pass && !all_fit_in_cache ? Form::kUnkept : Form::kKept;
 }
 
 std::vector<NodeSplit> Histograms::BuildAndSearch(std::span<const HistogramTask> tasks,
                                                   std::span<const SplitQuery> queries,
-                                                  const SplitParams& params,
-                                                  std::span<const RowIndex> row_order) {
-  const BinLayout& layout = table_.layout();
+                                                  const SplitParams& params) {
   pool_.Prepare(tasks, queries);
-  std::vector<NodeRows> nodes;
-  for (const auto& [positions, node, sibling] : tasks) {
-    nodes.push_back(
-        {row_order.subspan(positions.begin, positions.size()), pool_.At(queries[node].histogram)});
+  for (const SplitQuery& query : queries) {
+    if (query.histogram >= unkept_.size()) unkept_.resize(query.histogram + 1);
+    unkept_[query.histogram].reset();
   }
-  if (!queries.front().outputs.empty()) {
-    BuildOverWorkers(nodes, tasks, queries);
+  const bool has_vectors = !queries.front().outputs.empty();
+  std::vector<HistogramTask> compact;
+  std::vector<HistogramTask> full;
+  std::vector<NodeToAdd> nodes;
+  for (const HistogramTask& task : tasks) {
+    const HistogramId id = queries[task.node].histogram;
+    const Form form = has_vectors ? Form::kKept : FormFor(task.positions.size());
+    if (form != Form::kKept) unkept_[id] = task.positions;
+    (form == Form::kCompact ? compact : full).push_back(task);
+    if (form == Form::kCompact) continue;
+    nodes.push_back({order_.RowsAt(task.positions), form == Form::kKept ? pool_.At(id) : nullptr});
+  }
+
+  const bool searches_meanwhile = workers_.is_alone() && !has_vectors;
+  if (!searches_meanwhile) {
+    builder_.Build(nodes, limbs_, nullptr);
+    AddOtherWorkers(
+        tasks, queries, workers_, [&](HistogramId id) { return Read(id); },
+        [&](HistogramId id, auto sums) { std::ranges::copy(sums, pool_.At(id)); });
+  }
+  if (has_vectors) {
     return vector_splits_.Search(
         tasks, queries, [&](HistogramId id) { return pool_.At(id); }, grids_,
         SearchOf(queries.front(), params));
   }
-  std::deque<Search> searches;
-  for (const SplitQuery& query : queries) searches.emplace_back(target_, SearchOf(query, params));
-  const auto search = [&](const HistogramTask& task, Range columns) {
-    searches[task.node].Scan(columns);
-    if (!task.sibling) return;
-    Subtract(queries[*task.sibling].histogram, queries[task.node].histogram, columns);
-    searches[*task.sibling].Scan(columns);
+
+  Searches searches;
+  for (const SplitQuery& query : queries)
+    searches.emplace_back(table_, target_, SearchOf(query, params));
+  const auto search = [&](size_t index, PanelSums sums, Range columns) {
+    const auto& [positions, node, sibling] = full[index];
+    searches[node].Scan(sums, columns);
+    if (!sibling) return;
+    const PanelSums rest = SumsOf(queries[*sibling], *sums.panel);
+    const Range slots = table_.layout().SlotsOf(columns);
+    for (int limb = 0; limb < limbs_.count; ++limb) {
+      const std::span<LimbSum> from = rest.At(limb, slots);
+      std::ranges::transform(from, sums.At(limb, slots), from.begin(), std::minus());
+    }
+    searches[*sibling].Scan(rest, columns);
   };
-
-  if (CanSearchWhileBuilding()) {
-    builder_.Build(nodes, limbs_,
-                   [&](size_t task, const Panel& panel) { search(tasks[task], panel.columns); });
+  if (searches_meanwhile) {
+    builder_.Build(nodes, limbs_, search);
   } else {
-    BuildOverWorkers(nodes, tasks, queries);
-    const Range all{0, layout.columns.size()};
-    const size_t chunk_columns = CeilDiv(all.size(), CeilDiv(layout.slots, kChunkSlots));
-    const size_t chunks = all.ChunkCount(chunk_columns);
-    context_.ParallelFor(tasks.size() * chunks, [&](size_t index, size_t /*thread*/) {
-      search(tasks[index / chunks], all.Chunk(chunk_columns, index % chunks));
-    });
+    std::vector<LimbSum*> added;
+    for (const NodeToAdd& node : nodes) added.push_back(node.histogram);
+    ForEachPart(added, search);
   }
+  SearchCompact(compact, queries, searches);
 
-  // Only a set of categories is work enough for a thread.
-  std::vector<NodeSplit> best(queries.size());
-  context_.ParallelForChunks({0, best.size()}, layout.has_categories ? 1 : best.size(),
-                             [&](Range some, size_t /*thread*/) {
-                               for (size_t node = some.begin; node < some.end; ++node)
-                                 best[node] = searches[node].Result();
-                             });
+  std::vector<NodeSplit> best;
+  for (SharedSearch& own : searches) best.push_back(own.TakeBest());
   return best;
 }
 
-std::vector<LimbSum> Histograms::Read(HistogramId histogram) const {
-  return {pool_.At(histogram), pool_.At(histogram) + pool_.length()};
+void Histograms::SearchCompact(std::span<const HistogramTask> tasks,
+                               std::span<const SplitQuery> queries, Searches& searches) {
+  context_.ParallelFor(tasks.size(), [&](size_t index, size_t thread) {
+    const auto& [positions, node, sibling] = tasks[index];
+    CompactHistogram& own = compact_[thread];
+    Compact(target_, table_, order_.RowsAt(positions), limbs_, own);
+    searches[node].Scan(own);
+    if (!sibling) return;
+    const LimbSum* less = own.sums.data();
+    for (int limb = 0; limb < limbs_.count; ++limb) {
+      LimbSum* from = pool_.At(queries[*sibling].histogram) + limb * table_.layout().slots;
+      for (const SlotIndex slot : own.slots) from[slot] = from[slot] - *less++;
+    }
+  });
+
+  std::vector<size_t> siblings;
+  std::vector<LimbSum*> histograms;
+  for (const auto& [positions, node, sibling] : tasks) {
+    if (!sibling) continue;
+    siblings.push_back(*sibling);
+    histograms.push_back(pool_.At(queries[*sibling].histogram));
+  }
+  ForEachPart(histograms, [&](size_t index, PanelSums sums, Range columns) {
+    searches[siblings[index]].Scan(sums, columns);
+  });
 }
 
-void Histograms::BuildOverWorkers(std::span<const NodeRows> nodes,
-                                  std::span<const HistogramTask> tasks,
-                                  std::span<const SplitQuery> queries) {
-  builder_.Build(nodes, limbs_, nullptr);
-  AddOtherWorkers(
-      tasks, queries, workers_, [&](HistogramId id) { return Read(id); },
-      [&](HistogramId id, auto sums) { std::ranges::copy(sums, pool_.At(id)); });
+void Histograms::ForEachPart(std::span<LimbSum* const> histograms,
+                             const HistogramBuilder::Done& visit) const {
+  std::vector<const Panel*> panels;
+  for (size_t i = 0; i < histograms.size(); ++i) {
+    for (const Panel& panel : table_.panels()) panels.push_back(&panel);
+  }
+  builder_.ForEachPart(panels, [&](size_t part, Range columns) {
+    const size_t index = part / table_.panels().size();
+    visit(index, PanelSums::In(histograms[index], *panels[part], table_.layout()), columns);
+  });
+}
+
+std::vector<LimbSum> Histograms::Read(HistogramId histogram) {
+  LimbSum* sums = pool_.At(histogram);
+  if (const std::optional<Range> positions = std::exchange(unkept_.at(histogram), std::nullopt)) {
+    builder_.Build(std::array{NodeToAdd{order_.RowsAt(*positions), sums}}, limbs_, nullptr);
+  }
+  return {sums, sums + pool_.length()};
 }
 
 NodeSearch Histograms::SearchOf(const SplitQuery& query, const SplitParams& params) const {
@@ -141,22 +187,6 @@ NodeSearch Histograms::SearchOf(const SplitQuery& query, const SplitParams& para
           query.bounds,
           grids_.front(),
           params};
-}
-
-bool Histograms::CanSearchWhileBuilding() const {
-  return workers_.is_alone() && std::ranges::all_of(table_.panels(), [&](const Panel& panel) {
-           return panel.slots.size() * limbs_.count <= kCachedSlots;
-         });
-}
-
-void Histograms::Subtract(HistogramId parent, HistogramId child, Range columns) const {
-  const BinLayout& layout = table_.layout();
-  const Range slots = layout.SlotsOf(columns);
-  for (int limb = 0; limb < limbs_.count; ++limb) {
-    LimbSum* from = pool_.At(parent) + limb * layout.slots;
-    const LimbSum* less = pool_.At(child) + limb * layout.slots;
-    for (size_t slot = slots.begin; slot < slots.end; ++slot) from[slot] = from[slot] - less[slot];
-  }
 }
 
 }  // namespace reproboost::cpu

@@ -1,12 +1,17 @@
 #pragma once
 
 #include <cstddef>
+#include <deque>
+#include <optional>
 #include <span>
 #include <vector>
 
 #include "src/backend/cpu/binned_table.h"
+#include "src/backend/cpu/compact_kernel.h"
 #include "src/backend/cpu/histogram_builder.h"
 #include "src/backend/cpu/host_place.h"
+#include "src/backend/cpu/row_order.h"
+#include "src/backend/cpu/shared_search.h"
 #include "src/backend/histogram_pool.h"
 #include "src/backend/histogram_tasks.h"
 #include "src/backend/vector_splits_on.h"
@@ -16,38 +21,59 @@
 namespace reproboost::cpu {
 
 // A tree's histograms, and the search for splits in them.
+//
+// Where it can, one thread adds up a part of a histogram, subtracts it and searches both children
+// while that part is in its cache. A small node's sums are then let go: adding up both of its
+// children costs less than the trip to memory and back.
 class Histograms {
  public:
-  Histograms(const BinnedTable& table, Workers& workers, SimdTarget target, const Context& context);
+  Histograms(const BinnedTable& table, const RowOrder& order, Workers& workers, SimdTarget target,
+             const Context& context);
 
   void SetPolicies(std::span<const ColumnPolicy> policies);
   // The limbs are filled in before the first search.
-  void StartTree(std::span<const Grid> grids, TreeLimbs limbs);
+  void StartTree(std::span<const Grid> grids, const TreeLimbs& limbs);
+  void LimitColumns(const BitSet& columns) { limbs_.columns = columns; }
 
-  // Where it can, one thread adds up a part of a histogram, subtracts it and searches both children
-  // while that part is in its cache.
-  std::vector<NodeSplit> BuildAndSearch(std::span<const HistogramTask> tasks,
-                                        std::span<const SplitQuery> queries,
-                                        const SplitParams& params,
-                                        std::span<const RowIndex> row_order);
-  std::vector<LimbSum> Read(HistogramId histogram) const;
+  NodeSplit SearchRoot(const SplitQuery& root, const SplitParams& params);
+  // Once the rows have been moved.
+  std::vector<NodeSplit> SearchChildren(const Level& level, std::span<const RowIndex> left_rows,
+                                        const SplitParams& params);
+  // Of a node that has not been split since it was searched.
+  std::vector<LimbSum> Read(HistogramId histogram);
 
  private:
-  void BuildOverWorkers(std::span<const NodeRows> nodes, std::span<const HistogramTask> tasks,
-                        std::span<const SplitQuery> queries);
+  enum class Form { kKept, kUnkept, kCompact };
+  using Searches = std::deque<SharedSearch>;
+
+  Form FormFor(size_t rows) const;
+  std::vector<NodeSplit> BuildAndSearch(std::span<const HistogramTask> tasks,
+                                        std::span<const SplitQuery> queries,
+                                        const SplitParams& params);
+  void SearchCompact(std::span<const HistogramTask> tasks, std::span<const SplitQuery> queries,
+                     Searches& searches);
+  // Calls visit(index, its sums, columns) on parts of these histograms, in parallel.
+  void ForEachPart(std::span<LimbSum* const> histograms, const HistogramBuilder::Done& visit) const;
   NodeSearch SearchOf(const SplitQuery& query, const SplitParams& params) const;
-  bool CanSearchWhileBuilding() const;
-  void Subtract(HistogramId parent, HistogramId child, Range columns) const;
+  PanelSums SumsOf(const SplitQuery& query, const Panel& panel) const {
+    return PanelSums::In(pool_.At(query.histogram), panel, table_.layout());
+  }
 
   const BinnedTable& table_;
+  const RowOrder& order_;
   Workers& workers_;
   SimdTarget target_;
   const Context& context_;
+  size_t row_values_ = 0;
+  size_t widest_panel_ = 0;  // In slots.
   std::vector<ColumnPolicy> policies_;
   std::vector<Grid> grids_;  // One for each of the tree's outputs.
   TreeLimbs limbs_{};
   HistogramPool<HostBuffer<LimbSum>> pool_;
+  // For each id that this tree has used, its node's positions if its sums were let go.
+  std::vector<std::optional<Range>> unkept_;
   HistogramBuilder builder_;
+  std::vector<CompactHistogram> compact_;  // By thread.
   VectorSplitsOn<HostPlace> vector_splits_;
 };
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstddef>
+#include <memory>
 #include <span>
 #include <vector>
 
@@ -69,6 +70,13 @@ class HostGradients : public HostMargins<Interface> {
   }
 
  protected:
+  // On the other's margins and gradients.
+  HostGradients(const HostGradients& other, const Context& context)
+      : HostMargins<Interface>(other, other.target_, context),
+        target_(other.target_),
+        size_(other.size_),
+        gradients_(other.gradients_) {}
+
   SimdTarget simd_target() const { return target_; }
 
   template <typename View>
@@ -87,8 +95,12 @@ class HostGradients : public HostMargins<Interface> {
         });
   }
 
-  std::span<float> g(size_t output, Range rows) { return g_.span(InPlane(output, rows)); }
-  std::span<float> h(size_t output, Range rows) { return h_.span(InPlane(output, rows)); }
+  std::span<float> g(size_t output, Range rows) {
+    return gradients_->g.span(InPlane(output, rows));
+  }
+  std::span<float> h(size_t output, Range rows) {
+    return gradients_->h.span(InPlane(output, rows));
+  }
 
   // Where these rows are in an array that holds one plane of all rows after another.
   Range InPlane(size_t plane, Range rows) const {
@@ -96,15 +108,19 @@ class HostGradients : public HostMargins<Interface> {
   }
 
  private:
+  struct Gradients {
+    HostBuffer<float> g;
+    HostBuffer<float> h;
+  };
+
   void Allocate() {
-    g_.EnsureSize(size_);
-    h_.EnsureSize(size_);
+    gradients_->g.EnsureSize(size_);
+    gradients_->h.EnsureSize(size_);
   }
 
   SimdTarget target_;
   size_t size_;
-  HostBuffer<float> g_;
-  HostBuffer<float> h_;
+  std::shared_ptr<Gradients> gradients_ = std::make_shared<Gradients>();
   std::vector<LeafUnits> mix_;
 };
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstddef>
+#include <memory>
 #include <span>
 #include <vector>
 
@@ -22,7 +23,7 @@ class HostMargins : public Interface {
         outputs_(outputs),
         context_(context),
         place_(context, target),
-        margins_(outputs * data.rows()) {}
+        margins_(std::make_shared<HostBuffer<float>>(outputs * data.rows())) {}
 
   size_t rows() const final { return data_.rows(); }
 
@@ -31,7 +32,9 @@ class HostMargins : public Interface {
   }
 
   void FillMargins(size_t output, float margin) final {
-    std::fill_n(margins(output), rows(), margin);
+    context_.ParallelForChunks({0, rows()}, kChunkRows, [&](Range own, size_t /*thread*/) {
+      std::fill_n(margins(output) + own.begin, own.size(), margin);
+    });
   }
 
   void UseBaseMargins(size_t output) final { SetMargins(output, data_.BaseMargins(output)); }
@@ -50,8 +53,16 @@ class HostMargins : public Interface {
  protected:
   static constexpr size_t kChunkRows = 8192;
 
+  // On the other's margins.
+  HostMargins(const HostMargins& other, SimdTarget target, const Context& context)
+      : data_(other.data_),
+        outputs_(other.outputs_),
+        context_(context),
+        place_(context, target),
+        margins_(other.margins_) {}
+
   const Context& context() const { return context_; }
-  float* margins(size_t output) { return margins_.data() + output * rows(); }
+  float* margins(size_t output) { return margins_->data() + output * rows(); }
   const float* labels(size_t target) const { return data_.labels().data() + target * rows(); }
   const float* weights() const { return data_.view().weights; }
   const float* bounds() const { return data_.view().bounds; }
@@ -62,7 +73,7 @@ class HostMargins : public Interface {
   size_t outputs_;
   const Context& context_;
   HostPlace place_;
-  HostBuffer<float> margins_;
+  std::shared_ptr<HostBuffer<float>> margins_;
 };
 
 }  // namespace reproboost::cpu

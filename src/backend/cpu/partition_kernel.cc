@@ -17,35 +17,67 @@ namespace {
 
 namespace hn = hwy::HWY_NAMESPACE;
 
+template <typename Code>
+void ReadCodes(DenseBinsView<Code> view, const PartitionJob& job, std::span<const RowOffset> rows,
+               uint32_t* HWY_RESTRICT codes) {
+  const Code* own = view.codes + job.rule.column * view.column_stride + job.run.first_of_block;
+  if (rows.back() - rows.front() + size_t{1} == rows.size()) {
+    std::copy_n(own + rows.front(), rows.size(), codes);
+    return;
+  }
+  const size_t count = rows.size();
+  HWY_UNROLL(4)
+  for (size_t i = 0; i < count; ++i) {
+    uint32_t code = own[rows[i]];
+    hwy::PreventElision(code);  // Or the compiler builds vectors of them, which is slower.
+    codes[i] = code;
+  }
+}
+
+void ReadCodes(SparseBinsView view, const PartitionJob& job, std::span<const RowOffset> rows,
+               uint32_t* HWY_RESTRICT codes) {
+  for (size_t i = 0; i < rows.size(); ++i) {
+    codes[i] = view.CodeAt(job.run.first_of_block + rows[i], job.rule.column, job.bins);
+  }
+}
+
 // No step branches on a row's side, which would mostly be mispredicted.
 template <typename View>
 size_t Separate(View view, PartitionJob job) {
   constexpr size_t kStripRows = 512;
-  const hn::ScalableTag<RowIndex> d;
-  const size_t lanes = hn::Lanes(d);
-  RowIndex* left = job.left;
-  RowIndex* right = job.right;
+  const hn::ScalableTag<uint32_t> wide;
+  const hn::Rebind<RowOffset, decltype(wide)> narrow;
+  const size_t lanes = hn::Lanes(wide);
+  RowOffset* left = job.run.offsets;  // It never passes the rows that have been read.
+  RowOffset* right = job.scratch;
   const BitWord* right_codes = job.right_codes.empty() ? nullptr : job.right_codes.data();
-  std::array<uint32_t, kStripRows> sides;
+  alignas(64) std::array<uint32_t, kStripRows> sides;
 
-  for (size_t first = 0; first < job.rows.size(); first += kStripRows) {
-    const RowIndex* rows = &job.rows[first];
-    const size_t count = std::min(kStripRows, job.rows.size() - first);
-    for (size_t i = 0; i < count; ++i) sides[i] = view.CodeAt(rows[i], job.rule.column, job.bins);
-    for (size_t i = 0; i < count; ++i) {
+  for (size_t first = 0; first < job.run.count; first += kStripRows) {
+    const auto rows = job.run.span().subspan(first, std::min(kStripRows, job.run.count - first));
+    ReadCodes(view, job, rows, sides.data());
+    for (size_t i = 0; i < rows.size(); ++i) {
       sides[i] = job.rule.GoesLeft(sides[i], job.bins, right_codes) ? ~0U : 0;
     }
 
     size_t i = 0;
-    for (; i + lanes <= count; i += lanes) {
-      const auto goes_left = hn::MaskFromVec(hn::LoadU(d, &sides[i]));
-      const auto some = hn::LoadU(d, rows + i);
-      left += hn::CompressStore(some, goes_left, d, left);
-      right += hn::CompressStore(some, hn::Not(goes_left), d, right);
+    for (; i + lanes <= rows.size(); i += lanes) {
+      const auto goes_left = hn::MaskFromVec(hn::Load(wide, &sides[i]));
+      const auto some = hn::PromoteTo(wide, hn::LoadU(narrow, &rows[i]));
+      hn::StoreU(hn::TruncateTo(narrow, hn::Compress(some, goes_left)), narrow, left);
+      hn::StoreU(hn::TruncateTo(narrow, hn::Compress(some, hn::Not(goes_left))), narrow, right);
+      const size_t lefts = hn::CountTrue(wide, goes_left);
+      left += lefts;
+      right += lanes - lefts;
     }
-    for (; i < count; ++i) *(sides[i] != 0 ? left : right)++ = rows[i];
+    for (; i < rows.size(); ++i) {
+      *left = *right = rows[i];
+      left += sides[i] & 1;
+      right += ~sides[i] & 1;
+    }
   }
-  return left - job.left;
+  std::copy(job.scratch, right, left);
+  return left - job.run.offsets;
 }
 
 }  // namespace

@@ -3,8 +3,8 @@
 #include <cstddef>
 #include <span>
 
+#include "src/backend/cpu/node_rows.h"
 #include "src/backend/cpu/simd_target.h"
-#include "src/data/dataset.h"
 #include "src/rules/split.h"
 
 namespace reproboost::cpu {
@@ -13,12 +13,12 @@ struct PartitionJob {
   SplitRule rule;
   std::span<const BitWord> right_codes;
   ColumnBins bins;
-  std::span<const RowIndex> rows;
-  RowIndex* left;  // Each has room for all the rows. The first may be where they are.
-  RowIndex* right;
+  RowRun run;
+  RowOffset* scratch;  // With room for the run.
 };
 
-// Copies each row to its side, keeping their order, and returns how many went left.
+// Moves the run's left rows before its right rows, keeping their order, and returns how many they
+// are. Dense codes must lie column by column.
 size_t Separate(SimdTarget target, const BinsView& view, const PartitionJob& job);
 
 }  // namespace reproboost::cpu

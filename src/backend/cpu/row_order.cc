@@ -1,106 +1,147 @@
 #include "src/backend/cpu/row_order.h"
 
 #include <algorithm>
-#include <bit>
+#include <limits>
 #include <numeric>
+#include <utility>
 
 #include "src/backend/cpu/partition_kernel.h"
-#include "src/backend/tiles.h"
 
 namespace reproboost::cpu {
 namespace {
 
-constexpr size_t kFewestTaskRows = 16384;
+constexpr size_t kFewestTaskRows = 2048;
+
+// Every thread gets equally many blocks, and several, as they differ in pace.
+size_t BlockRows(size_t rows, size_t threads) {
+  constexpr size_t kMostRows = std::numeric_limits<RowOffset>::max() + size_t{1};
+  const size_t each = std::max<size_t>(CeilDiv(rows, kMostRows * threads), threads == 1 ? 1 : 2);
+  return std::max(CeilDiv(rows, each * threads), kFewestTaskRows);
+}
 
 }  // namespace
 
 RowOrder::RowOrder(size_t rows, SimdTarget target, const Context& context)
     : target_(target),
       context_(context),
-      rows_(rows),
-      left_(rows),
-      right_(rows),
+      rows_{0, rows},
+      block_rows_(BlockRows(rows, context.threads())),
+      offsets_(rows),
       scratch_(context.threads()) {}
 
-void RowOrder::Reset(Range rows) {
-  std::iota(rows_.data() + rows.begin, rows_.data() + rows.end, static_cast<RowIndex>(rows.begin));
+void RowOrder::Reset() {
+  nodes_.clear();
+  if (rows_.size() == 0) return;
+  Runs& root = nodes_[0] = Runs(rows_.ChunkCount(block_rows_));
+  context_.ParallelFor(root.size(), [&](size_t block, size_t /*thread*/) {
+    const Range own = rows_.Chunk(block_rows_, block);
+    root[block] = {&offsets_[own.begin], static_cast<uint32_t>(own.size()),
+                   static_cast<RowIndex>(own.begin)};
+    std::iota(root[block].offsets, root[block].offsets + own.size(), RowOffset{0});
+  });
+}
+
+NodeRows RowOrder::RowsAt(Range positions) const {
+  if (positions.size() == 0) return {};
+  return {nodes_.at(positions.begin), positions.size()};
+}
+
+template <typename Visit>
+void RowOrder::ForEachRun(std::span<const std::span<const RowRun>> nodes, Visit visit) const {
+  const Range blocks{0, rows_.ChunkCount(block_rows_)};
+  context_.ParallelFor(blocks.size(), [&](size_t block, size_t thread) {
+    const size_t first = block * block_rows_;
+    for (size_t node = 0; node < nodes.size(); ++node) {
+      const std::span<const RowRun> runs = nodes[node];
+      const size_t place =
+          runs.size() == blocks.size() ? block : PartitionPoint({0, runs.size()}, [&](size_t i) {
+            return runs[i].first_of_block < first;
+          });
+      if (place < runs.size() && runs[place].first_of_block == first) visit(node, place, thread);
+    }
+  });
 }
 
 std::vector<RowIndex> RowOrder::Partition(std::span<const ParentNode> nodes,
                                           const BinnedTable& table) {
-  size_t rows = 0;
-  for (const ParentNode& node : nodes) rows += node.positions.size();
-  const size_t tile_rows = std::max(kFewestTaskRows, rows / (4 * context_.threads() - 3));
-  const std::vector<Tile> tiles = TilesOf(nodes, tile_rows);
-  const auto is_whole = [&](const Tile& tile) {
-    return tile.positions.size() == nodes[tile.node].positions.size();
-  };
-
-  // The left rows of a node's first tile go straight to their places.
-  const auto is_first = [&](const Tile& tile) {
-    return tile.positions.begin == nodes[tile.node].positions.begin;
-  };
-  std::vector<size_t> tile_left(tiles.size());
-  context_.ParallelFor(tiles.size(), [&](size_t index, size_t thread) {
-    const Tile& tile = tiles[index];
-    const ParentNode& node = nodes[tile.node];
-    RowIndex* own = &rows_[tile.positions.begin];
-    // A whole node needs nothing of other tiles, so it can use memory that is in the cache.
-    if (is_whole(tile)) scratch_[thread].EnsureSize(std::bit_ceil(tile.positions.size()));
-    RowIndex* right = is_whole(tile) ? scratch_[thread].data() : &right_[tile.positions.begin];
-    tile_left[index] = Separate(
-        target_, table.by_column(),
-        {node.rule, node.right_codes, table.layout().columns[node.rule.column],
-         rows_.span(tile.positions), is_first(tile) ? own : &left_[tile.positions.begin], right});
-    if (is_whole(tile)) {
-      std::copy_n(right, tile.positions.size() - tile_left[index], own + tile_left[index]);
-    }
-  });
-
-  std::vector<RowIndex> node_left(nodes.size());
-  std::vector<size_t> left_before(tiles.size());
-  for (size_t index = 0; index < tiles.size(); ++index) {
-    left_before[index] = node_left[tiles[index].node];
-    node_left[tiles[index].node] += tile_left[index];
+  std::vector<std::span<const RowRun>> runs(nodes.size());
+  std::vector<size_t> starts = {0};  // Of each node's runs, among those of all.
+  for (size_t node = 0; node < nodes.size(); ++node) {
+    if (nodes[node].positions.size() > 0) runs[node] = nodes_.at(nodes[node].positions.begin);
+    starts.push_back(starts.back() + runs[node].size());
   }
-
-  if (std::ranges::all_of(tiles, is_whole)) return node_left;
-  context_.ParallelFor(tiles.size(), [&](size_t index, size_t /*thread*/) {
-    const Tile& tile = tiles[index];
-    if (is_whole(tile)) return;
-    const size_t node_begin = nodes[tile.node].positions.begin;
-    const size_t right_before = tile.positions.begin - node_begin - left_before[index];
-    RowIndex* node_rows = &rows_[node_begin];
-    if (!is_first(tile))
-      std::copy_n(&left_[tile.positions.begin], tile_left[index], node_rows + left_before[index]);
-    std::copy_n(&right_[tile.positions.begin], tile.positions.size() - tile_left[index],
-                node_rows + node_left[tile.node] + right_before);
+  std::vector<uint32_t> lefts(starts.back());
+  ForEachRun(runs, [&](size_t node, size_t place, size_t thread) {
+    const SplitRule rule = nodes[node].rule;
+    scratch_[thread].EnsureSize(block_rows_);
+    lefts[starts[node] + place] =
+        Separate(target_, table.ViewOf(rule.column),
+                 {rule, nodes[node].right_codes, table.layout().columns[rule.column],
+                  runs[node][place], scratch_[thread].data()});
   });
-  return node_left;
+
+  std::vector<RowIndex> left_rows(nodes.size());
+  for (size_t node = 0; node < nodes.size(); ++node) {
+    const Range positions = nodes[node].positions;
+    if (positions.size() == 0) continue;
+    Runs& left = nodes_.at(positions.begin);
+    Runs right;
+    right.reserve(left.size());
+    for (size_t place = starts[node]; RowRun& run : left) {
+      const uint32_t count = lefts[place++];
+      if (count < run.count)
+        right.push_back({run.offsets + count, run.count - count, run.first_of_block});
+      left_rows[node] += run.count = count;
+    }
+    std::erase_if(left, [](const RowRun& run) { return run.count == 0; });
+    if (2 * left.size() < left.capacity()) left.shrink_to_fit();
+    if (!right.empty()) nodes_[positions.begin + left_rows[node]] = std::move(right);
+  }
+  return left_rows;
 }
 
-// Each thread takes a stretch of the margins, so that no two write to one cache line.
-void RowOrder::AddLeaves(const BinnedTree& tree, float* margins) const {
-  const size_t stretch = std::max(kFewestTaskRows, CeilDiv(rows_.size(), context_.threads()));
-  context_.ParallelForChunks({0, rows_.size()}, stretch, [&](Range own, size_t /*thread*/) {
-    for (size_t id = 0; id < tree.nodes.size(); ++id) {
-      if (!tree.nodes[id].is_leaf()) continue;
-      const std::span<const RowIndex> rows = rows_.span(tree.positions[id]);
-      const auto first = std::ranges::lower_bound(rows, own.begin);
-      const auto last = std::ranges::lower_bound(rows, own.end);
-      const float value = tree.nodes[id].value;
-      for (const RowIndex row : std::span(first, last)) margins[row] += value;
+template <typename Visit>
+void RowOrder::ForEachInLeaves(const BinnedTree& tree, Visit visit) const {
+  std::vector<std::span<const RowRun>> runs;
+  std::vector<uint32_t> ids;
+  for (uint32_t id = 0; id < tree.nodes.size(); ++id) {
+    if (!tree.nodes[id].is_leaf()) continue;
+    const Range positions = tree.positions[id];
+    for (auto node = nodes_.lower_bound(positions.begin);
+         node != nodes_.end() && node->first < positions.end; ++node) {
+      runs.emplace_back(node->second);
+      ids.push_back(id);
     }
+  }
+  ForEachRun(runs, [&](size_t node, size_t place, size_t /*thread*/) {
+    visit(runs[node][place], ids[node]);
+  });
+}
+
+void RowOrder::AddLeaves(const BinnedTree& tree, float* margins) const {
+  ForEachInLeaves(tree, [&](RowRun run, uint32_t id) {
+    float* own = margins + run.first_of_block;
+    const float value = tree.nodes[id].value;
+    for (const RowOffset offset : run.span()) own[offset] += value;
   });
 }
 
 std::vector<uint32_t> RowOrder::LeafOfEachRow(const BinnedTree& tree) const {
   std::vector<uint32_t> leaves(rows_.size());
-  for (uint32_t id = 0; id < tree.nodes.size(); ++id) {
-    if (!tree.nodes[id].is_leaf()) continue;
-    for (const RowIndex row : rows_.span(tree.positions[id])) leaves[row] = id;
-  }
+  ForEachInLeaves(tree, [&](RowRun run, uint32_t id) {
+    for (const RowOffset offset : run.span()) leaves[run.first_of_block + offset] = id;
+  });
   return leaves;
+}
+
+std::vector<RowIndex> RowOrder::RowAtEachPosition() const {
+  std::vector<RowIndex> rows;
+  for (const auto& [position, runs] : nodes_) {
+    for (const RowRun& run : runs) {
+      for (const RowOffset offset : run.span()) rows.push_back(run.first_of_block + offset);
+    }
+  }
+  return rows;
 }
 
 }  // namespace reproboost::cpu

@@ -1,27 +1,44 @@
 #include "src/backend/cpu/sorted_columns.h"
 
 #include <algorithm>
+#include <atomic>
 #include <cstring>
+#include <functional>
+#include <utility>
 #include <vector>
 
 #include "src/backend/cpu/sort_kernel.h"
 #include "src/runtime/host_buffer.h"
+#include "src/runtime/parallel_sort.h"
 #include "src/sketch/host_runs.h"
 
 namespace reproboost::cpu {
 namespace {
 
 constexpr size_t kReadRows = 4096;
+constexpr size_t kFewestSharedValues = size_t{1} << 15;
+constexpr size_t kSharingCost = 3;  // The work of a shared sort, over that of one thread's.
+
+struct SparseSpace {
+  SparseTile tile;
+  std::vector<uint32_t> counts;  // By column, and all zero between tiles.
+  std::vector<size_t> places;
+};
 
 // Turns the values that are present into keys at the front, and returns how many there are.
-size_t MakeKeys(std::span<uint32_t> values) {
+size_t MakeKeys(std::span<uint32_t> values, const Context& context) {
   constexpr uint32_t kAbsent = ~uint32_t{0};
-  size_t present = 0;
-  for (uint32_t& bits : values) {
-    const auto value = BitCast<float>(bits);
-    bits = IsNan(value) ? kAbsent : OrderedKey(value);
-    present += IsNan(value) ? 0 : 1;
-  }
+  std::atomic<size_t> counted = 0;
+  context.ParallelForChunks({0, values.size()}, kReadRows, [&](Range some, size_t /*thread*/) {
+    uint32_t own = 0;
+    for (uint32_t& bits : values.subspan(some.begin, some.size())) {
+      const auto value = BitCast<float>(bits);
+      bits = IsNan(value) ? kAbsent : OrderedKey(value);
+      own += IsNan(value) ? 0 : 1;
+    }
+    counted += own;
+  });
+  const size_t present = counted;
   for (size_t i = 0, size = 0; present < values.size() && i < values.size(); ++i) {
     const uint32_t key = values[i];
     values[size] = key;
@@ -56,9 +73,7 @@ class SortedColumns final : public HostRuns {
         reader.ReadDense(rows, columns, Values() + rows.begin, dataset.rows());
       });
     });
-    context().ParallelFor(columns.size(), [&](size_t column, size_t /*thread*/) {
-      SortColumn(column, dataset.weight_units());
-    });
+    SortEach(dataset, [&](size_t /*column*/) { return dataset.weight_units(); });
   }
 
   void SortSparse(const Dataset& dataset, Range columns) {
@@ -66,31 +81,63 @@ class SortedColumns final : public HostRuns {
     auto weights =
         dataset.storage().AllocateScratch<uint32_t>(row_weights.empty() ? 0 : starts_.back());
     std::vector<size_t> next(starts_.begin(), starts_.end() - 1);
-    SparseTile tile;
+    std::vector<SparseSpace> spaces(context().threads());
     dataset.ForEachBatch([&](const BatchReader& reader) {
-      for (size_t index = 0; index < reader.rows().ChunkCount(kReadRows); ++index) {
-        context().Poll();
-        const Range rows = reader.rows().Chunk(kReadRows, index);
+      context().ParallelForChunks(reader.rows(), kPassRows, [&](Range rows, size_t thread) {
+        auto& [tile, counts, places] = spaces[thread];
         reader.ReadSparse(rows, columns, tile);
+        counts.resize(columns.size());
+        places.resize(columns.size());
+        for (const uint32_t column : tile.columns) ++counts[column - columns.begin];
         for (size_t row = 0; row < rows.size(); ++row) {
           for (size_t entry = tile.offsets[row]; entry < tile.offsets[row + 1]; ++entry) {
             const size_t column = tile.columns[entry] - columns.begin;
-            const size_t place = next[column]++;
-            if (place == starts_[column + 1]) RejectChangedFeatures();
+            // A tile claims room in a column once. Their order does not matter, as it is sorted.
+            if (const size_t count = std::exchange(counts[column], 0)) {
+              places[column] =
+                  std::atomic_ref(next[column]).fetch_add(count, std::memory_order_relaxed);
+              if (places[column] + count > starts_[column + 1]) RejectChangedFeatures();
+            }
+            const size_t place = places[column]++;
             Values()[place] = tile.values[entry];
             if (!row_weights.empty()) weights[place] = row_weights[rows.begin + row];
           }
         }
-      }
+      });
     });
     if (!std::equal(next.begin(), next.end(), starts_.begin() + 1)) RejectChangedFeatures();
-    context().ParallelFor(columns.size(), [&](size_t column, size_t /*thread*/) {
-      SortColumn(column, weights.span({row_weights.empty() ? 0 : starts_[column], weights.size()}));
+    SortEach(dataset, [&](size_t column) {
+      return weights.span({row_weights.empty() ? 0 : starts_[column], weights.size()});
     });
   }
 
+  // A column that would keep the other threads waiting is sorted by them all. That takes a copy of
+  // it, which a table on disk may have no room for.
+  template <typename WeightsOf>
+  void SortEach(const Dataset& dataset, WeightsOf weights_of) {
+    const auto is_shared = [&](size_t column) {
+      const size_t size = starts_[column + 1] - starts_[column];
+      const bool fits = !dataset.storage().is_on_disk() ||
+                        size * sizeof(uint64_t) <= dataset.storage().page_bytes;
+      return fits && size >= kFewestSharedValues &&
+             size * context().threads() > kSharingCost * starts_.back();
+    };
+    context().ParallelFor(starts_.size() - 1, [&](size_t column, size_t /*thread*/) {
+      if (!is_shared(column)) SortColumn(column, weights_of(column), Context(1));
+    });
+    for (size_t column = 0; column + 1 < starts_.size(); ++column) {
+      if (is_shared(column)) SortColumn(column, weights_of(column), context());
+    }
+  }
+
+  template <typename Key>
+  void Sort(std::span<Key> keys, const Context& threads) const {
+    ParallelSort(
+        keys, std::identity(), [&](std::span<Key> some) { SortKeys(target_, some); }, threads);
+  }
+
   // weights[i], if the table has weights, belongs to the column's value i.
-  void SortColumn(size_t column, std::span<const uint32_t> weights) {
+  void SortColumn(size_t column, std::span<const uint32_t> weights, const Context& threads) {
     const std::span<uint32_t> keys = storage_.span({starts_[column], starts_[column + 1]});
     const auto value_at = [&](size_t i) {
       float value = 0;
@@ -99,8 +146,8 @@ class SortedColumns final : public HostRuns {
     };
     size_t size = 0;
     if (running_weights_.size() == 0) {
-      size = MakeKeys(keys);
-      SortKeys(target_, keys.first(size));
+      size = MakeKeys(keys, threads);
+      Sort(keys.first(size), threads);
       SetRun(column, {keys.data(), nullptr, size});
       return;
     }
@@ -113,7 +160,7 @@ class SortedColumns final : public HostRuns {
       pairs[size] = (uint64_t{OrderedKey(value)} << 32) | weights[i];
       size += IsNan(value) ? 0 : 1;
     }
-    SortKeys(target_, std::span(pairs, size));
+    Sort(std::span(pairs, size), threads);
     running[0] = 0;
     for (size_t i = 0; i < size; ++i) {
       keys[i] = static_cast<uint32_t>(pairs[i] >> 32);

@@ -97,6 +97,7 @@ def _load() -> ctypes.CDLL:
         "RbWorkersRequireSame": params,
         "RbWorkersFinish": (handle, c_char_p),
         "RbDatasetGetField": (handle, c_int32, POINTER(Floats)),
+        "RbDatasetMarkAsFold": (c_void_p, c_void_p, c_size_t),
         "RbDatasetMakeFolds": (*params, POINTER(FoldRule), hooks, c_void_p, c_void_p),
         "RbTrainerCreate": (*params, POINTER(TrainerOptions), hooks, POINTER(handle)),
         "RbTrainerBoostRound": (handle,),

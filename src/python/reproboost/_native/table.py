@@ -87,6 +87,10 @@ class Table:
         library.RbWorkersJoin(workers.handle, self.handle, handle)
         return Table(handle, self.features, self)
 
+    def mark_as_fold(self, whole: "Table", index: int) -> None:
+        """So that ``whole`` keeps its bins, for the next copy of the same rows."""
+        library.RbDatasetMarkAsFold(self.handle, whole.handle, index)
+
     def device(self) -> str:
         """Where the features are, as the parameter names it."""
         ordinal = ctypes.c_int32()

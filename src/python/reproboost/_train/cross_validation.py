@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from xgboost.callback import EarlyStopping, EvaluationMonitor, TrainingCallback
 from xgboost.core import require_keyword_args
 
-from reproboost._data.dataset import Data, share_of, some_rows
+from reproboost._data.dataset import Data, Dataset, share_of, some_rows, table_of
 from reproboost._native.folds import make_folds
 from reproboost._native.hooks import Caller
 from reproboost._native.params import Params, given_value, pairs_of
@@ -68,10 +68,12 @@ def cv(
         del table
 
         caller, models = Caller(), FoldModels([])
-        for rows in splits:
+        for index, rows in enumerate(splits):
             (fit, test), own = (some_rows(dtrain, part) for part in rows), dict(settings)
             if fpreproc is not None:
                 fit, test, own = fpreproc(fit, test, own)
+            if isinstance(fit, Dataset) and isinstance(dtrain, Dataset) and fit is not dtrain:
+                table_of(fit).mark_as_fold(table_of(dtrain), index)
             evals = [(fit, "train"), (test, "test")]
             rounds = Rounds(
                 lifetime,
