@@ -28,6 +28,16 @@ HWY_INLINE void VisitRow(SparseBinsView view, const Panel& /*panel*/, size_t row
   for (size_t entry = entries.begin; entry < entries.end; ++entry) visit(row, view.slots[entry]);
 }
 
+// The rows lie far apart, and a mispredicted end of one would keep the next from being asked for.
+template <typename Code>
+void Fetch(DenseBinsView<Code> view, std::span<const RowIndex> rows) {
+  for (const RowIndex row : rows) __builtin_prefetch(view.codes + row * view.row_stride, 0, 1);
+}
+
+void Fetch(SparseBinsView view, std::span<const RowIndex> rows) {
+  for (const RowIndex row : rows) __builtin_prefetch(view.slots + view.offsets[row], 0, 1);
+}
+
 template <typename View>
 void Compact(const BinnedTable& table, std::span<const RowIndex> rows, const TreeLimbs& limbs,
              CompactHistogram& out) {
@@ -37,6 +47,7 @@ void Compact(const BinnedTable& table, std::span<const RowIndex> rows, const Tre
       for (const RowIndex row : rows) VisitRow(view, panel, row, visit);
     }
   };
+  for (const Panel& panel : table.panels()) Fetch(std::get<View>(panel.codes), rows);
   out.occurring.assign(table.layout().slots / 64 + 1, 0);
   uint64_t* occurring = out.occurring.data();
   for_each_value(
@@ -87,9 +98,7 @@ namespace reproboost::cpu {
 
 void Compact(SimdTarget target, const BinnedTable& table, NodeRows rows, const TreeLimbs& limbs,
              CompactHistogram& out) {
-  std::vector<RowIndex> listed;
-  listed.reserve(rows.size());
-  rows.ForEach([&](RowIndex row) { listed.push_back(row); });
+  const std::vector<RowIndex> listed = rows.Listed();
   std::visit([&]<typename View>(
                  View /*view*/) { RB_DISPATCH(target, Compact<View>)(table, listed, limbs, out); },
              table.panels().front().codes);

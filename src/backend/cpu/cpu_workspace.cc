@@ -69,9 +69,8 @@ class CpuWorkspace final : public HostGradients<Workspace> {
       if (!latest.nodes[i % nodes].is_leaf()) return;
       const Limb* limbs = limbs_.data() + i / nodes * rows_.size();
       LimbSum sum{};
-      order_.RowsAt(latest.positions[i % nodes]).ForEach([&](RowIndex row) {
+      for (const RowIndex row : order_.RowsAt(latest.positions[i % nodes]).Listed())
         sum += limbs[row].As<int64_t>();
-      });
       sums[i] = sum;
     });
     return sums;

@@ -8,6 +8,7 @@
 #include <array>
 #include <limits>
 #include <new>
+#include <utility>
 #include <variant>
 
 #include "src/backend/cpu/simd.h"
@@ -24,7 +25,6 @@ namespace {
 namespace hn = hwy::HWY_NAMESPACE;
 
 constexpr size_t kChunkRows = 2048;
-constexpr size_t kPrefetchRows = 48;
 constexpr size_t kMostGroups = kPanelColumns / kGroupColumns;
 // A place counts words and not slots, as that is the largest scale that an address can have.
 constexpr size_t kWordsPerSlot = sizeof(LimbSum) / sizeof(int64_t);
@@ -66,21 +66,18 @@ struct Group {
     if constexpr (sizeof(Places) == 16) {
       const hn::Full128<uint8_t> bytes;
       const hn::Full128<Place> d;
-      const auto given =
-          ResizeBitCast(bytes, LoadU(hn::FixedTag<Code, kGroupColumns>(), row + first));
+      const auto given = ResizeBitCast(bytes, LoadU(hn::FixedTag<Code, kGroupColumns>(), row));
       const auto codes = BitCast(d, TableLookupBytesOr0(given, LoadU(bytes, sources.data())));
       return StoreU(hn::Add(hn::Add(codes, codes), LoadU(d, origins.data())), d, places.data());
     }
 #endif
     for (size_t j = 0; j < width; ++j) {
-      places[j] =
-          origins[j] + kWordsPerSlot * row[first + sources[j * sizeof(Place)] / sizeof(Code)];
+      places[j] = origins[j] + kWordsPerSlot * row[sources[j * sizeof(Place)] / sizeof(Code)];
     }
   }
 
   std::array<uint8_t, sizeof(Places)> sources{};  // Of each byte of the codes, once widened.
   Places origins{};
-  size_t first = 0;  // In the panel.
   size_t width = 0;
 };
 
@@ -101,11 +98,10 @@ struct Lookahead {
   const Limb* gradients;
   std::span<const RowIndex> rows;
 
-  template <int kLocality>
   HWY_INLINE void Fetch(size_t row) const {
-    __builtin_prefetch(codes + row * row_bytes, 0, kLocality);
-    __builtin_prefetch(codes + (row + 1) * row_bytes - 1, 0, kLocality);
-    __builtin_prefetch(gradients + row, 0, kLocality);
+    __builtin_prefetch(codes + row * row_bytes, 0, 1);
+    __builtin_prefetch(codes + (row + 1) * row_bytes - 1, 0, 1);
+    __builtin_prefetch(gradients + row, 0, 1);
   }
 };
 
@@ -120,13 +116,12 @@ HWY_NOINLINE size_t Gather(std::span<const Group<Code, Place>> given, Lookahead 
   std::array<Group<Code, Place>, kCount> groups;
   std::copy_n(given.begin(), kCount, groups.begin());
   size_t kept = 0;
-  for (size_t i = 0; i < own.rows.size(); ++i) {
-    if (i + kPrefetchRows < own.rows.size()) own.Fetch<3>(own.rows[i + kPrefetchRows]);
-    const size_t row = own.rows[i];
+  for (const size_t row : own.rows) {
     const auto* codes = reinterpret_cast<const Code*>(own.codes + row * own.row_bytes);
-    for (size_t group = 0; group < kCount; ++group)
-      groups[group].Locate(codes, chunk.places[group][kept]);
     const auto gradient = reproboost::BitCast<uint64_t>(own.gradients[row]);
+    for (size_t group = 0; group < kCount; ++group) {
+      groups[group].Locate(codes + group * kGroupColumns, chunk.places[group][kept]);
+    }
     chunk.gradients[kept] = reproboost::BitCast<Limb>(gradient);
     kept += gradient != 0 ? 1 : 0;
   }
@@ -160,7 +155,7 @@ HWY_NOINLINE std::span<const RowIndex> AddGroup(size_t width,
   const size_t fetches = std::min(next.rows.size(), gradients.size() / kRowsPerFetch);
   const Limb* gradient = gradients.data();
   for (const RowIndex row : next.rows.first(fetches)) {
-    next.Fetch<1>(row);
+    next.Fetch(row);
     for (size_t step = 0; step < kRowsPerFetch; ++step)
       AddRow<kWidth>(*places++, *gradient++, words);
   }
@@ -169,20 +164,14 @@ HWY_NOINLINE std::span<const RowIndex> AddGroup(size_t width,
   return next.rows.subspan(fetches);
 }
 
-std::span<const RowIndex> TakeChunk(NodeRows& rest, std::span<RowIndex> out) {
-  RowIndex* next = out.data();
-  rest.TakeFirst(out.size()).ForEach([&](RowIndex row) { *next++ = row; });
-  return {out.data(), next};
-}
-
 template <typename Place, typename Code>
 void AddDense(DenseBinsView<Code> bins, const Panel& panel, const HistogramJob& job) {
   std::array<Group<Code, Place>, kMostGroups> groups;
   size_t count = 0;
   for (size_t i = 0; i < panel.columns.size(); ++i) {
     if (job.columns != nullptr && !HasBit(job.columns, panel.columns.begin + i)) continue;
-    if (count == 0 || i >= groups[count - 1].first + kGroupColumns) groups[count++].first = i;
-    groups[count - 1].Add(i - groups[count - 1].first, panel.local_bins[i].first_slot);
+    groups[i / kGroupColumns].Add(i % kGroupColumns, panel.local_bins[i].first_slot);
+    count = i / kGroupColumns + 1;
   }
   if (count == 0) return;
 
@@ -190,16 +179,19 @@ void AddDense(DenseBinsView<Code> bins, const Panel& panel, const HistogramJob& 
   Chunk<Place>& chunk = *new (job.scratch->data()) Chunk<Place>;
   NodeRows rest = job.rows;
   Lookahead own{reinterpret_cast<const std::byte*>(bins.codes), bins.row_stride * sizeof(Code),
-                job.gradients, TakeChunk(rest, chunk.rows)};
+                job.gradients, rest.TakeInto(chunk.rows)};
+  for (const RowIndex row : own.rows) own.Fetch(row);
   while (!own.rows.empty()) {
     const size_t kept = Gather<kMostGroups, Code, Place>({groups.data(), count}, own, chunk);
-    own.rows = TakeChunk(rest, chunk.rows);
+    own.rows = rest.TakeInto(chunk.rows);
     Lookahead next = own;
     for (size_t group = 0; group < count; ++group) {
+      if (groups[group].width == 0) continue;
       next.rows = AddGroup<kGroupColumns>(groups[group].width, chunk.places[group].data(),
                                           {chunk.gradients.data(), kept},
                                           reinterpret_cast<int64_t*>(job.sums), next);
     }
+    for (const RowIndex row : next.rows) next.Fetch(row);
   }
 }
 
@@ -220,15 +212,31 @@ void AddRows(DenseBinsView<Code> bins, const Panel& panel, const HistogramJob& j
 void AddRows(SparseBinsView bins, const Panel& panel, const HistogramJob& job) {
   LimbSum* HWY_RESTRICT sums = job.sums;
   const size_t first_slot = panel.slots.begin;
-  job.rows.ForEach([&](RowIndex row) {
-    if (job.gradients[row].IsZero()) return;
-    const Pair addend = Widen(job.gradients[row]);
-    const Range entries = bins.Entries(row);
-    for (size_t entry = entries.begin; entry < entries.end; ++entry) {
-      auto* slot = reinterpret_cast<int64_t*>(sums + (bins.slots[entry] - first_slot));
-      Put(SumWith(addend, slot), slot);
+  constexpr size_t kStripRows = 256;
+  constexpr size_t kWaitingValues = 32;
+  std::array<RowIndex, kStripRows> strip;
+  std::array<std::pair<SlotIndex, RowIndex>, kWaitingValues> waiting;
+  size_t added = 0;
+  size_t seen = 0;
+  // Slots lie far apart, so each value waits in line while its slot is fetched.
+  const auto add_oldest = [&]() HWY_ATTR {
+    const auto [slot, row] = waiting[added++ % kWaitingValues];
+    auto* words = reinterpret_cast<int64_t*>(sums + slot);
+    Put(SumWith(Widen(job.gradients[row]), words), words);
+  };
+  for (NodeRows rest = job.rows; rest.size() > 0;) {
+    for (const RowIndex row : rest.TakeInto(strip)) {
+      if (job.gradients[row].IsZero()) continue;
+      const Range entries = bins.Entries(row);
+      for (size_t entry = entries.begin; entry < entries.end; ++entry) {
+        if (seen - added == kWaitingValues) add_oldest();
+        const auto slot = static_cast<SlotIndex>(bins.slots[entry] - first_slot);
+        __builtin_prefetch(sums + slot, 1);
+        waiting[seen++ % kWaitingValues] = {slot, row};
+      }
     }
-  });
+  }
+  while (added < seen) add_oldest();
 }
 
 template <typename View>

@@ -5,6 +5,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <span>
+#include <vector>
 
 #include "src/data/row_data.h"
 
@@ -50,11 +51,21 @@ class NodeRows {
     return TakeFirst(count);
   }
 
-  template <typename Visit>
-  void ForEach(Visit visit) const {
-    ForEachRun([&](RowIndex first, std::span<const RowOffset> offsets) {
-      for (const RowOffset offset : offsets) visit(first + offset);
+  // Removes as many as there is room for, and returns the part that they fill.
+  std::span<const RowIndex> TakeInto(std::span<RowIndex> room) {
+    RowIndex* next = room.data();
+    TakeFirst(room.size()).ForEachRun([&](RowIndex first, std::span<const RowOffset> offsets) {
+      next = std::ranges::transform(offsets, next, [=](RowOffset offset) {
+               return first + offset;
+             }).out;
     });
+    return {room.data(), next};
+  }
+
+  std::vector<RowIndex> Listed() const {
+    std::vector<RowIndex> rows(size_);
+    NodeRows(*this).TakeInto(rows);
+    return rows;
   }
 
  private:

@@ -25,13 +25,17 @@ void ReadCodes(DenseBinsView<Code> view, const PartitionJob& job, std::span<cons
     std::copy_n(own + rows.front(), rows.size(), codes);
     return;
   }
-  const size_t count = rows.size();
-  HWY_UNROLL(4)
-  for (size_t i = 0; i < count; ++i) {
+  const auto read = [&](size_t i) {
     uint32_t code = own[rows[i]];
     hwy::PreventElision(code);  // Or the compiler builds vectors of them, which is slower.
     codes[i] = code;
+  };
+  constexpr size_t kStep = 16;
+  size_t first = 0;
+  for (; first + kStep <= rows.size(); first += kStep) {
+    for (size_t i = 0; i < kStep; ++i) read(first + i);
   }
+  for (; first < rows.size(); ++first) read(first);
 }
 
 void ReadCodes(SparseBinsView view, const PartitionJob& job, std::span<const RowOffset> rows,
