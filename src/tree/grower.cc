@@ -102,8 +102,7 @@ GrownTree Grower::GrowInWorkspace(OpenNode root, TreeWriter& writer, TreeParams 
   }
   // All workers must split the same nodes, whatever their threads.
   const size_t threads = workers_.is_alone() ? context_.threads() : 4;
-  SplitsAhead ahead(splitter, frontier, writer, params,
-                    getenv("KA") ? atoi(getenv("KA")) : 8 * threads - 7);
+  SplitsAhead ahead(splitter, frontier, writer, params, 8 * threads - 7);
   return GrowFrom(std::move(root), ahead, frontier, writer, params);
 }
 

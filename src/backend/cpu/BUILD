@@ -16,7 +16,7 @@ _KERNELS = [
 
 cc_library(
     name = "kernel_sources",
-    textual_hdrs = _KERNELS,
+    textual_hdrs = _KERNELS + ["sieve-inl.h"],
     visibility = ["//tests/boost:__pkg__"],
     deps = ["@env//:highway"],
 )

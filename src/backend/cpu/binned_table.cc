@@ -4,6 +4,7 @@
 #include <array>
 #include <cstring>
 #include <numeric>
+#include <optional>
 #include <utility>
 
 #include "src/backend/cpu/bin_kernel.h"
@@ -39,6 +40,46 @@ void Transpose(const Code* from, size_t column_stride, size_t columns, size_t ro
   }
 }
 
+// The quickest way to ColumnBins::CodeOf for one column.
+class ColumnCoder {
+ public:
+  ColumnCoder(ColumnBins bins, const Cuts& cuts, SimdTarget target)
+      : bins_(bins), all_cuts_(cuts.values.data()), target_(target) {
+    if (DenseStorageFor(bins.slots()) == BinStorage::kDense8) tree_.emplace(bins, all_cuts_);
+  }
+
+  template <typename Code>
+  void Find(std::span<const float> values, Code* codes) const {
+    if (!tree_) {
+      std::ranges::transform(values, codes,
+                             [&](float value) { return static_cast<Code>(Search(value)); });
+    } else if constexpr (sizeof(Code) == 1) {
+      FindCodes(target_, *tree_, values, codes);
+    } else {
+      std::array<uint8_t, kTileRows> narrow;
+      FindCodes(target_, *tree_, values, narrow.data());
+      std::copy_n(narrow.begin(), values.size(), codes);
+    }
+  }
+
+ private:
+  // Nearly all of a column's categories occur, so a bin lies at most a few below its category.
+  BinIndex Search(float value) const {
+    if (!bins_.is_categorical || IsNan(value)) return bins_.CodeOf(value, all_cuts_);
+    const float* categories = all_cuts_ + bins_.first_cut - 1;
+    const auto absent = static_cast<size_t>(categories[bins_.bins - 1]) + 1 - bins_.bins;
+    const size_t highest = std::min<size_t>(static_cast<size_t>(value), bins_.bins - 1);
+    return static_cast<BinIndex>(
+        PartitionPoint({highest - std::min(highest, absent), highest},
+                       [&](size_t bin) { return categories[bin + 1] <= value; }));
+  }
+
+  ColumnBins bins_;
+  const float* all_cuts_;
+  SimdTarget target_;
+  std::optional<CutTree> tree_;
+};
+
 // Panels' histograms should fit in the cache, but each costs an offset for every row.
 size_t SparsePanelWidth(const Dataset& dataset, const BinLayout& layout) {
   constexpr size_t kWantedSlots = size_t{1} << 15;
@@ -53,27 +94,15 @@ size_t SparsePanelWidth(const Dataset& dataset, const BinLayout& layout) {
 BinnedTable::BinnedTable(const Dataset& dataset, const Cuts& cuts, SimdTarget target,
                          const Context& context)
     : layout_(cuts, dataset.is_sparse()) {
-  const auto search_cuts = [&]<typename Code>(size_t column, std::span<const float> values,
-                                              Code* codes) {
-    std::ranges::transform(values, codes, [&](float value) {
-      return static_cast<Code>(layout_.columns[column].CodeOf(value, cuts.values.data()));
-    });
-  };
   switch (layout_.storage) {
-    case BinStorage::kDense8: {
-      std::vector<CutTree> trees;
-      trees.reserve(layout_.columns.size());
-      for (const ColumnBins& bins : layout_.columns) trees.emplace_back(bins, cuts.values.data());
-      BinDense<uint8_t>(dataset, context, [&](size_t column, auto values, uint8_t* codes) {
-        FindCodes(target, trees[column], values, codes);
-      });
+    case BinStorage::kDense8:
+      BinDense<uint8_t>(dataset, cuts, target, context);
       break;
-    }
     case BinStorage::kDense16:
-      BinDense<uint16_t>(dataset, context, search_cuts);
+      BinDense<uint16_t>(dataset, cuts, target, context);
       break;
     case BinStorage::kDense32:
-      BinDense<uint32_t>(dataset, context, search_cuts);
+      BinDense<uint32_t>(dataset, cuts, target, context);
       break;
     case BinStorage::kSparse:
       BinSparse(dataset, cuts, context);
@@ -91,16 +120,17 @@ BinnedTable::BinnedTable(const Dataset& dataset, const Cuts& cuts, SimdTarget ta
   }
 }
 
-template <typename Code, typename FindColumnCodes>
-void BinnedTable::BinDense(const Dataset& dataset, const Context& context,
-                           FindColumnCodes find_codes) {
+template <typename Code>
+void BinnedTable::BinDense(const Dataset& dataset, const Cuts& cuts, SimdTarget target,
+                           const Context& context) {
   const size_t height = dataset.rows();
   const size_t width = dataset.columns();
   row_codes_ =
-      dataset.storage().Allocate<std::byte>((height * width + kGroupColumns) * sizeof(Code));
+      dataset.storage().Allocate<std::byte>((height * width + 2 * kGroupColumns) * sizeof(Code));
   column_codes_ = dataset.storage().Allocate<std::byte>(height * width * sizeof(Code));
   auto* row_major = reinterpret_cast<Code*>(row_codes_.data());
   auto* column_major = reinterpret_cast<Code*>(column_codes_.data());
+  std::fill_n(row_major + height * width, 2 * kGroupColumns, 0);
   for (size_t index = 0; index < CeilDiv(width, kPanelColumns); ++index) {
     const Range columns = Range{0, width}.Chunk(kPanelColumns, index);
     panels_.push_back({columns, layout_.SlotsOf(columns), columns.size(),
@@ -108,6 +138,9 @@ void BinnedTable::BinDense(const Dataset& dataset, const Context& context,
   }
   by_column_ = DenseBinsView<Code>{column_major, 1, height};
 
+  std::vector<ColumnCoder> coders;
+  coders.reserve(width);
+  for (const ColumnBins& bins : layout_.columns) coders.emplace_back(bins, cuts, target);
   std::vector<HostBuffer<float>> tiles(context.threads());
   dataset.ForEachBatch([&](const BatchReader& reader) {
     context.ParallelForChunks(reader.rows(), kTileRows, [&](Range rows, size_t thread) {
@@ -117,8 +150,8 @@ void BinnedTable::BinDense(const Dataset& dataset, const Context& context,
         const Range columns{first, std::min(first + kTileColumns, width)};
         reader.ReadDense(rows, columns, tile.data(), kTileRows);
         for (size_t column = columns.begin; column < columns.end; ++column) {
-          find_codes(column, std::span(&tile[(column - first) * kTileRows], rows.size()),
-                     column_major + column * height + rows.begin);
+          coders[column].Find(std::span(&tile[(column - first) * kTileRows], rows.size()),
+                              column_major + column * height + rows.begin);
         }
         const Range panel = panels_[first / kPanelColumns].columns;
         Transpose(

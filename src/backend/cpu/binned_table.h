@@ -11,7 +11,7 @@
 
 namespace reproboost::cpu {
 
-// The dense kernel reads whole groups of columns, so this many codes follow the last row.
+// The dense kernel reads whole groups of columns, so two groups of codes follow the last row.
 inline constexpr size_t kGroupColumns = 8;
 // The most in a dense panel.
 inline constexpr size_t kPanelColumns = 64;
@@ -60,8 +60,9 @@ class BinnedTable : public SharedBins {
 
  private:
   bool is_sparse() const { return layout_.storage == BinStorage::kSparse; }
-  template <typename Code, typename FindColumnCodes>
-  void BinDense(const Dataset& dataset, const Context& context, FindColumnCodes find_codes);
+  template <typename Code>
+  void BinDense(const Dataset& dataset, const Cuts& cuts, SimdTarget target,
+                const Context& context);
   void BinSparse(const Dataset& dataset, const Cuts& cuts, const Context& context);
   // `next` has each panel's first free place.
   void PlaceTile(const SparseTile& tile, size_t first_row, const Cuts& cuts,

@@ -15,6 +15,8 @@
 #include <hwy/foreach_target.h>
 #include <hwy/highway.h>
 
+#include "src/backend/cpu/sieve-inl.h"
+
 HWY_BEFORE_NAMESPACE();
 namespace reproboost::cpu::HWY_NAMESPACE {
 namespace {
@@ -115,11 +117,28 @@ void ScanColumn(SimdTarget target, const CategoryScan<Integer>& scan, const Node
   }
   const std::vector<uint64_t> order = OrderOf(target, scan, keys);
   for (const Walk walk : {Walk::kFromLight, Walk::kFromHeavy}) {
+    const Range steps{0, std::min<size_t>(scan.WalkLength(), order.size())};
+    const auto key_at = [&](size_t step) {
+      return order[walk == Walk::kFromLight ? step : order.size() - 1 - step];
+    };
+    const auto try_step = [&](size_t step, typename CategoryScan<Integer>::Walked& walked) {
+      scan.TryStep(walk, static_cast<uint32_t>(step), KeyInWalk(walk, key_at(step)), walked, best);
+    };
     typename CategoryScan<Integer>::Walked walked;
-    for (uint32_t step = 0; step < std::min<size_t>(scan.WalkLength(), order.size()); ++step) {
-      const uint64_t key = order[walk == Walk::kFromLight ? step : order.size() - 1 - step];
-      scan.TryStep(walk, step, KeyInWalk(walk, key), walked, best);
+    if constexpr (std::is_same_v<Integer, int64_t>) {
+      // Unless it must gather groups, a walk is a scan of the bins in another order.
+      if (node.params.smoothing.least_group == 0 && steps.size() <= kChunkBins) {
+        std::array<LimbSum, kChunkBins> sums;
+        for (size_t step = 0; step < steps.end; ++step)
+          sums[step] = scan.column().At(static_cast<BinIndex>(key_at(step)));
+        Sieve(node).Sift(
+            {sums.data(), steps.size()}, walked.sum, {}, best.candidate.gain,
+            [&](size_t step, LimbSum below) { try_step(step, walked = {below}); },
+            [&] { return best.candidate.gain; });
+        continue;
+      }
     }
+    for (size_t step = 0; step < steps.end; ++step) try_step(step, walked);
   }
 }
 

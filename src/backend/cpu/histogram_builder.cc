@@ -3,8 +3,6 @@
 #include <algorithm>
 #include <utility>
 
-#include "src/backend/cpu/histogram_kernel.h"
-
 namespace reproboost::cpu {
 namespace {
 

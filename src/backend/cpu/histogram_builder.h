@@ -11,6 +11,7 @@
 #include <vector>
 
 #include "src/backend/cpu/binned_table.h"
+#include "src/backend/cpu/histogram_kernel.h"
 #include "src/backend/cpu/node_rows.h"
 #include "src/backend/cpu/tree_limbs.h"
 #include "src/runtime/context.h"
@@ -57,7 +58,7 @@ class HistogramBuilder {
   struct Unit;
   struct Piece;
   struct alignas(64) ThreadSpace {
-    HostBuffer<std::byte> for_kernel;
+    HistogramScratch for_kernel;
     HostBuffer<LimbSum> unkept;
     std::vector<HostBuffer<LimbSum>> partials;
     size_t partials_used = 0;

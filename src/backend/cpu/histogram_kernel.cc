@@ -6,6 +6,8 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
+#include <cstring>
 #include <limits>
 #include <new>
 #include <utility>
@@ -51,6 +53,7 @@ HWY_INLINE void Put(Pair pair, int64_t* slot) { Store(pair, Wide(), slot); }
 template <typename Code, typename Place>
 struct Group {
   using Places = std::array<Place, kGroupColumns>;
+  static constexpr size_t kRowBytes = kGroupColumns * sizeof(Code);
 
   void Add(size_t index, size_t first_slot) {
     for (size_t byte = 0; byte < sizeof(Place); ++byte) {
@@ -61,7 +64,8 @@ struct Group {
     origins[width++] = static_cast<Place>(first_slot * kWordsPerSlot);
   }
 
-  HWY_INLINE void Locate(const Code* row, Places& places) const {
+  HWY_INLINE void Locate(const std::byte* own, Places& places) const {
+    const auto* row = reinterpret_cast<const Code*>(own);
 #if HWY_TARGET != HWY_SCALAR
     if constexpr (sizeof(Places) == 16) {
       const hn::Full128<uint8_t> bytes;
@@ -78,6 +82,27 @@ struct Group {
 
   std::array<uint8_t, sizeof(Places)> sources{};  // Of each byte of the codes, once widened.
   Places origins{};
+  size_t width = 0;
+};
+
+// Twice as many columns, each with few slots. Two of them share a slot for each pair of their
+// codes, which halves the additions.
+struct PairedGroup {
+  static constexpr size_t kRowBytes = 2 * kGroupColumns;
+  static constexpr size_t kCodes = 16;
+  static constexpr size_t kPairSlots = kCodes * kCodes;
+
+  HWY_INLINE void Locate(const std::byte* own, std::array<uint16_t, kGroupColumns>& places) const {
+    static_assert(std::endian::native == std::endian::little);
+    using Words = uint16_t __attribute__((vector_size(kRowBytes)));
+    Words pairs;
+    std::memcpy(&pairs, own, sizeof(pairs));
+    const Words origins = (Words{0, 1, 2, 3, 4, 5, 6, 7} + first_pair) * kPairSlots;
+    const Words found = (origins + ((pairs & 0x0F) | (pairs >> 4 & 0xF0))) * kWordsPerSlot;
+    std::memcpy(places.data(), &found, sizeof(found));
+  }
+
+  uint16_t first_pair = 0;
   size_t width = 0;
 };
 
@@ -107,20 +132,19 @@ struct Lookahead {
 
 // Returns how many rows it has kept, as those outside the sample have nothing to add. The number of
 // groups is a constant, so that a row takes straight code.
-template <size_t kCount, typename Code, typename Place>
-HWY_NOINLINE size_t Gather(std::span<const Group<Code, Place>> given, Lookahead own,
-                           Chunk<Place>& chunk) {
+template <size_t kCount, typename AnyGroup, typename Place>
+HWY_NOINLINE size_t Gather(std::span<const AnyGroup> given, Lookahead own, Chunk<Place>& chunk) {
   if constexpr (kCount > 1) {
     if (given.size() < kCount) return Gather<kCount - 1>(given, own, chunk);
   }
-  std::array<Group<Code, Place>, kCount> groups;
+  std::array<AnyGroup, kCount> groups;
   std::copy_n(given.begin(), kCount, groups.begin());
   size_t kept = 0;
   for (const size_t row : own.rows) {
-    const auto* codes = reinterpret_cast<const Code*>(own.codes + row * own.row_bytes);
+    const std::byte* codes = own.codes + row * own.row_bytes;
     const auto gradient = reproboost::BitCast<uint64_t>(own.gradients[row]);
     for (size_t group = 0; group < kCount; ++group) {
-      groups[group].Locate(codes + group * kGroupColumns, chunk.places[group][kept]);
+      groups[group].Locate(codes + group * AnyGroup::kRowBytes, chunk.places[group][kept]);
     }
     chunk.gradients[kept] = reproboost::BitCast<Limb>(gradient);
     kept += gradient != 0 ? 1 : 0;
@@ -164,6 +188,30 @@ HWY_NOINLINE std::span<const RowIndex> AddGroup(size_t width,
   return next.rows.subspan(fetches);
 }
 
+template <typename Place, typename Code, typename AnyGroup>
+void AddChunks(DenseBinsView<Code> bins, std::span<const AnyGroup> groups, const HistogramJob& job,
+               LimbSum* sums) {
+  job.scratch->chunk.EnsureSize(sizeof(Chunk<Place>));
+  Chunk<Place>& chunk = *new (job.scratch->chunk.data()) Chunk<Place>;
+  NodeRows rest = job.rows;
+  Lookahead own{reinterpret_cast<const std::byte*>(bins.codes), bins.row_stride * sizeof(Code),
+                job.gradients, rest.TakeInto(chunk.rows)};
+  for (const RowIndex row : own.rows) own.Fetch(row);
+  while (!own.rows.empty()) {
+    const size_t kept =
+        Gather<kPanelColumns * sizeof(Code) / AnyGroup::kRowBytes>(groups, own, chunk);
+    own.rows = rest.TakeInto(chunk.rows);
+    Lookahead next = own;
+    for (size_t group = 0; group < groups.size(); ++group) {
+      if (groups[group].width == 0) continue;
+      next.rows = AddGroup<kGroupColumns>(groups[group].width, chunk.places[group].data(),
+                                          {chunk.gradients.data(), kept},
+                                          reinterpret_cast<int64_t*>(sums), next);
+    }
+    for (const RowIndex row : next.rows) next.Fetch(row);
+  }
+}
+
 template <typename Place, typename Code>
 void AddDense(DenseBinsView<Code> bins, const Panel& panel, const HistogramJob& job) {
   std::array<Group<Code, Place>, kMostGroups> groups;
@@ -173,25 +221,43 @@ void AddDense(DenseBinsView<Code> bins, const Panel& panel, const HistogramJob& 
     groups[i / kGroupColumns].Add(i % kGroupColumns, panel.local_bins[i].first_slot);
     count = i / kGroupColumns + 1;
   }
-  if (count == 0) return;
+  if (count > 0)
+    AddChunks<Place, Code, Group<Code, Place>>(bins, {groups.data(), count}, job, job.sums);
+}
 
-  job.scratch->EnsureSize(sizeof(Chunk<Place>));
-  Chunk<Place>& chunk = *new (job.scratch->data()) Chunk<Place>;
-  NodeRows rest = job.rows;
-  Lookahead own{reinterpret_cast<const std::byte*>(bins.codes), bins.row_stride * sizeof(Code),
-                job.gradients, rest.TakeInto(chunk.rows)};
-  for (const RowIndex row : own.rows) own.Fetch(row);
-  while (!own.rows.empty()) {
-    const size_t kept = Gather<kMostGroups, Code, Place>({groups.data(), count}, own, chunk);
-    own.rows = rest.TakeInto(chunk.rows);
-    Lookahead next = own;
-    for (size_t group = 0; group < count; ++group) {
-      if (groups[group].width == 0) continue;
-      next.rows = AddGroup<kGroupColumns>(groups[group].width, chunk.places[group].data(),
-                                          {chunk.gradients.data(), kept},
-                                          reinterpret_cast<int64_t*>(job.sums), next);
+// The pairs' slots must be cleared and summed up again, which the rows should outweigh.
+bool PairsPay(const Panel& panel, const HistogramJob& job) {
+  return job.rows.size() >= 2 * PairedGroup::kPairSlots && job.columns == nullptr &&
+         std::ranges::all_of(panel.local_bins, [](const ColumnBins& bins) {
+           return bins.slots() <= PairedGroup::kCodes;
+         });
+}
+
+// A last column without a partner pairs with whatever follows it, which its sums do not depend on.
+void AddInPairs(DenseBinsView<uint8_t> bins, const Panel& panel, const HistogramJob& job) {
+  constexpr size_t kCodes = PairedGroup::kCodes;
+  const Range pairs{0, CeilDiv(panel.columns.size(), 2)};
+  std::array<PairedGroup, kMostGroups / 2> groups;
+  for (size_t i = 0; i < pairs.ChunkCount(kGroupColumns); ++i) {
+    groups[i] = {static_cast<uint16_t>(i * kGroupColumns), pairs.Chunk(kGroupColumns, i).size()};
+  }
+  job.scratch->pairs.EnsureSize(pairs.size() * PairedGroup::kPairSlots);
+  LimbSum* joint = job.scratch->pairs.data();
+  std::fill_n(joint, pairs.size() * PairedGroup::kPairSlots, LimbSum{});
+  AddChunks<uint16_t, uint8_t, PairedGroup>(bins, {groups.data(), pairs.ChunkCount(kGroupColumns)},
+                                            job, joint);
+
+  for (size_t column = 0; const ColumnBins& own : panel.local_bins) {
+    const LimbSum* square = joint + column / 2 * PairedGroup::kPairSlots;
+    const size_t own_stride = column++ % 2 == 0 ? 1 : kCodes;
+    for (size_t code = 0; code < own.slots(); ++code) {
+      auto* slot = reinterpret_cast<int64_t*>(job.sums + own.first_slot + code);
+      Pair sum = SumWith(Widen({}), slot);
+      for (size_t other = 0; other < kCodes; ++other) {
+        sum = SumWith(sum, &square[code * own_stride + other * (kCodes + 1 - own_stride)].g);
+      }
+      Put(sum, slot);
     }
-    for (const RowIndex row : next.rows) next.Fetch(row);
   }
 }
 
@@ -200,7 +266,7 @@ void AddRows(DenseBinsView<Code> bins, const Panel& panel, const HistogramJob& j
   constexpr size_t kShortPlaces = std::numeric_limits<uint16_t>::max() + size_t{1};
   if constexpr (sizeof(Code) == 1) {
     static_assert(kPanelColumns * 256 * kWordsPerSlot <= kShortPlaces);
-    AddDense<uint16_t>(bins, panel, job);
+    PairsPay(panel, job) ? AddInPairs(bins, panel, job) : AddDense<uint16_t>(bins, panel, job);
   } else if constexpr (sizeof(Code) == 2) {
     panel.slots.size() * kWordsPerSlot <= kShortPlaces ? AddDense<uint16_t>(bins, panel, job)
                                                        : AddDense<uint32_t>(bins, panel, job);

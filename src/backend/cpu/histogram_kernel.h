@@ -14,12 +14,18 @@
 
 namespace reproboost::cpu {
 
+// One thread's working memory.
+struct HistogramScratch {
+  HostBuffer<std::byte> chunk;
+  HostBuffer<LimbSum> pairs;
+};
+
 struct HistogramJob {
   NodeRows rows;
   const Limb* gradients;   // By row.
   const BitWord* columns;  // The others may be left out. Null for all.
   LimbSum* sums;           // From the panel's first slot.
-  HostBuffer<std::byte>* scratch;
+  HistogramScratch* scratch;
 };
 
 void Accumulate(SimdTarget target, const Panel& panel, const HistogramJob& job);

@@ -6,8 +6,6 @@
 
 namespace reproboost::cpu {
 
-static const size_t KC = getenv("KC") ? atoi(getenv("KC")) : 2,
-                    KU = getenv("KU") ? atoi(getenv("KU")) : 8;
 Histograms::Histograms(const BinnedTable& table, const RowOrder& order, Workers& workers,
                        SimdTarget target, const Context& context)
     : table_(table),
@@ -54,16 +52,16 @@ std::vector<NodeSplit> Histograms::SearchChildren(const Level& level,
   return BuildAndSearch(TasksFor(own, left_rows, workers_), level.children, params);
 }
 
-// The limits are where the forms took equally long.
+// Near each limit, the forms on either side take about equally long.
 Histograms::Form Histograms::FormFor(size_t rows) const {
   constexpr size_t kCachedBytes = size_t{2} << 20;
   if (!workers_.is_alone() || table_.page_rows() < limbs_.rows) return Form::kKept;
   const size_t values = rows * row_values_;
   const size_t slots = table_.layout().slots;
-  if (KC * values < slots && !table_.layout().has_categories) return Form::kCompact;
+  if (2 * values < slots && !table_.layout().has_categories) return Form::kCompact;
   const bool all_fit_in_cache = unkept_.size() * pool_.length() * sizeof(LimbSum) <= kCachedBytes;
   const bool can_pass = widest_panel_ * limbs_.count <= kCachedSums && unkept_.size() > 1;
-  return values < KU * slots && can_pass && !all_fit_in_cache ? Form::kUnkept : Form::kKept;
+  return values < 8 * slots && can_pass && !all_fit_in_cache ? Form::kUnkept : Form::kKept;
 }
 
 std::vector<NodeSplit> Histograms::BuildAndSearch(std::span<const HistogramTask> tasks,

@@ -45,6 +45,21 @@ void ReadCodes(SparseBinsView view, const PartitionJob& job, std::span<const Row
   }
 }
 
+// Turns codes into masks, which are set for those that the bits lack.
+void FindSides(const BitWord* right_codes, std::span<uint32_t> codes) {
+  const hn::ScalableTag<uint32_t> d;
+  const hn::RebindToSigned<decltype(d)> indices;
+  const auto one = hn::Set(d, 1);
+  static_assert(kWordBits == 1 << 5);
+  for (size_t i = 0; i < codes.size(); i += hn::Lanes(d)) {
+    const auto some = hn::LoadN(d, &codes[i], codes.size() - i);
+    const auto words =
+        hn::GatherIndex(d, right_codes, hn::BitCast(indices, hn::ShiftRight<5>(some)));
+    const auto bits = hn::Shr(words, hn::And(some, hn::Set(d, kWordBits - 1)));
+    hn::Store(hn::Sub(hn::And(bits, one), one), d, &codes[i]);
+  }
+}
+
 // No step branches on a row's side, which would mostly be mispredicted.
 template <typename View>
 size_t Separate(View view, PartitionJob job) {
@@ -60,8 +75,11 @@ size_t Separate(View view, PartitionJob job) {
   for (size_t first = 0; first < job.run.count; first += kStripRows) {
     const auto rows = job.run.span().subspan(first, std::min(kStripRows, job.run.count - first));
     ReadCodes(view, job, rows, sides.data());
-    for (size_t i = 0; i < rows.size(); ++i) {
-      sides[i] = job.rule.GoesLeft(sides[i], job.bins, right_codes) ? ~0U : 0;
+    if (right_codes == nullptr) {
+      for (size_t i = 0; i < rows.size(); ++i)
+        sides[i] = job.rule.GoesLeft(sides[i], job.bins, nullptr) ? ~0U : 0;
+    } else {
+      FindSides(right_codes, {sides.data(), rows.size()});
     }
 
     size_t i = 0;
