@@ -23,6 +23,7 @@ joinable_test(
     name = "backend",
     srcs = [
         "budget_test.cc",
+        "cpu_paths_test.cc",
         "device_features_test.cc",
         "device_memory_test.cc",
         "emulator_test.cc",

@@ -3,6 +3,7 @@ load("//tools/bazel:joined.bzl", "joinable_test")
 joinable_test(
     name = "boost",
     srcs = [
+        "bin_cache_test.cc",
         "disk_test.cc",
         "known_answers_test.cc",
         "params_test.cc",

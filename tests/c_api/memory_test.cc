@@ -61,11 +61,14 @@ TEST(HostMemory, RunningOutAtAnyAllocationIsAnErrorThatLeavesNothingBehind) {
   const Table table = SmallTable();
   const ParamTexts texts = {{"subsample", "0.8"}, {"max_depth", "2"}, {"nthread", "1"}};
   const std::string expected = DigestAfter(1, TrainerOf(table, texts));
-  const DatasetHandle dataset = DatasetOf(table);
   std::vector<RbParam> params;
   for (const auto& [name, text] : texts) params.push_back({name.c_str(), text.c_str()});
 
   const auto train = [&] {
+    // A new one each time, as it keeps the bins.
+    const int64_t pending = allocations_to_failure.exchange(-1);
+    const DatasetHandle dataset = DatasetOf(table);
+    allocations_to_failure = pending;
     RbTrainer* trainer = nullptr;
     RbStatus status =
         RbTrainerCreate(dataset.get(), params.data(), params.size(), nullptr, nullptr, &trainer);

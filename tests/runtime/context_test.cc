@@ -2,11 +2,13 @@
 
 #include <gmock/gmock.h>
 
+#include <algorithm>
 #include <atomic>
 #include <numeric>
 #include <vector>
 
 #include "src/runtime/error.h"
+#include "src/runtime/parallel_sort.h"
 #include "tests/support/matchers.h"
 
 #if defined(__has_feature)
@@ -39,6 +41,32 @@ TEST(ParallelFor, ReportsTheLowestFailureThoughItComesLast) {
     Reject("task ", task);
   };
   EXPECT_THAT([&] { Context(2).ParallelFor(2, body); }, FailsWith("task 0"));
+}
+
+TEST(WithCrew, RunsManyLoopsAndPassesOnAFailure) {
+  const Context context(4);
+  std::vector<int> runs(100);
+  const auto work = [&] {
+    for (int loop = 0; loop < 1000; ++loop) {
+      context.ParallelFor(runs.size(), [&](size_t task, size_t /*thread*/) { ++runs[task]; });
+    }
+    context.ParallelFor(runs.size(), [](size_t task, size_t /*thread*/) { Reject("task ", task); });
+  };
+  for (const int expected : {1000, 2000}) {
+    EXPECT_THAT([&] { context.WithCrew(work); }, FailsWith("task 0"));
+    EXPECT_THAT(runs, testing::Each(expected));
+  }
+}
+
+TEST(ParallelSort, GivesWhatOneThreadDoes) {
+  for (const uint32_t distinct : {1, 3, 1'000'003}) {
+    std::vector<uint32_t> items(50'001);
+    for (uint32_t i = 0; i < items.size(); ++i) items[i] = i * 2654435761U % distinct;
+    std::vector<uint32_t> expected = items;
+    std::ranges::sort(expected);
+    ParallelSort(std::span(items), std::identity(), std::ranges::sort, Context(5));
+    EXPECT_EQ(items, expected);
+  }
 }
 
 #ifdef RB_FINDS_RACES

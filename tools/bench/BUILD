@@ -8,6 +8,13 @@ cc_binary(
     ],
 )
 
+cc_binary(
+    name = "scaling",
+    testonly = True,
+    srcs = ["scaling.cc"],
+    deps = ["//src/conformance/problems"],
+)
+
 filegroup(
     name = "scripts",
     srcs = glob(["*.py"]),

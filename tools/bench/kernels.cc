@@ -61,6 +61,16 @@ void Time(benchmark::State& state, size_t items, Work work) {
   state.SetItemsProcessed(state.iterations() * static_cast<int64_t>(items));
 }
 
+void TimeFromRoot(benchmark::State& state, Bench& on, const Level& level) {
+  Time(state, kRows, [&] {
+    state.PauseTiming();
+    on.Restart();
+    on.BuildRoot();
+    state.ResumeTiming();
+    on.workspace->SplitLevel(level, {});
+  });
+}
+
 using Step = void (*)(benchmark::State&, Bench&);
 
 // Items are values for the steps that read the table, and else rows or bins.
@@ -85,23 +95,30 @@ constexpr auto kSteps = std::to_array<std::pair<const char*, Step>>({
     {"histogram_of_all_rows", [](benchmark::State& state, Bench& on) {
        Time(state, kRows * kColumns, [&] { on.BuildRoot(); });
      }},
+    // The kernel's loads and stores alone: in the first-level cache, and at places known ahead.
+    {"histogram_limit", [](benchmark::State& state, Bench& /*on*/) {
+       using Slot = int64_t __attribute__((vector_size(sizeof(LimbSum))));
+       constexpr size_t kBins = 252;
+       std::array<std::array<Slot, kBins>, 8> columns{};
+       Time(state, columns.size() * kBins, [&] {
+         for (size_t bin = 0; bin < kBins; ++bin) {
+           for (auto& column : columns) column[bin] += Slot{1, 2};
+           benchmark::DoNotOptimize(columns);
+         }
+       });
+     }},
     {"partition", [](benchmark::State& state, Bench& on) {
        const Level level{{{{0, kRows}, {3, 128, false}}}};
-       Time(state, kRows, [&] { on.workspace->SplitLevel(level, {}); });
+       TimeFromRoot(state, on, level);
      }},
     {"partition_and_histogram_of_an_eighth", [](benchmark::State& state, Bench& on) {
-       on.BuildRoot();
        const Level level{{{{0, kRows}, {3, 32, false}, {}, true}}, {on.Unsearched(0), on.Unsearched(1)}};
-       Time(state, kRows, [&] { on.workspace->SplitLevel(level, {}); });
+       TimeFromRoot(state, on, level);
      }},
-    // With no rows to move, the right child keeps the root's sums, where the next call finds them.
-    {"subtraction_and_split_search", [](benchmark::State& state, Bench& on) {
-       on.BuildRoot();
-       Level level{{{{}, {3, 0, false}, {}, true}}, {on.Unsearched(0), {on.total, 1}}};
-       Time(state, on.workspace->layout().slots, [&] {
-         on.workspace->SplitLevel(level, {});
-         std::swap(level.children[0].histogram, level.children[1].histogram);
-       });
+    // The right child has every row, and the root's sums less none.
+    {"partition_and_split_search", [](benchmark::State& state, Bench& on) {
+       const Level level{{{{0, kRows}, {3, 0, false}, {}, true}}, {on.Unsearched(0), {on.total, 1}}};
+       TimeFromRoot(state, on, level);
      }},
     {"exact_sum", [](benchmark::State& state, Bench& on) {
        Time(state, kRows, [&] { on.backend->Sum(ArrayView::Of(on.table.columns[0])); });

@@ -58,6 +58,7 @@ joinable_library(
         "host_gradients.h",
         "host_margins.h",
         "host_place.h",
+        "kept_histograms.h",
         "leaf_walk.h",
         "node_rows.h",
         "packed_forest.h",

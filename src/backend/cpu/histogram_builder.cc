@@ -102,12 +102,15 @@ std::vector<HistogramBuilder::Piece> HistogramBuilder::CutPieces(std::span<const
   }
   std::ranges::sort(wholes, std::greater(), &Piece::cost);
 
+  const size_t share = remaining / (4 * context_.threads());
   std::vector<Piece> pieces;
   for (Piece rest : wholes) {
     const Panel& panel = *rest.unit->sums.panel;
     rest.unit->pieces.begin = pieces.size();
-    // A piece costs a clearing and a joining, which its rows should outweigh.
-    const size_t fewest_rows = CeilDiv(kSlotCost * panel.slots.size() + 4096, panel.row_values);
+    // A piece costs a clearing and a joining, which its rows should outweigh, though by less where
+    // threads would otherwise be idle.
+    const size_t least = std::clamp(share, 2 * panel.slots.size(), kSlotCost * panel.slots.size());
+    const size_t fewest_rows = CeilDiv(least + 4096, panel.row_values);
     while (context_.threads() > 1 && rest.unit->sums.first != nullptr) {
       const size_t fair_rows = remaining / (2 * context_.threads()) / panel.row_values;
       const size_t rows = std::max(fair_rows, fewest_rows);

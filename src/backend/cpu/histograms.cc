@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <array>
-#include <utility>
 
 namespace reproboost::cpu {
 
@@ -29,8 +28,7 @@ void Histograms::SetPolicies(std::span<const ColumnPolicy> policies) {
 void Histograms::StartTree(std::span<const Grid> grids, const TreeLimbs& limbs) {
   grids_.assign(grids.begin(), grids.end());
   limbs_ = limbs;
-  pool_.SetLength(table_.layout().slots * limbs.count);
-  unkept_.clear();
+  kept_.StartTree(table_.layout().slots * limbs.count);
 }
 
 NodeSplit Histograms::SearchRoot(const SplitQuery& root, const SplitParams& params) {
@@ -47,7 +45,7 @@ std::vector<NodeSplit> Histograms::SearchChildren(const Level& level,
     const SplitQuery& left = level.children[2 * i];
     if (!parent.has_histogram || !left.outputs.empty()) continue;
     const size_t larger = std::max<size_t>(left_rows[i], parent.positions.size() - left_rows[i]);
-    parent.has_histogram = !unkept_.at(left.histogram) && FormFor(larger) != Form::kCompact;
+    parent.has_histogram = kept_.At(left.histogram) != nullptr && FormFor(larger) != Form::kCompact;
   }
   return BuildAndSearch(TasksFor(own, left_rows, workers_), level.children, params);
 }
@@ -59,42 +57,49 @@ Histograms::Form Histograms::FormFor(size_t rows) const {
   const size_t values = rows * row_values_;
   const size_t slots = table_.layout().slots;
   if (2 * values < slots && !table_.layout().has_categories) return Form::kCompact;
-  const bool all_fit_in_cache = unkept_.size() * pool_.length() * sizeof(LimbSum) <= kCachedBytes;
-  const bool can_pass = widest_panel_ * limbs_.count <= kCachedSums && unkept_.size() > 1;
+  const bool all_fit_in_cache = kept_.ids() * kept_.length() * sizeof(LimbSum) <= kCachedBytes;
+  const bool can_pass = widest_panel_ * limbs_.count <= kCachedSums && kept_.ids() > 1;
   return values < 8 * slots && can_pass && !all_fit_in_cache ? Form::kUnkept : Form::kKept;
+}
+
+Histograms::Plan Histograms::PlanFor(std::span<const HistogramTask> tasks,
+                                     std::span<const SplitQuery> queries) {
+  for (const SplitQuery& query : queries) kept_.Admit(query.histogram);
+  positions_.resize(kept_.ids());
+  Plan plan;
+  for (const HistogramTask& task : tasks) {
+    const HistogramId id = queries[task.node].histogram;
+    // The left child, which comes first, was named with the parent's.
+    if (task.sibling && *task.sibling > task.node) kept_.Swap(id, queries[*task.sibling].histogram);
+    const Form form =
+        queries[task.node].outputs.empty() ? FormFor(task.positions.size()) : Form::kKept;
+    if (form != Form::kKept) {
+      kept_.LetGo(id);
+      positions_[id] = task.positions;
+    }
+    (form == Form::kCompact ? plan.compact : plan.full).push_back(task);
+    if (form == Form::kCompact) continue;
+    plan.nodes.push_back(
+        {order_.RowsAt(task.positions), form == Form::kKept ? kept_.Keep(id) : nullptr});
+  }
+  return plan;
 }
 
 std::vector<NodeSplit> Histograms::BuildAndSearch(std::span<const HistogramTask> tasks,
                                                   std::span<const SplitQuery> queries,
                                                   const SplitParams& params) {
-  pool_.Prepare(tasks, queries);
-  for (const SplitQuery& query : queries) {
-    if (query.histogram >= unkept_.size()) unkept_.resize(query.histogram + 1);
-    unkept_[query.histogram].reset();
-  }
+  const Plan plan = PlanFor(tasks, queries);
   const bool has_vectors = !queries.front().outputs.empty();
-  std::vector<HistogramTask> compact;
-  std::vector<HistogramTask> full;
-  std::vector<NodeToAdd> nodes;
-  for (const HistogramTask& task : tasks) {
-    const HistogramId id = queries[task.node].histogram;
-    const Form form = has_vectors ? Form::kKept : FormFor(task.positions.size());
-    if (form != Form::kKept) unkept_[id] = task.positions;
-    (form == Form::kCompact ? compact : full).push_back(task);
-    if (form == Form::kCompact) continue;
-    nodes.push_back({order_.RowsAt(task.positions), form == Form::kKept ? pool_.At(id) : nullptr});
-  }
-
   const bool searches_meanwhile = workers_.is_alone() && !has_vectors;
   if (!searches_meanwhile) {
-    builder_.Build(nodes, limbs_, nullptr);
+    builder_.Build(plan.nodes, limbs_, nullptr);
     AddOtherWorkers(
         tasks, queries, workers_, [&](HistogramId id) { return Read(id); },
-        [&](HistogramId id, auto sums) { std::ranges::copy(sums, pool_.At(id)); });
+        [&](HistogramId id, auto sums) { std::ranges::copy(sums, kept_.At(id)); });
   }
   if (has_vectors) {
     return vector_splits_.Search(
-        tasks, queries, [&](HistogramId id) { return pool_.At(id); }, grids_,
+        tasks, queries, [&](HistogramId id) { return kept_.At(id); }, grids_,
         SearchOf(queries.front(), params));
   }
 
@@ -102,7 +107,7 @@ std::vector<NodeSplit> Histograms::BuildAndSearch(std::span<const HistogramTask>
   for (const SplitQuery& query : queries)
     searches.emplace_back(table_, target_, SearchOf(query, params));
   const auto search = [&](size_t index, PanelSums sums, Range columns) {
-    const auto& [positions, node, sibling] = full[index];
+    const auto& [positions, node, sibling] = plan.full[index];
     searches[node].Scan(sums, columns);
     if (!sibling) return;
     const PanelSums rest = SumsOf(queries[*sibling], *sums.panel);
@@ -114,13 +119,13 @@ std::vector<NodeSplit> Histograms::BuildAndSearch(std::span<const HistogramTask>
     searches[*sibling].Scan(rest, columns);
   };
   if (searches_meanwhile) {
-    builder_.Build(nodes, limbs_, search);
+    builder_.Build(plan.nodes, limbs_, search);
   } else {
     std::vector<LimbSum*> added;
-    for (const NodeToAdd& node : nodes) added.push_back(node.histogram);
+    for (const NodeToAdd& node : plan.nodes) added.push_back(node.histogram);
     ForEachPart(added, search);
   }
-  SearchCompact(compact, queries, searches);
+  SearchCompact(plan.compact, queries, searches);
 
   std::vector<NodeSplit> best;
   for (SharedSearch& own : searches) best.push_back(own.TakeBest());
@@ -137,7 +142,7 @@ void Histograms::SearchCompact(std::span<const HistogramTask> tasks,
     if (!sibling) return;
     const LimbSum* less = own.sums.data();
     for (int limb = 0; limb < limbs_.count; ++limb) {
-      LimbSum* from = pool_.At(queries[*sibling].histogram) + limb * table_.layout().slots;
+      LimbSum* from = kept_.At(queries[*sibling].histogram) + limb * table_.layout().slots;
       for (const SlotIndex slot : own.slots) from[slot] = from[slot] - *less++;
     }
   });
@@ -147,7 +152,7 @@ void Histograms::SearchCompact(std::span<const HistogramTask> tasks,
   for (const auto& [positions, node, sibling] : tasks) {
     if (!sibling) continue;
     siblings.push_back(*sibling);
-    histograms.push_back(pool_.At(queries[*sibling].histogram));
+    histograms.push_back(kept_.At(queries[*sibling].histogram));
   }
   ForEachPart(histograms, [&](size_t index, PanelSums sums, Range columns) {
     searches[siblings[index]].Scan(sums, columns);
@@ -167,17 +172,18 @@ void Histograms::ForEachPart(std::span<LimbSum* const> histograms,
 }
 
 std::vector<LimbSum> Histograms::Read(HistogramId histogram) {
-  LimbSum* sums = pool_.At(histogram);
-  if (const std::optional<Range> positions = std::exchange(unkept_.at(histogram), std::nullopt)) {
-    builder_.Build(std::array{NodeToAdd{order_.RowsAt(*positions), sums}}, limbs_, nullptr);
+  if (kept_.At(histogram) == nullptr) {
+    builder_.Build(
+        std::array{NodeToAdd{order_.RowsAt(positions_[histogram]), kept_.Keep(histogram)}}, limbs_,
+        nullptr);
   }
-  return {sums, sums + pool_.length()};
+  return {kept_.At(histogram), kept_.At(histogram) + kept_.length()};
 }
 
 NodeSearch Histograms::SearchOf(const SplitQuery& query, const SplitParams& params) const {
   const BinLayout& layout = table_.layout();
   return {query.total,
-          pool_.At(query.histogram),
+          kept_.At(query.histogram),
           layout.slots,
           layout.columns.data(),
           policies_.data(),

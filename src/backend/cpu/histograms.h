@@ -2,7 +2,6 @@
 
 #include <cstddef>
 #include <deque>
-#include <optional>
 #include <span>
 #include <vector>
 
@@ -10,13 +9,12 @@
 #include "src/backend/cpu/compact_kernel.h"
 #include "src/backend/cpu/histogram_builder.h"
 #include "src/backend/cpu/host_place.h"
+#include "src/backend/cpu/kept_histograms.h"
 #include "src/backend/cpu/row_order.h"
 #include "src/backend/cpu/shared_search.h"
-#include "src/backend/histogram_pool.h"
 #include "src/backend/histogram_tasks.h"
 #include "src/backend/vector_splits_on.h"
 #include "src/runtime/context.h"
-#include "src/runtime/host_buffer.h"
 
 namespace reproboost::cpu {
 
@@ -46,7 +44,15 @@ class Histograms {
   enum class Form { kKept, kUnkept, kCompact };
   using Searches = std::deque<SharedSearch>;
 
+  // The tasks of a level by their form, with memory for those that need it.
+  struct Plan {
+    std::vector<HistogramTask> compact;
+    std::vector<HistogramTask> full;
+    std::vector<NodeToAdd> nodes;  // Of the latter.
+  };
+
   Form FormFor(size_t rows) const;
+  Plan PlanFor(std::span<const HistogramTask> tasks, std::span<const SplitQuery> queries);
   std::vector<NodeSplit> BuildAndSearch(std::span<const HistogramTask> tasks,
                                         std::span<const SplitQuery> queries,
                                         const SplitParams& params);
@@ -56,7 +62,7 @@ class Histograms {
   void ForEachPart(std::span<LimbSum* const> histograms, const HistogramBuilder::Done& visit) const;
   NodeSearch SearchOf(const SplitQuery& query, const SplitParams& params) const;
   PanelSums SumsOf(const SplitQuery& query, const Panel& panel) const {
-    return PanelSums::In(pool_.At(query.histogram), panel, table_.layout());
+    return PanelSums::In(kept_.At(query.histogram), panel, table_.layout());
   }
 
   const BinnedTable& table_;
@@ -69,9 +75,8 @@ class Histograms {
   std::vector<ColumnPolicy> policies_;
   std::vector<Grid> grids_;  // One for each of the tree's outputs.
   TreeLimbs limbs_{};
-  HistogramPool<HostBuffer<LimbSum>> pool_;
-  // For each id that this tree has used, its node's positions if its sums were let go.
-  std::vector<std::optional<Range>> unkept_;
+  KeptHistograms kept_;
+  std::vector<Range> positions_;  // By id, of the nodes whose sums were let go.
   HistogramBuilder builder_;
   std::vector<CompactHistogram> compact_;  // By thread.
   VectorSplitsOn<HostPlace> vector_splits_;

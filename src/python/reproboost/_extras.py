@@ -3,10 +3,12 @@
 import sys
 from importlib.util import find_spec
 
+import numpy as np
+
 
 def is_from(package: str, value: object, *class_names: str) -> bool:
     """Whether the value is of one of the package's classes. The package need not be installed."""
-    module = sys.modules.get(package)
+    module = None if type(value) is np.ndarray else sys.modules.get(package)  # The usual case.
     return module is not None and isinstance(value, tuple(getattr(module, n) for n in class_names))
 
 

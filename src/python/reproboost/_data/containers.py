@@ -23,7 +23,7 @@ from reproboost._data.device_arrays import device_array, is_on_device, series_co
 from reproboost._data.queries import weights_by_row
 from reproboost._extras import is_from
 from reproboost._native.library import BUILD_INFO
-from reproboost._native.rows import DeviceArray, Extras, Features, Numbers, Rows
+from reproboost._native.rows import DeviceArray, Extras, Features, MatrixColumns, Numbers, Rows
 from reproboost._native.table import copy_to_host
 
 _Column = TypeVar("_Column")
@@ -149,10 +149,10 @@ def per_row_columns(values: Any, what: str, flattened_rows: int = 0) -> list[Num
     found = numbers_of(values, what)
     shape = found.values.shape
     if _is_matrix(shape, what):
-        return _split(found)
+        return list(_split(found))
     if _holds_several(shape[0], flattened_rows):
         mask = None if found.mask is None else found.mask.reshape(flattened_rows, -1)
-        return _split(Numbers(found.values.reshape(flattened_rows, -1), mask))
+        return list(_split(Numbers(found.values.reshape(flattened_rows, -1), mask)))
     return [found]
 
 
@@ -164,6 +164,8 @@ def described(
     features: Features, names: Sequence[str] | None, types: Sequence[str] | None
 ) -> Features:
     """With these in place of their own, where they are given."""
+    if names is None and types is None:
+        return features
     return replace(
         features,
         names=features.names if names is None else _texts(names, "feature_names"),
@@ -232,10 +234,10 @@ def _checked(shape: tuple[int, ...]) -> tuple[int, int]:
     return shape[0], shape[1]
 
 
-def _split(matrix: Numbers) -> list[Numbers]:
+def _split(matrix: Numbers) -> Sequence[Numbers]:
     """Into its columns."""
     if matrix.mask is None:
-        return [Numbers(column) for column in matrix.values.T]
+        return MatrixColumns(matrix.values)
     return list(map(Numbers, matrix.values.T, np.ascontiguousarray(matrix.mask.T)))
 
 

@@ -13,9 +13,9 @@ from reproboost._native.rows import DeviceArray
 def is_on_device(values: Any) -> bool:
     if _is_cudf_series(values):
         return True
-    if _dlpack_device(values) in (dlpack.CUDA, dlpack.MANAGED):
+    if (device := _dlpack_device(values)) in (dlpack.CUDA, dlpack.MANAGED):
         return True
-    if _dlpack_device(values) == dlpack.PINNED:
+    if device == dlpack.PINNED:
         return not hasattr(values, "__array__")
     return hasattr(values, "__cuda_array_interface__")
 

@@ -4,6 +4,7 @@ XGBoost's own conversion takes fewer containers, and misreads some of those that
 """
 
 import re
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -94,7 +95,7 @@ def _require_columns(booster: xgboost.Booster, features: Features, *, checks_nam
         raise ValueError(f"the data has {features.shape[1]} columns, but the model has {columns}")
 
 
-def _as_floats(columns: list[Numbers], rows: int) -> NDArray[np.float32]:
+def _as_floats(columns: Sequence[Numbers], rows: int) -> NDArray[np.float32]:
     matrix = np.empty((rows, len(columns)), np.float32, order="F")
     for out, column in zip(matrix.T, columns, strict=True):
         if column.values.size != rows:

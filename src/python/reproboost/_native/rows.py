@@ -22,6 +22,20 @@ class Numbers:
         return Numbers(self.values[rows], None if self.mask is None else self.mask[rows])
 
 
+class MatrixColumns(Sequence[Numbers]):
+    """Those of a matrix without a mask. Small batches would spend most of their time on a list."""
+
+    def __init__(self, matrix: NDArray[Any]) -> None:
+        self.matrix = matrix
+
+    def __len__(self) -> int:
+        return int(self.matrix.shape[1])
+
+    def __getitem__(self, index: Any) -> Any:
+        part = self.matrix[:, index]
+        return MatrixColumns(part) if isinstance(index, slice) else Numbers(part)
+
+
 @dataclass(frozen=True)
 class CategoryList:
     """Integers, or else the bytes of texts and their offsets."""
@@ -66,7 +80,7 @@ class DeviceArray:
 class Features:
     shape: tuple[int, int]
     # Each column, or CSR's offsets, indices and values, or nothing if they are on a GPU.
-    arrays: list[Numbers]
+    arrays: Sequence[Numbers]
     is_csr: bool = False
     names: list[str] | None = None
     former_names: list[str] | None = None  # If release 0.1.0 had others for these columns.

@@ -11,7 +11,15 @@ from numpy.typing import NDArray
 
 from reproboost._native.hooks import Caller
 from reproboost._native.library import c_text, keep_for_caller, library
-from reproboost._native.rows import CategoryList, DeviceArray, Extras, Features, Numbers, Rows
+from reproboost._native.rows import (
+    CategoryList,
+    DeviceArray,
+    Extras,
+    Features,
+    MatrixColumns,
+    Numbers,
+    Rows,
+)
 from reproboost._native.structs import (
     LABEL,
     WEIGHT,
@@ -174,7 +182,15 @@ def copy_to_host(array: DeviceArray) -> Numbers:
 
 
 def views_of(columns: Sequence[Numbers | DeviceArray]) -> "ctypes.Array[Array]":
-    return (Array * len(columns))(*map(view_of, columns))
+    if not isinstance(columns, MatrixColumns) or not columns:
+        return (Array * len(columns))(*map(view_of, columns))
+    first = view_of(columns[0])
+    views = (Array * len(columns)).from_buffer_copy(bytes(first) * len(columns))
+    addresses = np.frombuffer(views, np.intp)[
+        :: ctypes.sizeof(Array) // ctypes.sizeof(ctypes.c_void_p)
+    ]
+    addresses += np.arange(len(columns)) * columns.matrix.strides[1]
+    return views
 
 
 def _element_type(dtype: np.dtype[Any]) -> int:

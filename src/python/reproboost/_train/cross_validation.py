@@ -70,10 +70,10 @@ def cv(
         caller, models = Caller(), FoldModels([])
         for index, rows in enumerate(splits):
             (fit, test), own = (some_rows(dtrain, part) for part in rows), dict(settings)
+            if isinstance(fit, Dataset) and isinstance(dtrain, Dataset):
+                table_of(fit).mark_as_fold(table_of(dtrain), index)
             if fpreproc is not None:
                 fit, test, own = fpreproc(fit, test, own)
-            if isinstance(fit, Dataset) and isinstance(dtrain, Dataset) and fit is not dtrain:
-                table_of(fit).mark_as_fold(table_of(dtrain), index)
             evals = [(fit, "train"), (test, "test")]
             rounds = Rounds(
                 lifetime,
