@@ -10,10 +10,12 @@ namespace {
 bool LanesPay(size_t rows, const BinLayout& layout, size_t outputs, size_t threads) {
   constexpr size_t kMostRows = size_t{1} << 18;
   constexpr size_t kMostSlots = size_t{1} << 15;
+  constexpr size_t kMostCells = size_t{1} << 24;
   constexpr size_t kCellsForAThread = size_t{1} << 18;
-  if (outputs == 1 || threads == 1 || rows > kMostRows || layout.slots > kMostSlots) return false;
-  const size_t busy_in_one_tree =
-      std::min(threads, rows * layout.columns.size() / kCellsForAThread);
+  const size_t cells = rows * layout.columns.size();
+  if (outputs == 1 || threads == 1) return false;
+  if (rows > kMostRows || layout.slots > kMostSlots || cells > kMostCells) return false;
+  const size_t busy_in_one_tree = std::min(threads, cells / kCellsForAThread);
   return 4 * outputs >= 3 * busy_in_one_tree * CeilDiv(outputs, threads);
 }
 

@@ -84,16 +84,14 @@ Trainer::Trainer(Params params, const Dataset& dataset, Backend& backend, const 
 
 void Trainer::BoostRound() {
   Require(GradientSource::kObjective);
-  context_.WithCrew([&] {
-    const Drop drop = NextDrop();
-    if (dropout_) dropout_->Show(drop.trees);
-    // The first trees are fitted around the whole intercept, and added to its stored part.
-    if (!carried_.empty()) start_.WriteTo(rows(), carried_);
-    ByPosition<float> bias = gradients_->Compute(model_, rows());
-    if (!carried_.empty()) start_.WriteTo(rows());
-    AddRound(drop, {});
-    model_.position_bias = std::move(bias);
-  });
+  const Drop drop = NextDrop();
+  if (dropout_) dropout_->Show(drop.trees);
+  // The first trees are fitted around the whole intercept, and added to its stored part.
+  if (!carried_.empty()) start_.WriteTo(rows(), carried_);
+  ByPosition<float> bias = gradients_->Compute(model_, rows());
+  if (!carried_.empty()) start_.WriteTo(rows());
+  AddRound(drop, {});
+  model_.position_bias = std::move(bias);
 }
 
 void Trainer::BoostRound(std::span<const ArrayView> g, std::span<const ArrayView> h) {
@@ -105,7 +103,7 @@ void Trainer::BoostRound(std::span<const ArrayView> g, std::span<const ArrayView
                          ", whose weight is zero; reproboost leaves such rows out, where XGBoost "
                          "would learn from them, so have the objective multiply by the weights"));
   }
-  context_.WithCrew([&] { AddRound(NextDrop(), for_splits); });
+  AddRound(NextDrop(), for_splits);
 }
 
 Drop Trainer::NextDrop() const {
@@ -189,11 +187,12 @@ std::vector<Tree> Trainer::MakeTrees(const TreeParams& params,
                             builder_->main_lane());
     }
   } else {
-    builder_->ForEachOutput(params, [&](size_t output, Lane lane, const TreeParams& own) {
-      for (size_t index = output * each; index < (output + 1) * each; ++index) {
+    for (size_t member = 0; member < each; ++member) {
+      builder_->ForEachOutput(params, [&](size_t output, Lane lane, const TreeParams& own) {
+        const size_t index = output * each + member;
         trees[index] = Finish(builder_->Grow(output, own, {round, index}, lane), index, lane);
-      }
-    });
+      });
+    }
   }
   return trees;
 }
@@ -217,7 +216,10 @@ void Trainer::AddRound(const Drop& drop, std::span<const RowGradients> for_split
   dataset_.workers().RequireSame(params_.RoundTexts());
   TreeParams tree_params = params_.tree;
   tree_params.eta /= static_cast<float>(params_.parallel_trees);
-  std::vector<Tree> trees = MakeTrees(tree_params, for_splits);
+  // It may call the caller's iterator, whose own threads could not start beside the crew.
+  if (builder_) builder_->PrepareSample(tree_params);
+  std::vector<Tree> trees;
+  context_.WithCrew([&] { trees = MakeTrees(tree_params, for_splits); });
   for (Tree& tree : trees) tree.weight = drop.new_weight;
   dataset_.workers().Confirm();
   for (const size_t index : drop.trees) model_.trees[index].weight *= drop.factor;

@@ -28,6 +28,9 @@ class TreeBuilder {
   Workspace& workspace() { return *workspace_; }
   const Cuts& cuts() const { return cuts_; }
 
+  // Makes the rows' keys if the tree needs them. Returns whether it samples by gradients.
+  bool PrepareSample(const TreeParams& params);
+
   Lane main_lane() { return {*workspace_, grower_}; }
   // Calls grow(output, lane, params) on each, maybe in parallel. The params differ in no result.
   void ForEachOutput(TreeParams params,
@@ -45,8 +48,6 @@ class TreeBuilder {
   void AddToMargins(GrownTree& latest, Lane lane) const;
 
  private:
-  // Makes the rows' keys if the tree needs them. Returns whether it samples by gradients.
-  bool PrepareSample(const TreeParams& params);
   // Rescales the gradients of so many outputs from the job's first.
   GradientSample SampleByGradients(const GradientJob& job, size_t outputs, const TreeParams& params,
                                    TreeKey key);

@@ -36,9 +36,11 @@ std::vector<OpenNode> Frontier::TakeNext(size_t leaves) {
 // The top of the heap has most of them.
 std::vector<const OpenNode*> Frontier::AmongBest(size_t count) const {
   std::vector<const OpenNode*> best;
-  for (size_t i = 0; i < std::min(nodes_.size(), 8 * count); ++i) best.push_back(&nodes_[i]);
-  std::ranges::sort(best, [](const OpenNode* a, const OpenNode* b) { return ComesLater(*b, *a); });
-  best.resize(std::min(best.size(), count));
+  for (size_t i = 0; i < std::min(nodes_.size(), 4 * count); ++i) best.push_back(&nodes_[i]);
+  if (best.size() <= count) return best;
+  std::ranges::nth_element(best, best.begin() + static_cast<ptrdiff_t>(count),
+                           [](const OpenNode* a, const OpenNode* b) { return ComesLater(*b, *a); });
+  best.resize(count);
   return best;
 }
 

@@ -102,7 +102,7 @@ GrownTree Grower::GrowInWorkspace(OpenNode root, TreeWriter& writer, TreeParams 
   }
   // All workers must split the same nodes, whatever their threads.
   const size_t threads = workers_.is_alone() ? context_.threads() : 4;
-  SplitsAhead ahead(splitter, frontier, writer, params, 8 * threads - 7);
+  SplitsAhead ahead(splitter, frontier, writer, params, std::min<size_t>(8 * threads - 7, 64));
   return GrowFrom(std::move(root), ahead, frontier, writer, params);
 }
 

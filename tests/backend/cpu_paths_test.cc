@@ -96,6 +96,13 @@ TEST(CpuPaths, RowsFillSeveralOfTheLargestBlocks) {
   ExpectReference("partition", table, {{"max_bin", "8"}}, {1, 5});
 }
 
+TEST(CpuPaths, NodesDeepInATreeAreInFewOfTheBlocks) {
+  Table table = Generate(SpecOf("f16", 40'000, 1), 1);
+  for (size_t row = 0; row < table.rows(); ++row)
+    table.columns[0][row] = table.labels[row] = static_cast<float>(row);
+  ExpectReference("model", table, {{"max_depth", "7"}}, {10});
+}
+
 TEST(CpuPaths, ThreadsSortOneColumnTogether) {
   for (const char* name : {"point-mass", "wide-weights"}) {
     SCOPED_TRACE(name);

@@ -231,11 +231,23 @@ def test_cuda_without_a_gpu_is_an_error_and_never_the_cpu_or_the_emulator(call):
 
 
 @pytest.mark.parametrize(
-    ("shape", "rounds"),
-    [((50_000, 10), 10**9), ((4_000_000, 400), 0)],
-    ids=["in the rounds", "in the cuts"],
+    ("shape", "rounds", "params"),
+    [
+        ((50_000, 10), 10**9, {}),
+        ((4_000_000, 400), 0, {}),
+        (
+            (50_000, 10),
+            1,
+            {
+                "objective": "reg:quantileerror",
+                "quantile_alpha": [0.2, 0.8],
+                "num_parallel_tree": 10_000,
+            },
+        ),
+    ],
+    ids=["in the rounds", "in the cuts", "in a forest for each output"],
 )
-def test_ctrl_c_stops_training_and_the_process_can_go_on(shape, rounds):
+def test_ctrl_c_stops_training_and_the_process_can_go_on(shape, rounds, params):
     # The delay is in this thread's own processor time, which a busy machine does not stretch.
     script = f"""
         import os, signal, threading, time
@@ -251,7 +263,7 @@ def test_ctrl_c_stops_training_and_the_process_can_go_on(shape, rounds):
 
         threading.Timer(0.3, press).start()
         try:
-            rb.train({{"nthread": 2}}, data, {rounds})
+            rb.train({{"nthread": 2, **{params}}}, data, {rounds})
         except KeyboardInterrupt:
             assert time.clock_gettime(clock) - pressed[0] < 1
             assert signal.getsignal(signal.SIGINT) is signal.default_int_handler

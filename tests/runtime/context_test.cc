@@ -64,7 +64,9 @@ TEST(ParallelSort, GivesWhatOneThreadDoes) {
     for (uint32_t i = 0; i < items.size(); ++i) items[i] = i * 2654435761U % distinct;
     std::vector<uint32_t> expected = items;
     std::ranges::sort(expected);
-    ParallelSort(std::span(items), std::identity(), std::ranges::sort, Context(5));
+    ParallelSort(
+        std::span(items), std::identity(),
+        [](std::span<uint32_t> some) { std::ranges::sort(some); }, Context(5));
     EXPECT_EQ(items, expected);
   }
 }

@@ -93,8 +93,9 @@ class FaultyWorkspace final : public Relay<Workspace> {
   }
 
   LevelResult SplitLevel(const Level& level, const SplitParams& params) override {
-    LevelResult result = inner().SplitLevel(level, params);
-    if (stage() == "partition") result.left_rows.back() ^= 1;
+    Level asked = level;
+    if (stage() == "partition") ++asked.parents.back().rule.boundary;
+    LevelResult result = inner().SplitLevel(asked, params);
     if (stage() == "split" && !result.splits.empty()) {
       FlipLowestBit(result.splits.back().candidate.gain);
     }

@@ -46,7 +46,7 @@ void HistogramBuilder::Build(std::span<const NodeToAdd> nodes, const TreeLimbs& 
 void HistogramBuilder::AddPage(std::span<const NodeToAdd> nodes, const TreeLimbs& limbs,
                                bool is_first, const Done& done) {
   std::vector<Unit> units(nodes.size() * table_.panels().size());
-  std::vector<Piece> pieces = CutPieces(nodes, units);
+  std::vector<Piece> pieces = CutPieces(nodes, units, limbs.count);
   std::vector<const Unit*> late;
   std::vector<const Panel*> late_panels;
   for (Unit& unit : units) {
@@ -85,7 +85,8 @@ void HistogramBuilder::AddPage(std::span<const NodeToAdd> nodes, const TreeLimbs
 
 // Pieces shrink as the work runs out, so that the threads end together at whatever pace they go.
 std::vector<HistogramBuilder::Piece> HistogramBuilder::CutPieces(std::span<const NodeToAdd> nodes,
-                                                                 std::span<Unit> units) const {
+                                                                 std::span<Unit> units,
+                                                                 int limbs) const {
   std::vector<Piece> wholes;
   size_t remaining = 0;
   for (size_t node = 0; node < nodes.size(); ++node) {
@@ -110,7 +111,10 @@ std::vector<HistogramBuilder::Piece> HistogramBuilder::CutPieces(std::span<const
     // A piece costs a clearing and a joining, which its rows should outweigh, though by less where
     // threads would otherwise be idle.
     const size_t least = std::clamp(share, 2 * panel.slots.size(), kSlotCost * panel.slots.size());
-    const size_t fewest_rows = CeilDiv(least + 4096, panel.row_values);
+    // Large sums also take memory until they are joined, so a thread makes only about two.
+    const bool is_large = panel.slots.size() * limbs > 4 * kCachedSums;
+    const size_t fewest_rows =
+        CeilDiv(std::max(least + 4096, is_large ? 2 * share : 0), panel.row_values);
     while (context_.threads() > 1 && rest.unit->sums.first != nullptr) {
       const size_t fair_rows = remaining / (2 * context_.threads()) / panel.row_values;
       const size_t rows = std::max(fair_rows, fewest_rows);

@@ -68,7 +68,8 @@ class HistogramBuilder {
 
   void AddPage(std::span<const NodeToAdd> nodes, const TreeLimbs& limbs, bool is_first,
                const Done& done);
-  std::vector<Piece> CutPieces(std::span<const NodeToAdd> nodes, std::span<Unit> units) const;
+  std::vector<Piece> CutPieces(std::span<const NodeToAdd> nodes, std::span<Unit> units,
+                               int limbs) const;
   PanelSums SumsFor(Piece& piece, int limbs, bool is_first, ThreadSpace& space) const;
   void Join(const Unit& unit, std::span<const Piece> pieces, Range columns, int limbs) const;
 

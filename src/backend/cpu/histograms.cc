@@ -56,7 +56,9 @@ Histograms::Form Histograms::FormFor(size_t rows) const {
   if (!workers_.is_alone() || table_.page_rows() < limbs_.rows) return Form::kKept;
   const size_t values = rows * row_values_;
   const size_t slots = table_.layout().slots;
-  if (2 * values < slots && !table_.layout().has_categories) return Form::kCompact;
+  // One thread does all for a compact node, where many could share a wide one's panels.
+  const size_t forgone = slots > kCachedSums ? CeilDiv(context_.threads(), 4) : 1;
+  if (2 * forgone * values < slots && !table_.layout().has_categories) return Form::kCompact;
   const bool all_fit_in_cache = kept_.ids() * kept_.length() * sizeof(LimbSum) <= kCachedBytes;
   const bool can_pass = widest_panel_ * limbs_.count <= kCachedSums && kept_.ids() > 1;
   return values < 8 * slots && can_pass && !all_fit_in_cache ? Form::kUnkept : Form::kKept;

@@ -49,6 +49,20 @@ NodeRows RowOrder::RowsAt(Range positions) const {
 template <typename Visit>
 void RowOrder::ForEachRun(std::span<const std::span<const RowRun>> nodes, Visit visit) const {
   const Range blocks{0, rows_.ChunkCount(block_rows_)};
+  std::vector<size_t> ends;
+  for (const std::span<const RowRun> runs : nodes)
+    ends.push_back((ends.empty() ? 0 : ends.back()) + runs.size());
+  // Deep in a tree most nodes are in few blocks, and looking for each in all would take longest.
+  if (!nodes.empty() && 8 * ends.back() < nodes.size() * blocks.size()) {
+    const size_t chunk = CeilDiv(ends.back() + 1, 16 * context_.threads());
+    return context_.ParallelForChunks({0, ends.back()}, chunk, [&](Range some, size_t thread) {
+      size_t node = std::ranges::upper_bound(ends, some.begin) - ends.begin();
+      for (size_t run = some.begin; run < some.end; ++run) {
+        while (run >= ends[node]) ++node;
+        visit(node, run + nodes[node].size() - ends[node], thread);
+      }
+    });
+  }
   context_.ParallelFor(blocks.size(), [&](size_t block, size_t thread) {
     const size_t first = block * block_rows_;
     for (size_t node = 0; node < nodes.size(); ++node) {

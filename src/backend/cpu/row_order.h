@@ -33,7 +33,7 @@ class RowOrder {
  private:
   using Runs = std::vector<RowRun>;  // Ascending, and none is empty.
 
-  // Calls visit(node, place of its run in a block, thread), block by block.
+  // Calls visit(node, place among its runs, thread) on each run, mostly block by block.
   template <typename Visit>
   void ForEachRun(std::span<const std::span<const RowRun>> nodes, Visit visit) const;
   // Calls visit(run, id of its leaf) on every run.

@@ -24,7 +24,8 @@ class Dataset:
     """Rows to train on, checked once.
 
     The features are borrowed, not copied: leave them unchanged while the dataset is in use. After a
-    training on the CPU it keeps their bins, about two bytes a value, for the next.
+    training on the CPU it keeps their bins, about two bytes a value, for the next; after
+    ``cv``, those of each fold.
 
     Args:
         data: A NumPy, CuPy, PyTorch or JAX array, a pandas, pyarrow, Polars or cuDF table, a SciPy
