@@ -84,14 +84,17 @@ Trainer::Trainer(Params params, const Dataset& dataset, Backend& backend, const 
 
 void Trainer::BoostRound() {
   Require(GradientSource::kObjective);
-  const Drop drop = NextDrop();
-  if (dropout_) dropout_->Show(drop.trees);
-  // The first trees are fitted around the whole intercept, and added to its stored part.
-  if (!carried_.empty()) start_.WriteTo(rows(), carried_);
-  ByPosition<float> bias = gradients_->Compute(model_, rows());
-  if (!carried_.empty()) start_.WriteTo(rows());
-  AddRound(drop, {});
-  model_.position_bias = std::move(bias);
+  StartRound();
+  context_.WithCrew([&] {
+    const Drop drop = NextDrop();
+    if (dropout_) dropout_->Show(drop.trees);
+    // The first trees are fitted around the whole intercept, and added to its stored part.
+    if (!carried_.empty()) start_.WriteTo(rows(), carried_);
+    ByPosition<float> bias = gradients_->Compute(model_, rows());
+    if (!carried_.empty()) start_.WriteTo(rows());
+    AddRound(drop, {});
+    model_.position_bias = std::move(bias);
+  });
 }
 
 void Trainer::BoostRound(std::span<const ArrayView> g, std::span<const ArrayView> h) {
@@ -103,7 +106,8 @@ void Trainer::BoostRound(std::span<const ArrayView> g, std::span<const ArrayView
                          ", whose weight is zero; reproboost leaves such rows out, where XGBoost "
                          "would learn from them, so have the objective multiply by the weights"));
   }
-  AddRound(NextDrop(), for_splits);
+  StartRound();
+  context_.WithCrew([&] { AddRound(NextDrop(), for_splits); });
 }
 
 Drop Trainer::NextDrop() const {
@@ -210,16 +214,20 @@ Tree Trainer::Finish(GrownTree grown, size_t index, Lane lane) const {
   return std::move(grown.tree);
 }
 
-void Trainer::AddRound(const Drop& drop, std::span<const RowGradients> for_splits) {
+void Trainer::StartRound() {
   if (refitter_) refitter_->RequireRound(model_.rounds());
   failed_ = true;
   dataset_.workers().RequireSame(params_.RoundTexts());
+  // It may call the caller's iterator, whose own threads could not start beside a crew.
+  if (builder_) builder_->PrepareSample(params_.tree);
+  failed_ = false;
+}
+
+void Trainer::AddRound(const Drop& drop, std::span<const RowGradients> for_splits) {
+  failed_ = true;
   TreeParams tree_params = params_.tree;
   tree_params.eta /= static_cast<float>(params_.parallel_trees);
-  // It may call the caller's iterator, whose own threads could not start beside the crew.
-  if (builder_) builder_->PrepareSample(tree_params);
-  std::vector<Tree> trees;
-  context_.WithCrew([&] { trees = MakeTrees(tree_params, for_splits); });
+  std::vector<Tree> trees = MakeTrees(tree_params, for_splits);
   for (Tree& tree : trees) tree.weight = drop.new_weight;
   dataset_.workers().Confirm();
   for (const size_t index : drop.trees) model_.trees[index].weight *= drop.factor;

@@ -65,6 +65,7 @@ class Trainer {
   bool GrowsVectors() const {
     return params_.has_vector_leaves && model_.outputs() > 1 && builder_;
   }
+  void StartRound();
   void AddRound(const Drop& drop, std::span<const RowGradients> for_splits);
   std::vector<Tree> MakeTrees(const TreeParams& params, std::span<const RowGradients> for_splits);
   // Both take a tree's place in the round.

@@ -20,6 +20,8 @@
 namespace reproboost {
 namespace {
 
+using Clock = std::chrono::steady_clock;
+
 // Read as the library loads, as OpenMP reads its own settings.
 const std::optional<size_t> quota_in_cores = QuotaInCores();
 // NOLINTBEGIN(concurrency-mt-unsafe)
@@ -80,8 +82,10 @@ void Context::WithCrew(const std::function<void()>& work) const {
   if (threads_ == 1 || crew_ != nullptr || hooks_.run_loop) return work();
   Crew crew(/*spins=*/!waits_passively && threads_ <= WithinQuota(omp_get_num_procs()));
   std::exception_ptr failure;
-  RunOnTeam([&](size_t thread) {
+  Clock::duration worked{};
+  const auto take_part = [&](size_t thread) {
     if (thread != 0) return crew.Serve(thread);
+    const Clock::time_point start = Clock::now();
     crew_ = &crew;
     try {
       work();
@@ -90,7 +94,19 @@ void Context::WithCrew(const std::function<void()>& work) const {
     }
     crew_ = nullptr;
     crew.Dismiss();
-  });
+    worked = Clock::now() - start;
+  };
+
+  // On crowded cores, gathering the threads can take longer than doing short work without them.
+  constexpr std::chrono::milliseconds kShortestStall(1);
+  constexpr std::chrono::milliseconds kLongestAlone(250);
+  thread_local Clock::time_point alone_until;
+  const Clock::time_point start = Clock::now();
+  start < alone_until ? take_part(0) : RunOnTeam(std::cref(take_part));
+  const Clock::duration stalled = Clock::now() - start - worked;
+  if (stalled > kShortestStall && stalled > worked * static_cast<int>(threads_ - 1)) {
+    alone_until = Clock::now() + std::min<Clock::duration>(16 * stalled, kLongestAlone);
+  }
   if (failure) std::rethrow_exception(failure);
 }
 
@@ -112,9 +128,9 @@ void Context::Poll() const {
   if (!hooks_.should_stop) return;
   // Rationed, because the hook may have to wait for an interpreter's lock.
   constexpr std::chrono::milliseconds kInterval(100);
-  if (std::chrono::steady_clock::now() < next_poll_) return;
+  if (Clock::now() < next_poll_) return;
   if (hooks_.should_stop()) Fail(ErrorKind::kInterrupted, "interrupted");
-  next_poll_ = std::chrono::steady_clock::now() + kInterval;
+  next_poll_ = Clock::now() + kInterval;
 }
 
 void Context::Warn(const std::string& message) const {
