@@ -102,10 +102,8 @@ Findings CompareObjectiveSettings(const Model& first, const Model& second, const
     // Versions of XGBoost differ in which they store. One that does not store Poisson's step drops
     // it from a file, and the next fills in its default.
     if (!others.contains(name) || MeanTheSame(text, others.at(name))) continue;
-    const auto is_filled_in = [&](const std::string& own) {
-      return name == "max_delta_step" && MeanTheSame(own, "0.7");
-    };
-    if (is_filled_in(text) || is_filled_in(others.at(name))) continue;
+    const bool has_default = MeanTheSame(text, "0.7") || MeanTheSame(others.at(name), "0.7");
+    if (name == "max_delta_step" && has_default) continue;
     found.Add(Concat(name, " is ", sides.Versus(text, others.at(name))), name);
   }
   if (first.classes != second.classes && std::ranges::count(found.names, "num_class") == 0) {

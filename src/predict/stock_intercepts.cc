@@ -38,7 +38,7 @@ constexpr float kFirstPieceStart = 0x1.66p-1F;
 }  // namespace
 
 float StockLog(float x) {
-  if (!(x >= FLT_MIN && x <= FLT_MAX)) return Log(x);
+  if (IsNan(x) || x < FLT_MIN || x > FLT_MAX) return Log(x);
   // x = 2^k z, where z is below twice the first piece's start. The pieces hold equally many floats.
   constexpr int kFractionBits = 23;
   const int32_t distance = BitCast<int32_t>(x) - BitCast<int32_t>(kFirstPieceStart);

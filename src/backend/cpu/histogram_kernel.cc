@@ -24,8 +24,6 @@ HWY_BEFORE_NAMESPACE();
 namespace reproboost::cpu::HWY_NAMESPACE {
 namespace {
 
-namespace hn = hwy::HWY_NAMESPACE;
-
 constexpr size_t kChunkRows = 2048;
 constexpr size_t kMostGroups = kPanelColumns / kGroupColumns;
 // A place counts words and not slots, as that is the largest scale that an address can have.
@@ -40,6 +38,7 @@ void Put(Pair pair, int64_t* slot) {
   slot[1] = pair.h;
 }
 #else
+namespace hn = hwy::HWY_NAMESPACE;
 using Wide = hn::Full128<int64_t>;
 using Pair = hn::Vec<Wide>;
 HWY_INLINE Pair Widen(const Limb& limb) {
