@@ -6,6 +6,7 @@ Usage: tools/run python tools/bench/bench.py [WORKLOAD...] [--quick] [--threads 
 import argparse
 import os
 import pickle
+import signal
 import statistics
 import subprocess
 import sys
@@ -37,7 +38,8 @@ def packages_folder(name: str) -> str:
     return sysconfig.get_path("platlib", vars={"platbase": str(prefix)})
 
 
-def measure(request: Request) -> Measurement:
+def measure(request: Request) -> Measurement | None:
+    """None if it ran past its limit."""
     own = [packages_folder(request.trainer)] if TRAINERS[request.trainer].packages else []
     folders = [*own, str(Path(__file__).parent), *sys.path]
     environment = {**os.environ, "PYTHONPATH": os.pathsep.join(folders)}
@@ -46,7 +48,10 @@ def measure(request: Request) -> Measurement:
     path = request.folder / "request"
     path.write_bytes(pickle.dumps(request))
     command = [sys.executable, "-c", "import measurement; measurement.main()", str(path)]
-    subprocess.run(command, env=environment, check=True)
+    ended = subprocess.run(command, env=environment, check=False)
+    if ended.returncode == -signal.SIGALRM:
+        return None
+    ended.check_returncode()
     answer: Measurement = pickle.loads(path.read_bytes())
     return answer
 
@@ -66,18 +71,26 @@ def compare(options: argparse.Namespace, workload_name: str, threads: int) -> Ru
         if (workload.is_common or TRAINERS[name].knows_every_task)
         and TRAINERS[name].suits(params, tables[0])
     }
+    stopped = []
     with tempfile.TemporaryDirectory() as folder:
         Path(folder, "tables").write_bytes(pickle.dumps((tables, small)))
         for repeat in range(options.repeats):
-            for name in contenders(runs) if repeat else runs:
+            for name in contenders(runs) if repeat else list(runs):
                 way = runs[name][0].way if repeat else None
-                request = Request(name, params, rounds, Path(folder), options.on_device, way)
-                runs[name].append(measure(request))
+                limit = 0 if repeat or name == next(iter(runs)) else options.limit
+                request = Request(name, params, rounds, Path(folder), options.on_device, way, limit)
+                if found := measure(request):
+                    runs[name].append(found)
+                else:
+                    stopped.append(name)
+                    del runs[name]
     print(
         f"\n{workload.title}: {len(tables[0][1]):,} rows, {rounds} rounds, "
         f"{threads or 'default'} thread(s)"
     )
     report(runs)
+    for name in stopped:
+        print(f"  {name} was stopped after {options.limit} s", flush=True)
     return runs
 
 
@@ -136,6 +149,7 @@ def parse_options(cores: int) -> argparse.Namespace:
     add("--threads", type=int, nargs="+", default=[cores], help="0 leaves it to each library")
     usual = [name for name in TRAINERS if name != "updater"]
     add("--trainers", nargs="+", choices=TRAINERS, default=usual)
+    add("--limit", type=int, default=0, metavar="SECONDS", help="stop a peer that takes longer")
     add("--neighbours", type=int, default=0, help="busy processes to run meanwhile")
     add("--plot", type=Path, metavar="FILE", help="draw the times into it")
     add("--device", default="cpu")

@@ -4,6 +4,7 @@ import ctypes
 import gc
 import pickle
 import re
+import signal
 import sys
 import time
 from dataclasses import dataclass
@@ -36,6 +37,7 @@ class Request:
     folder: Path  # With the pickled tables.
     on_device: bool
     way: str | None  # If an earlier run has found it.
+    limit: int  # The seconds after which the process is to end, or 0.
 
 
 def serve(request: Request) -> Measurement:
@@ -53,6 +55,7 @@ def serve(request: Request) -> Measurement:
     run(ways[0], small, 2)  # Loads the library, and starts the threads and the device.
     if len(ways) > 1:
         ways.sort(key=lambda way: run(way, tables, 5).rounds)
+    signal.alarm(request.limit)
     return run(ways[0], tables, request.rounds)
 
 
