@@ -38,8 +38,8 @@ def packages_folder(name: str) -> str:
     return sysconfig.get_path("platlib", vars={"platbase": str(prefix)})
 
 
-def measure(request: Request) -> Measurement | None:
-    """None if it ran past its limit."""
+def measure(request: Request) -> Measurement | str:
+    """Or why there is none."""
     own = [packages_folder(request.trainer)] if TRAINERS[request.trainer].packages else []
     folders = [*own, str(Path(__file__).parent), *sys.path]
     environment = {**os.environ, "PYTHONPATH": os.pathsep.join(folders)}
@@ -50,8 +50,9 @@ def measure(request: Request) -> Measurement | None:
     command = [sys.executable, "-c", "import measurement; measurement.main()", str(path)]
     ended = subprocess.run(command, env=environment, check=False)
     if ended.returncode == -signal.SIGALRM:
-        return None
-    ended.check_returncode()
+        return f"was stopped after {request.limit} s"
+    if ended.returncode != 0:
+        return "failed, with the error above"
     answer: Measurement = pickle.loads(path.read_bytes())
     return answer
 
@@ -71,7 +72,7 @@ def compare(options: argparse.Namespace, workload_name: str, threads: int) -> Ru
         if (workload.is_common or TRAINERS[name].knows_every_task)
         and TRAINERS[name].suits(params, tables[0])
     }
-    stopped = []
+    dropped = []
     with tempfile.TemporaryDirectory() as folder:
         Path(folder, "tables").write_bytes(pickle.dumps((tables, small)))
         for repeat in range(options.repeats):
@@ -79,18 +80,20 @@ def compare(options: argparse.Namespace, workload_name: str, threads: int) -> Ru
                 way = runs[name][0].way if repeat else None
                 limit = 0 if repeat or name == next(iter(runs)) else options.limit
                 request = Request(name, params, rounds, Path(folder), options.on_device, way, limit)
-                if found := measure(request):
+                if isinstance(found := measure(request), Measurement):
                     runs[name].append(found)
+                elif name == options.trainers[0]:
+                    sys.exit(f"{name} {found}")
                 else:
-                    stopped.append(name)
+                    dropped.append(f"  {name} {found}")
                     del runs[name]
     print(
         f"\n{workload.title}: {len(tables[0][1]):,} rows, {rounds} rounds, "
         f"{threads or 'default'} thread(s)"
     )
     report(runs)
-    for name in stopped:
-        print(f"  {name} was stopped after {options.limit} s", flush=True)
+    for line in dropped:
+        print(line, flush=True)
     return runs
 
 
