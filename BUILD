@@ -2,7 +2,10 @@ exports_files(["pyproject.toml"])
 
 filegroup(
     name = "docs",
-    srcs = ["README.md"] + glob(["docs/*.md"]),
+    srcs = ["README.md"] + glob([
+        "docs/*.md",
+        "docs/*.svg",
+    ]),
     visibility = [":tests_and_tools"],
 )
 
