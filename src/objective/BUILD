@@ -12,7 +12,6 @@ joinable_library(
         "label_passes.cc",
         "label_quantiles.cc",
         "label_range.cc",
-        "metric.cc",
         "objective.cc",
         "position_bias.cc",
         "query_table.cc",
@@ -55,6 +54,7 @@ joinable_library(
         "term.h",
         "time_table.h",
     ],
+    apart = ["metric.cc"],
     deps = [
         "//src/collective",
         "//src/data",

@@ -26,7 +26,8 @@ class BinCacheTest : public testing::Test {
     };
     const auto source = std::make_shared<Counted>();
     source->inner = PackedFeatures(table, {});
-    DatasetInputs inputs{source};
+    DatasetInputs inputs;
+    inputs.features = source;
     inputs.schema.types = table.FeatureTypes();
     inputs.rows.labels = {ArrayView::Of(table.labels)};
     inputs.rows.weights = ArrayView::Of(table.weights);
