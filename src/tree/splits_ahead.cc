@@ -22,7 +22,7 @@ void SplitsAhead::SplitAndSearch(std::span<const OpenNode> parents, std::span<Op
 }
 
 void SplitsAhead::SplitWithOthers(const OpenNode& parent) {
-  // Their own children compete for the splits that are left, and take about two in three.
+  // Their own children compete for the splits that are left, so only a third are counted on.
   const size_t likely =
       params_.max_leaves == 0 ? most_at_once_ : (params_.max_leaves - writer_.leaves()) / 3;
   std::vector<OpenNode> parents = {parent};

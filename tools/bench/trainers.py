@@ -102,7 +102,8 @@ def _xgboost(params: Params, table: Table, rounds: int, prepared: Any) -> Predic
     )
     prepared()
     own = {name: value for name, value in params.items() if name not in OURS_ALONE}
-    if not xgboost.build_info()["USE_CUDA"]:
+    if own["device"] != "cpu" and not xgboost.build_info()["USE_CUDA"]:
+        print(f"XGBoost {xgboost.__version__} was built without CUDA, and is timed on the CPU")
         own["device"] = "cpu"
     return _predictor(xgboost.train(own, matrix, rounds))
 
