@@ -21,7 +21,6 @@ joinable_library(
         "query_ranker_on.h",
         "risk_sets_on.h",
         "row_passes.h",
-        "tiles.h",
         "tree_explorer.h",
         "tree_mix.h",
         "value_entries.h",

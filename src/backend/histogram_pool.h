@@ -31,11 +31,14 @@ class HistogramPool {
     capacity_ = length;
   }
 
+  LimbSum* Provide(HistogramId id) {
+    while (places_.size() <= id) AddSlab();
+    return places_[id];
+  }
+
   // Gives every query's histogram its memory, and each sibling its parent's sums.
   void Prepare(std::span<const HistogramTask> tasks, std::span<const SplitQuery> queries) {
-    for (const SplitQuery& query : queries) {
-      while (places_.size() <= query.histogram) AddSlab();
-    }
+    for (const SplitQuery& query : queries) Provide(query.histogram);
     for (const auto& [positions, node, sibling] : tasks) {
       // The left child, which comes first, was named with the parent's.
       if (!sibling || *sibling < node) continue;

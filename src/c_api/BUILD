@@ -36,6 +36,8 @@ joinable_library(
         "//src/backend",
         "//src/boost",
         "//src/collective",
+        "//src/collective:sockets",
+        "//src/collective:transports",
         "//src/data",
         "//src/model",
         "//src/numeric",

@@ -104,15 +104,21 @@ Params ToPlacement(const RbParam* params, size_t count) {
   return ParseParams(texts);
 }
 
-Context ToContext(const Params& params, const RbHooks* hooks) {
+Hooks ToHooks(const RbHooks* hooks) {
   const RbHooks given = hooks == nullptr ? RbHooks{} : *hooks;
   Hooks wrapped;
   if (given.should_stop != nullptr) {
     wrapped.should_stop = [=] { return given.should_stop(given.user) != 0; };
   }
-  if (given.warn != nullptr && params.warnings) {
+  if (given.warn != nullptr) {
     wrapped.warn = [=](const std::string& message) { given.warn(given.user, message.c_str()); };
   }
+  return wrapped;
+}
+
+Context ToContext(const Params& params, const RbHooks* hooks) {
+  Hooks wrapped = ToHooks(hooks);
+  if (!params.warnings) wrapped.warn = nullptr;
   Context context(params.threads, std::move(wrapped));
   ReportNotes(params, context);
   return context;

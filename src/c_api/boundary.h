@@ -51,6 +51,7 @@ std::vector<std::string> ToTexts(const char* const* texts, size_t count, const c
 ParamTexts ToParamTexts(const RbParam* params, size_t count);
 // For a call that takes all but device and nthread from a model.
 Params ToPlacement(const RbParam* params, size_t count);
+Hooks ToHooks(const RbHooks* hooks);
 Context ToContext(const Params& params, const RbHooks* hooks);
 
 }  // namespace reproboost::c_api

@@ -246,6 +246,25 @@ typedef struct {
 } RbCollective;
 
 RB_API RbStatus RbWorkersCreate(const RbCollective* collective, RbWorkers** out);
+
+typedef struct {
+  /* A host that all workers reach, such as XGBoost's tracker. This worker listens on the interface
+   * that leads there. If null: on the loopback when all are on one host, and else on every one. */
+  const char* toward;
+  /* The longest wait for the others, in seconds, or 0 for 30 minutes. A worker whose heartbeat has
+   * stopped is given up after half of it or 60 seconds, whichever is shorter. */
+  double timeout;
+} RbLinkOptions;
+
+/* Optional, and then each worker's first call. Opens TCP links between the workers, which carry all
+ * later exchanges in place of the allreduce, until `workers` is freed. They send fewer bytes, and
+ * a lost worker makes the others fail where XGBoost's allreduce may hang. If they
+ * cannot connect, that is a warning, and the allreduce stays in use. hooks->should_stop is asked
+ * during every later wait too. The options and the hooks may be null. */
+RB_API RbStatus RbWorkersConnect(RbWorkers* workers, const RbLinkOptions* options,
+                                 const RbHooks* hooks);
+/* The same workers on the same links, for a piece of work with its own RbWorkersFinish. */
+RB_API RbStatus RbWorkersRenew(const RbWorkers* workers, RbWorkers** out);
 /* The rows of `share`, which may have none, as part of the table of all workers. */
 RB_API RbStatus RbWorkersJoin(RbWorkers* workers, const RbDataset* share, RbDataset** out);
 /* Fails on all workers unless all give the same. Trainers do this for their own parameters. */

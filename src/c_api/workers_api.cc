@@ -1,3 +1,4 @@
+#include <chrono>
 #include <memory>
 #include <optional>
 #include <string>
@@ -6,6 +7,8 @@
 #include "src/c_api/boundary.h"
 #include "src/c_api/dataset_api.h"
 #include "src/c_api/reproboost.h"
+#include "src/collective/frames.h"
+#include "src/collective/rendezvous.h"
 #include "src/collective/workers.h"
 #include "src/data/join.h"
 
@@ -15,6 +18,7 @@ using rb::c_api::Required;
 
 struct RbWorkers {
   std::shared_ptr<rb::Workers> workers;
+  std::shared_ptr<rb::Mail> links = nullptr;  // Only in the handle that opened them.
 };
 
 namespace {
@@ -40,7 +44,12 @@ rb::Allreduce ToAllreduce(RbCollective collective) {
   };
 }
 
-rb::Workers& WorkersOf(RbWorkers* handle) { return *Required(handle, "workers").workers; }
+rb::Workers& WorkersOf(const RbWorkers* handle) { return *Required(handle, "workers").workers; }
+
+std::shared_ptr<rb::Workers> Like(const rb::Workers& known,
+                                  const std::shared_ptr<rb::Transport>& transport) {
+  return std::make_shared<rb::Workers>(known.rank(), known.count(), transport);
+}
 
 }  // namespace
 
@@ -49,8 +58,33 @@ RbStatus RbWorkersCreate(const RbCollective* collective, RbWorkers** out) {
     RbWorkers*& handle = Required(out, "out");
     const RbCollective given = Required(collective, "collective");
     if (given.world_size < 1) rb::Reject("the world size is ", given.world_size);
-    handle = new RbWorkers{
-        std::make_shared<rb::Workers>(given.rank, given.world_size, ToAllreduce(given))};
+    handle = new RbWorkers{std::make_shared<rb::Workers>(
+        given.rank, given.world_size, rb::InFrames(given.world_size, ToAllreduce(given)))};
+  });
+}
+
+RbStatus RbWorkersConnect(RbWorkers* workers, const RbLinkOptions* options, const RbHooks* hooks) {
+  return Guard([&] {
+    rb::Workers& known = WorkersOf(workers);
+    const RbLinkOptions given = options == nullptr ? RbLinkOptions{} : *options;
+    if (!(given.timeout >= 0)) rb::Reject("the timeout is ", given.timeout, " seconds");
+    if (workers->links) rb::Reject("the workers are connected already");
+    if (known.is_alone()) return;
+    const rb::Hooks callers = rb::c_api::ToHooks(hooks);
+    rb::Patience patience{.should_stop = callers.should_stop};
+    if (given.timeout > 0) patience.timeout = std::chrono::duration<double>(given.timeout);
+    const std::string toward = given.toward == nullptr ? "" : given.toward;
+    workers->links = rb::OpenLinks(known, toward, patience, rb::Context(1, callers));
+    if (workers->links)
+      workers->workers = Like(known, rb::Butterfly(known.rank(), known.count(), workers->links));
+  });
+}
+
+RbStatus RbWorkersRenew(const RbWorkers* workers, RbWorkers** out) {
+  return Guard([&] {
+    RbWorkers*& handle = Required(out, "out");
+    const rb::Workers& known = WorkersOf(workers);
+    handle = new RbWorkers{Like(known, known.transport())};
   });
 }
 

@@ -13,13 +13,6 @@ namespace {
 
 constexpr uint64_t kLastStep = ~uint64_t{0};
 constexpr size_t kCauseWords = 256;
-constexpr size_t kFrameWords = 560;  // Enough for a tree's count of exponents.
-
-// Whether all workers have the same value shows in the sum of these, which is cheaper than a list.
-uint64_t Scrambled(uint64_t value) {
-  value = (value + 1) * 0x9E3779B97F4A7C15U;
-  return (value ^ (value >> 29)) * 0xBF58476D1CE4E5B9U;
-}
 
 using Facts = std::map<std::string, std::string>;
 
@@ -33,8 +26,8 @@ Facts FactsOf(std::span<const std::string> names_and_texts) {
 
 }  // namespace
 
-Workers::Workers(size_t rank, size_t count, Allreduce allreduce)
-    : rank_(rank), count_(count), allreduce_(std::move(allreduce)) {
+Workers::Workers(size_t rank, size_t count, std::shared_ptr<Transport> transport)
+    : rank_(rank), count_(count), transport_(std::move(transport)) {
   if (rank >= count) Reject("there is no worker ", rank, " among ", count);
 }
 
@@ -71,7 +64,7 @@ void Workers::RequireSame(const ParamTexts& facts) {
     own.insert(own.end(), {name, text});
     hash += std::hash<std::string>()(Concat(name, '\0', text));
   }
-  if (Sum(Scrambled(hash)) == count_ * Scrambled(hash)) return;
+  if (AllHave(hash)) return;
 
   const auto all = GatherTexts(own);
   for (size_t worker = 1; worker < count_; ++worker) {
@@ -89,50 +82,36 @@ void Workers::RequireSame(const ParamTexts& facts) {
 
 void Workers::Finish(const std::optional<std::string>& failure) {
   if (is_alone() || has_ended_) return;
-  SendFrame(kLastStep, {}, failure);
+  Exchange(kLastStep, {}, Reduction::kWrappingSum, failure);
   has_ended_ = true;
 }
 
 void Workers::Reduce(std::span<int64_t> words, Reduction reduction) {
   if (is_alone()) return;
   if (has_ended_) Fail(ErrorKind::kWorker, "the workers have parted; start a new training");
-  const bool fits = reduction == Reduction::kWrappingSum && words.size() <= kFrameWords;
-  SendFrame(2 * words.size() + static_cast<size_t>(reduction), words.first(fits ? words.size() : 0),
-            std::nullopt);
-  if (!fits && !words.empty()) Transport(words, reduction);
+  Exchange(2 * words.size() + static_cast<size_t>(reduction), words, reduction, std::nullopt);
 }
 
-void Workers::SendFrame(uint64_t step, std::span<int64_t> words,
-                        const std::optional<std::string>& failure) {
-  std::array<int64_t, 2 + kFrameWords> frame = {failure ? 1 : 0,
-                                                static_cast<int64_t>(Scrambled(step))};
-  std::ranges::copy(words, frame.begin() + 2);
-  Transport(frame, Reduction::kWrappingSum);
-  if (frame[0] != 0) return ShareCause(failure);
-  if (static_cast<uint64_t>(frame[1]) != count_ * Scrambled(step)) {
-    has_ended_ = true;
+void Workers::Exchange(uint64_t kind, std::span<int64_t> words, Reduction reduction,
+                       const std::optional<std::string>& failure) {
+  has_ended_ = true;  // Unless it succeeds.
+  const Agreement agreement = transport_->Reduce({kind, failure.has_value()}, words, reduction);
+  if (agreement == Agreement::kOutOfStep) {
     Fail(ErrorKind::kWorker, "the workers are out of step; all must make the same calls, and a ",
          "callback that stops the training must do so on all of them");
   }
-  std::copy_n(frame.begin() + 2, words.size(), words.begin());
+  has_ended_ = false;
+  if (agreement != Agreement::kAll) ShareCause(failure);
 }
 
 void Workers::ShareCause(const std::optional<std::string>& failure) {
-  auto claim = static_cast<int64_t>(failure ? count_ - rank_ : 0);
-  Transport({&claim, 1}, Reduction::kMax);
-  const size_t first_to_fail = count_ - claim;
+  const size_t first_to_fail = Min(static_cast<int64_t>(failure ? rank_ : count_));
   std::array<int64_t, kCauseWords> words{};
   auto* cause = reinterpret_cast<char*>(words.data());
   if (failure && first_to_fail == rank_) failure->copy(cause, sizeof(words) - 1);
-  Transport(words, Reduction::kWrappingSum);
+  SumEach(std::span<int64_t>(words));
   has_ended_ = true;
   if (!failure) Fail(ErrorKind::kWorker, "worker ", first_to_fail, " failed: ", cause);
-}
-
-void Workers::Transport(std::span<int64_t> words, Reduction reduction) {
-  has_ended_ = true;  // Unless it succeeds.
-  allreduce_(words, reduction);
-  has_ended_ = false;
 }
 
 // Each worker fills its own stretch of a list of zeros, and the lists are added.

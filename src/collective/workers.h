@@ -1,14 +1,11 @@
 // Those who hold the shares of one table, and how they meet.
 //
-// All workers make the same calls in the same order, from the thread that drives the training. Each
-// exchange starts with a *frame* of fixed size, which a worker that has failed can join without
-// knowing what was to follow. That is how its cause reaches the others. A short sum needs no more.
+// All workers make the same calls in the same order, from the thread that drives the training.
 #pragma once
 
 #include <cstddef>
 #include <cstdint>
 #include <cstring>
-#include <functional>
 #include <memory>
 #include <optional>
 #include <span>
@@ -16,19 +13,15 @@
 #include <type_traits>
 #include <vector>
 
+#include "src/collective/transport.h"
 #include "src/runtime/range.h"
 #include "src/runtime/settings.h"
 
 namespace reproboost {
 
-enum class Reduction { kWrappingSum, kMax };
-
-// Replaces each word by its reduction over all workers, or throws.
-using Allreduce = std::function<void(std::span<int64_t>, Reduction)>;
-
 class Workers {
  public:
-  Workers(size_t rank, size_t count, Allreduce allreduce);
+  Workers(size_t rank, size_t count, std::shared_ptr<Transport> transport);
 
   // For a table that is not shared. Its exchanges change nothing.
   static const std::shared_ptr<Workers>& Alone();
@@ -36,6 +29,7 @@ class Workers {
   size_t rank() const { return rank_; }
   size_t count() const { return count_; }
   bool is_alone() const { return count_ == 1; }
+  const std::shared_ptr<Transport>& transport() const { return transport_; }
 
   // T consists of 64-bit integers.
   template <typename T>
@@ -87,27 +81,28 @@ class Workers {
     }
   }
 
+  bool AllHave(uint64_t value) { return Sum(Scrambled(value)) == count_ * Scrambled(value); }
   // Throws on every worker, naming the first that differs.
   void RequireSame(const ParamTexts& facts);
 
-  // XGBoost's allreduce can report success, with wrong sums, in the call during which a worker
-  // dies. No later frame can pass without that worker, so one must follow before a result is used.
-  void Confirm() { Reduce({}, Reduction::kWrappingSum); }
+  // Before a result is used. No further exchange can pass without a worker that has been lost.
+  void Confirm() {
+    if (!is_alone() && transport_->can_overlook_a_loss()) Reduce({}, Reduction::kWrappingSum);
+  }
 
   // The last call, also after a failure. Without one of its own, a worker throws any other's.
   void Finish(const std::optional<std::string>& failure);
 
  private:
   void Reduce(std::span<int64_t> words, Reduction reduction);
-  void SendFrame(uint64_t step, std::span<int64_t> words,
-                 const std::optional<std::string>& failure);
+  void Exchange(uint64_t kind, std::span<int64_t> words, Reduction reduction,
+                const std::optional<std::string>& failure);
   void ShareCause(const std::optional<std::string>& failure);
-  void Transport(std::span<int64_t> words, Reduction reduction);
   std::vector<std::vector<std::byte>> GatherBytes(std::span<const std::byte> own);
 
   size_t rank_;
   size_t count_;
-  Allreduce allreduce_;
+  std::shared_ptr<Transport> transport_;
   bool has_ended_ = false;
 };
 

@@ -34,8 +34,13 @@ joinable_library(
     apart = [":embedded.cc"],
     copts = ["-O1"],
     deps = [
+        "//src/backend/cpu",
+        "//src/boost",
         "//src/conformance/implementations",
+        "//src/conformance/problems",
         "//src/conformance/stages",
+        "//src/data",
+        "//src/model",
         "@env//:cli11",
         "@env//:json",
     ],

@@ -3,10 +3,15 @@
 #include <array>
 #include <exception>
 
+#include "src/backend/cpu/cpu_backend.h"
+#include "src/boost/trainer.h"
 #include "src/conformance/implementations/c_api_client.h"
 #include "src/conformance/implementations/float_modes.h"
 #include "src/conformance/outside_references.h"
+#include "src/conformance/problems/thread_workers.h"
 #include "src/conformance/stages/table_stages.h"
+#include "src/data/join.h"
+#include "src/model/digest.h"
 #include "src/runtime/error.h"
 #include "src/runtime/float_environment.h"
 
@@ -59,6 +64,7 @@ Verdict Case::Check(const Implementation& implementation, const std::string& nam
     for (size_t run = 0; !fault && run <= options.repeats; ++run) {
       fault = CheckRun(implementation, run, options, stock);
     }
+    if (!fault && stage_.witness == Witness::kCApi) fault = CheckOnWorkers(implementation);
     if (!fault && stage_.witness == Witness::kCApi && !implementation.device.empty()) {
       fault = CheckThroughCApi(implementation.device);
     }
@@ -105,6 +111,27 @@ Case::Fault Case::CheckOutside(const Trial& trial, const Outcome& outcome, const
   const auto recorded = stock.Find(StockCutsKey(configuration_, options.stock));
   if (!recorded) return Concat("no cuts are recorded from XGBoost ", options.stock);
   return CompareWithStockCuts(*configuration_.stock_cuts, trial, *recorded);
+}
+
+// The implementation has a third of the rows, the CPU the rest, and one more worker has none.
+Case::Fault Case::CheckOnWorkers(const Implementation& implementation) const {
+  const std::vector<Table> shares = Shares(problem_.table, {1, 0, 2});
+  const auto train = [&](const std::shared_ptr<Workers>& workers) {
+    const ScopedFloatEnvironment environment;
+    const Context context(1);
+    const size_t rank = workers->rank();
+    const auto backend = rank == 0 ? implementation.open(context, 0) : cpu::MakeBackend(context);
+    const Dataset dataset = Join(MakeDataset(shares[rank], context), workers);
+    Trainer trainer(problem_.params, dataset, *backend, context);
+    for (size_t round = 0; round < problem_.rounds; ++round) trainer.BoostRound();
+    return Digest(trainer.model());
+  };
+  const std::string expected = ModelDigestOf(expected_);
+  for (const WorkerOutcome& outcome : RunWorkers(shares.size(), train)) {
+    if (outcome.result != expected)
+      return Concat("on ", shares.size(), " workers: ", outcome.result, ", expected ", expected);
+  }
+  return std::nullopt;
 }
 
 // What users really call, with nothing of ours between it and the caller's settings.

@@ -33,6 +33,7 @@ class Case {
                  const Baselines& stock) const;
   Fault CheckOutside(const Trial& trial, const Outcome& outcome, const Options& options,
                      const Baselines& stock) const;
+  Fault CheckOnWorkers(const Implementation& implementation) const;
   Fault CheckThroughCApi(const std::string& device) const;
 
   const Stage& stage_;

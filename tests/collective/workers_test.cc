@@ -1,12 +1,12 @@
 #include <gmock/gmock.h>
 
 #include <limits>
-#include <numeric>
 #include <string>
 #include <vector>
 
 #include "src/backend/cpu/cpu_backend.h"
 #include "src/boost/evaluator.h"
+#include "src/collective/frames.h"
 #include "src/conformance/problems/thread_workers.h"
 #include "src/conformance/reference/reference.h"
 #include "src/conformance/stages/stage.h"
@@ -21,28 +21,6 @@ namespace {
 using testing::Each;
 using testing::Field;
 using testing::HasSubstr;
-
-// Worker i gets weights[i] parts of the shuffled rows, or of the queries.
-std::vector<Table> Shares(const Table& table, const std::vector<size_t>& weights) {
-  const std::vector<size_t> order = RandomOrder(table.rows(), weights.size());
-  const size_t parts = std::reduce(weights.begin(), weights.end());
-  std::vector<Table> shares;
-  for (size_t seen = 0; const size_t weight : weights) {
-    const size_t begin = table.rows() * seen / parts;
-    seen += weight;
-    const size_t end = table.rows() * seen / parts;
-    std::vector<size_t> rows(order.begin() + begin, order.begin() + end);
-    if (!table.qid.empty()) {
-      rows = WithQueriesInOrder(table, order);
-      std::erase_if(rows, [&](size_t row) {
-        const size_t part = static_cast<size_t>(table.qid[row]) % parts;
-        return part < seen - weight || part >= seen;
-      });
-    }
-    shares.push_back(Reordered(table, rows));
-  }
-  return shares;
-}
 
 auto AllSay(const std::string& text) {
   return Each(Field(&WorkerOutcome::result, HasSubstr(text)));
@@ -110,7 +88,7 @@ TEST_P(Sharing, AreasAndDuplicateIndicesSpanManyChunks) {
   }
 }
 
-TEST_P(Sharing, TrafficDoesNotGrowWithTheRows) {
+TEST_P(Sharing, AHundredTimesTheRowsCostOnlyAFewBitsMoreForEachSum) {
   if (GetParam() != "cpu") GTEST_SKIP() << "the back end has no part in it";
   const auto bytes = [&](size_t rows, size_t rounds) {
     TableSpec spec = ConfigurationNamed("f32").table;
@@ -118,9 +96,9 @@ TEST_P(Sharing, TrafficDoesNotGrowWithTheRows) {
     const Params params = ParseParams({{"objective", "binary:logistic"}, {"max_depth", "2"}});
     return Run(Shares(Generate(spec, 1), {1, 1}), Training(params, rounds)).front().bytes;
   };
-  // The searches for neighbouring cuts share more steps for some values than for others.
-  EXPECT_LT(bytes(200'000, 0), bytes(2000, 0) * 1.02);
-  EXPECT_EQ(bytes(200'000, 3) - bytes(200'000, 0), bytes(2000, 3) - bytes(2000, 0));
+  // Counts go from 10 bits to 17, and sums from about 33 to 40.
+  EXPECT_LT(bytes(200'000, 0), bytes(2000, 0) * 2);
+  EXPECT_LT(bytes(200'000, 3) - bytes(200'000, 0), (bytes(2000, 3) - bytes(2000, 0)) * 1.5);
 }
 
 // Once `calls_left` is used up, one call adds only a frame's head, and the later ones fail.
@@ -130,7 +108,7 @@ std::shared_ptr<Workers> Dying(Workers& sound, const std::shared_ptr<int>& calls
     if (*calls_left == -1) words = words.first(std::min<size_t>(words.size(), 2));
     reduction == Reduction::kMax ? sound.MaxEach(words) : sound.SumEach(words);
   };
-  return std::make_shared<Workers>(sound.rank(), sound.count(), allreduce);
+  return std::make_shared<Workers>(sound.rank(), sound.count(), InFrames(sound.count(), allreduce));
 }
 
 TEST_P(Sharing, ARoundOrAScoreIsRightOrFailsThoughTheLastSumWasWrong) {

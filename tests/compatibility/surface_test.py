@@ -49,7 +49,14 @@ def python_surface():
             yield name
         else:
             yield from arguments_of(name, getattr(rb, name))
-    yield from arguments_of("dask.train", reproboost.dask.train)
+    for name in reproboost.dask.__all__:
+        found = getattr(reproboost.dask, name)
+        if name in ("train", "verify"):
+            yield from arguments_of(f"dask.{name}", found)
+        elif name.startswith("DaskXGB"):
+            yield from arguments_of(f"dask.{name}.fit", found.fit)
+        else:  # The arguments are those of the installed XGBoost.
+            yield f"dask.{name}"
     yield from (f"Dataset.{name}" for name in vars(rb.Dataset) if not name.startswith("_"))
     for function in (rb.check_certificate, rb.cuts, rb.diff, rb.verify):
         fields = dataclasses.fields(typing.get_type_hints(function)["return"])
@@ -88,4 +95,4 @@ def test_nothing_is_public_by_accident():
     assert sorted(surface() - PINNED) == []
     paths = (path.relative_to(PACKAGE) for path in PACKAGE.rglob("*.py"))
     named = {path.with_suffix("").as_posix().removesuffix("/__init__") for path in paths}
-    assert {name for name in named if "/_" not in f"/{name}"} == {"dask"}
+    assert {name for name in named if "/_" not in f"/{name}"} == {"dask", "spark"}

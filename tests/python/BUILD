@@ -10,7 +10,10 @@ _PAGES = [
 # These start XGBoost's workers, which listen on every interface. They get only the loopback.
 _CLUSTERS = _PAGES + [
     "certificate_test.py",
+    "dask_estimators_test.py",
+    "dask_losses_test.py",
     "dask_test.py",
+    "lost_workers_test.py",
     "served_model_test.py",
     "stopping_audit_test.py",
     "update_test.py",
@@ -21,7 +24,7 @@ _CLUSTERS = _PAGES + [
 # A process for each file, so that none sees what another has loaded, such as the updater.
 [pytest_test(
     name = source.removesuffix(".py"),
-    timeout = "long" if source.endswith("accuracy_test.py") else "moderate",
+    timeout = "long" if source.endswith("accuracy_test.py") or source in _CLUSTERS else "moderate",
     srcs = [source],
     data = glob(
         ["*.py"],

@@ -1,23 +1,23 @@
-import os
-import signal
-import threading
+import asyncio
+import json
+import re
+import traceback
 
 import dask.array as da
 import dask.dataframe as dd
 import distributed
 import numpy as np
 import pytest
+import scipy.stats
 import xgboost
-from tables import generate, mixed_frame
+from clusters import dask_warnings, local_client, spread
+from tables import dmatrix, generate, mixed_frame
 from tasks import task
 
 import reproboost as rb
 from reproboost.dask._job import _gpu_of_each
 
-# Dask leaves sockets to the collector when a worker is killed.
-pytestmark = pytest.mark.filterwarnings(
-    "ignore::ResourceWarning", "ignore::pytest.PytestUnraisableExceptionWarning"
-)
+pytestmark = dask_warnings
 
 PARAMS = {"subsample": 0.7, "colsample_bytree": 0.8, "eta": 0.8}
 X, Y = generate()
@@ -25,23 +25,8 @@ X, Y = generate()
 
 @pytest.fixture(scope="module")
 def client():
-    options = {"threads_per_worker": 1, "host": "127.0.0.1", "dashboard_address": "127.0.0.1:0"}
-    with distributed.LocalCluster(n_workers=3, **options) as cluster, cluster.get_client() as own:
+    with local_client(3) as own:
         yield own
-
-
-def spread(client, values, sizes):
-    """As an array whose blocks lie on one worker after another."""
-    workers = list(client.nthreads())
-    blocks = [
-        da.from_delayed(
-            client.scatter(block, workers=workers[i % len(workers)], hash=False),
-            block.shape,
-            block.dtype,
-        )
-        for i, block in enumerate(np.split(values, np.cumsum(sizes)))
-    ]
-    return da.concatenate(blocks)
 
 
 def test_arrays_with_weights_and_eval_sets_give_the_model_and_history_of_one_process(client):
@@ -108,21 +93,6 @@ def test_workers_that_see_the_same_gpus_take_one_each():
     assert _gpu_of_each(views) == {"a": 0, "b": 1, "c": 0, "d": 0}
 
 
-def test_a_killed_worker_is_an_error_after_which_the_cluster_trains_again(client):
-    class Kill(xgboost.callback.TrainingCallback):
-        def after_iteration(self, model, epoch, evals_log):
-            if xgboost.collective.get_rank() == 1:
-                os.kill(os.getpid(), signal.SIGKILL)
-            threading.Event().wait()  # As the survivors sometimes do in XGBoost's allreduce.
-
-    y = da.from_array(Y)
-    with pytest.raises(ValueError, match=r"Dask worker \S+ was lost"):
-        rb.dask.train(client, {}, spread(client, X, [600, 600]), y, callbacks=[Kill()])
-    client.wait_for_workers(3, timeout=60)
-    booster = rb.dask.train(client, {}, spread(client, X, [600, 600]), y)["booster"]
-    assert rb.digest(booster) == rb.digest(rb.train({}, rb.Dataset(X, Y)))
-
-
 @pytest.mark.parametrize("name", ["ndcg", "unbiased", "aft", "cox with ties"])
 def test_queries_are_regrouped_and_bounds_reach_the_workers(client, name):
     params, rows = task(name)
@@ -138,3 +108,131 @@ def test_queries_are_regrouped_and_bounds_reach_the_workers(client, name):
     evals = [(copies, "t")]
     result = rb.dask.train(client, params, num_boost_round=3, evals=evals, **arrays, **of_columns)
     assert (result["booster"].save_raw(), result["history"]) == (expected.save_raw(), history)
+
+
+@pytest.mark.parametrize("kind", ["DaskDMatrix", "DaskQuantileDMatrix"])
+def test_a_program_for_xgboost_gives_the_model_of_one_process(client, kind):
+    frame, y = mixed_frame()
+    options = {"enable_categorical": True} | ({"max_bin": 17} if "Quantile" in kind else {})
+    parts = dd.from_pandas(frame.assign(y=y), npartitions=5)
+    x, label = parts.drop(columns="y"), parts["y"]
+    dtrain = getattr(rb.dask, kind)(client, x, label, weight=label.abs(), **options)
+    dvalid = rb.dask.DaskDMatrix(
+        client, x.partitions[0], label.partitions[0], enable_categorical=True
+    )
+    evals = [(dtrain, "train"), (dvalid, "valid")]
+    result = rb.dask.train(client, PARAMS, dtrain, num_boost_round=6, evals=evals)
+
+    whole, history = dmatrix(frame, y, weight=np.abs(y)), {}
+    evals = [(whole, "train"), (dmatrix(frame[:400], y[:400]), "valid")]
+    params = PARAMS | {"max_bin": options.get("max_bin")}
+    expected = rb.train(params, whole, 6, evals=evals, evals_result=history)
+    assert (result["booster"].save_raw(), result["history"]) == (expected.save_raw(), history)
+    by_name = rb.dask.train(client=client, params=PARAMS, dtrain=dtrain, xgb_model=expected)
+    assert rb.digest(by_name["booster"]) == rb.digest(rb.train(params, whole, 16))
+
+    for predict, data in [
+        (rb.dask.predict, dtrain),
+        (rb.dask.predict, x),
+        (rb.dask.inplace_predict, x),
+    ]:
+        assert np.array_equal(predict(client, result, data).compute(), expected.predict(whole))
+    shares = rb.dask.predict(client, result, dtrain, pred_contribs=True).compute()
+    assert np.array_equal(shares, expected.predict(whole, pred_contribs=True))
+    assert rb.dask.verify(client, result, dtrain)
+
+
+def test_a_matrix_is_held_to_its_arguments(client):
+    frame, y = mixed_frame()
+    x, label = dd.from_pandas(frame, npartitions=1), da.from_array(y)
+    with pytest.raises(ValueError, match="set `enable_categorical`"):
+        rb.dask.train(client, {}, rb.dask.DaskDMatrix(client, x, label, enable_categorical=False))
+    matrix = rb.dask.DaskQuantileDMatrix(client, da.from_array(X), da.from_array(Y), max_bin=9)
+    with pytest.raises(ValueError, match="max_bin is 8 in the parameters, but 9 in the matrix"):
+        rb.dask.train(client, {"max_bin": 8}, matrix)
+    with pytest.raises(TypeError, match="expected a DaskDMatrix, not tuple"):
+        rb.dask.train(client, {}, matrix, evals=[((x, label), "valid")])
+
+
+def test_an_error_names_its_worker_and_a_warning_reaches_the_client(client):
+    first, second, _ = sorted(client.nthreads())
+    blocks = client.scatter(X[:1000], workers=first), client.scatter(X[1000:, :5], workers=second)
+    x = da.concatenate([da.from_delayed(block, (1000, 6), X.dtype) for block in blocks])
+    text = f"worker 1 ({second}) differs from that of worker 0 ({first}) in its number of columns"
+    with pytest.raises(ValueError, match=re.escape(text)):
+        rb.dask.train(client, {}, x, da.from_array(Y))
+
+    def objective(margins, data):
+        return 1 / xgboost.collective.get_rank() + margins, margins * 0 + 1
+
+    x, y = spread(client, X, [600, 600]), da.from_array(Y)
+    with pytest.raises(ZeroDivisionError, match=re.escape(f"on worker 0 ({first})")):
+        rb.dask.train(client, {}, x, y, obj=objective)
+    with pytest.warns(UserWarning, match="max_dpeth") as given:
+        rb.dask.train(client, {"max_dpeth": 3}, x, y)
+    assert len([own for own in given if "max_dpeth" in str(own.message)]) == 1
+
+
+def test_a_package_that_one_worker_lacks_is_named(client):
+    x, y, last = spread(client, X, [600, 600]), da.from_array(Y), max(client.nthreads())
+
+    def hide(name, is_hidden):
+        import sys
+
+        names = [name, f"hidden {name}"] if is_hidden else [f"hidden {name}", name]
+        sys.modules[names[1]], sys.modules[names[0]] = sys.modules.get(names[0]), None
+
+    def objective(margins, data, _needs=scipy.stats.rankdata):
+        return margins, margins * 0 + 1
+
+    for name, options in [
+        ("reproboost.dask", {}),
+        (scipy.stats.rankdata.__module__, {"obj": objective}),
+    ]:
+        client.run(lambda name: bool(__import__(name)), name)
+        client.run(hide, name, True, workers=[last])
+        try:
+            with pytest.raises((ImportError, rb.WorkerError), match=name) as raised:
+                rb.dask.train(client, {}, x, y, **options)
+        finally:
+            client.run(hide, name, False, workers=[last])
+        assert last in "".join(traceback.format_exception_only(raised.value))
+
+
+def test_verify_gives_the_verdict_and_the_certificate_of_one_process(client, tmp_path):
+    held_out, path = generate(rows=300, seed=1), tmp_path / "model.json"
+    data, watched = rb.Dataset(X, Y), rb.Dataset(*held_out)
+    options = {"evals": [(watched, "test")], "early_stopping_rounds": 2, "verbose_eval": False}
+    rb.train(PARAMS, data, 30, **options).save_model(path)
+    x, y, eval_set = (
+        spread(client, X, [10, 700]),
+        da.from_array(Y),
+        tuple(map(da.from_array, held_out)),
+    )
+
+    papers = {"certificate": tmp_path / "cluster.json", "report": tmp_path / "report.html"}
+    result = rb.dask.verify(client, path, x, y, eval_set=eval_set, **papers)
+    assert result
+    assert result == rb.verify(path, data, eval_set=watched, certificate=tmp_path / "alone.json")
+    ours, alone = (json.loads((tmp_path / f"{n}.json").read_text()) for n in ("cluster", "alone"))
+    assert (ours["subject"], ours["predicate"]["data"]) == (
+        alone["subject"],
+        alone["predicate"]["data"],
+    )
+    assert result.digest in papers["report"].read_text()
+    assert rb.dask.verify(client, path, x, y + 1).verdict == "other data"
+
+
+def test_an_asynchronous_client_awaits_each_call(client):
+    async def program():
+        async with distributed.Client(client.scheduler.address, asynchronous=True) as own:
+            matrix = await rb.dask.DaskDMatrix(own, da.from_array(X, 700), da.from_array(Y, 700))
+            result = await rb.dask.train(own, PARAMS, matrix)
+            predictions = await own.compute(await rb.dask.predict(own, result, matrix))
+            return result["booster"], predictions, await rb.dask.verify(own, result, matrix)
+
+    booster, predictions, verification = asyncio.run(program())
+    assert (
+        rb.digest(booster) == rb.digest(rb.train(PARAMS, rb.Dataset(X, Y))) == verification.digest
+    )
+    assert np.array_equal(predictions, booster.inplace_predict(X))

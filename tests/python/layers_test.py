@@ -16,7 +16,8 @@ ORDER = [
     {"_data"},
     {"_train"},
     {"_audit", "_names"},
-    {"_cli", "dask"},
+    {"_cli", "_cluster"},
+    {"dask", "spark"},
     {"__init__", "__main__"},
 ]
 LEVELS = {layer: level for level, layers in enumerate(ORDER) for layer in layers}

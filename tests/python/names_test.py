@@ -50,7 +50,9 @@ def test_no_name_in_a_submodule_is_missing_or_trains_with_stock(name):
     assert stocks.__name__ == stocks.__spec__.name == f"xgboost.{name}"
     for public in (n for n in vars(stocks) if not n.startswith("_")):
         found = getattr(ours, public)
-        if ours is not stocks and trains(found):  # A refusal keeps the name of what it refuses.
+        if public.startswith("DaskXGB"):
+            assert found.fit.__module__.startswith("reproboost")
+        elif ours is not stocks and trains(found):  # A refusal keeps the name of what it refuses.
             with pytest.raises(ValueError, match="reproboost does not support"):
                 found()
     if ours is stocks:  # It may import one for its own use.
@@ -151,8 +153,8 @@ def test_a_forest_is_one_round_of_trees_as_good_as_stocks(name):
 
 
 def test_what_we_cannot_train_says_so():
-    with pytest.raises(ValueError, match="does not support training with DaskXGBRegressor"):
-        rb.dask.DaskXGBRegressor().fit(X, Y)
+    with pytest.raises(ValueError, match="does not support training with DaskScikitLearnBase"):
+        rb.dask.DaskScikitLearnBase().fit(X, Y)
 
 
 def test_the_ranker_predicts_from_a_file_of_stocks(tmp_path):

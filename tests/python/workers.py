@@ -8,25 +8,25 @@ import xgboost
 from xgboost.tracker import RabitTracker
 
 
-def _work(function, arguments, rank, results):
+def _work(function, context, arguments, rank, results):
     try:
-        xgboost.collective.init(**arguments, dmlc_task_id=str(rank))
-        outcome = function(rank)
+        with context(**arguments, dmlc_task_id=str(rank)):
+            outcome = function(rank)
     except Exception as error:
         outcome = error
-    with contextlib.suppress(xgboost.core.XGBoostError):
-        xgboost.collective.finalize()
     results.put((rank, outcome))
 
 
-def run_workers(count, function, time_limit=120):
+def run_workers(count, function, context=xgboost.collective.CommunicatorContext, time_limit=120):
     """What `function(rank)` returns or raises on each. Each runs in a thread of this process."""
     tracker = RabitTracker(count, "127.0.0.1", sortby="task")
     tracker.start()
     results = queue.Queue()
     threads = [
         threading.Thread(
-            target=_work, args=(function, tracker.worker_args(), rank, results), daemon=True
+            target=_work,
+            args=(function, context, tracker.worker_args(), rank, results),
+            daemon=True,
         )
         for rank in range(count)
     ]

@@ -1,12 +1,9 @@
 import functools
-import os
-import signal
 
 import numpy as np
 import pytest
 import real_tables
 import xgboost
-from piped_workers import CAUSE, run_piped_workers
 from tables import (
     ALL_OBJECTIVES,
     InBatches,
@@ -19,7 +16,7 @@ from tables import (
 from workers import run_workers
 
 import reproboost as rb
-from reproboost._native.library import WorkerError
+from reproboost._native.library import library
 
 PARAMS = {
     "objective": "multi:softprob",
@@ -147,35 +144,31 @@ def test_flights_gives_one_digest_in_memory_on_disk_and_on_workers(tmp_path):
     assert run_workers(3, lambda rank: digest(batches(2, 3, rank))) == [expected] * 3
 
 
-class Kill(xgboost.callback.TrainingCallback):
-    def __init__(self, victim):
-        super().__init__()
-        self.victim = victim
-
+class Fail(xgboost.callback.TrainingCallback):
     def before_iteration(self, model, epoch, evals_log):
-        if epoch == 5 and xgboost.collective.get_rank() == self.victim:
-            os.kill(os.getpid(), signal.SIGKILL)
+        if epoch == 5 and xgboost.collective.get_rank() == 2:
+            raise OSError("the disk is on fire")
 
 
-def train_until_killed(folder, victim, rank):
-    checkpoints = xgboost.callback.TrainingCheckPoint(folder, interval=3)
-    return train(3, rank, callbacks=[checkpoints, Kill(victim)])
+def test_a_run_that_fails_resumes_from_xgboosts_checkpoint_on_fewer_workers(tmp_path):
+    def until_the_failure(rank):
+        checkpoints = xgboost.callback.TrainingCheckPoint(tmp_path, interval=3)
+        return train(3, rank, callbacks=[checkpoints, Fail()])
 
-
-@pytest.mark.parametrize("victim", [0, 2])
-def test_a_run_that_loses_a_worker_fails_and_resumes_on_fewer(victim, tmp_path):
-    outcomes = run_piped_workers(3, functools.partial(train_until_killed, tmp_path, victim))
-    assert outcomes.pop(victim) == -signal.SIGKILL
-    assert [type(error) for error in outcomes] == [WorkerError] * 2
-    for error in outcomes:
-        assert "lost contact with another" in str(error)
-        assert CAUSE in str(error)
+    assert [type(e) for e in run_workers(3, until_the_failure)] == [rb.WorkerError] * 2 + [OSError]
     [checkpoint] = tmp_path.iterdir()
     done = xgboost.Booster(model_file=checkpoint).num_boosted_rounds()
     assert 0 < done < 5
     resumed = run_workers(2, lambda rank: train(2, rank, 40 - done, xgb_model=checkpoint))
     for booster, _ in returned(resumed):
         assert booster.save_raw() == train(1, 0)[0].save_raw()
+
+
+def test_xgboosts_allreduce_gives_the_same_where_there_are_no_links(monkeypatch):
+    expected, scores = train(1, 0)
+    monkeypatch.setattr(library, "RbWorkersConnect", lambda *_: None)
+    for booster, history in returned(run_workers(3, functools.partial(train, 3))):
+        assert (booster.save_raw(), history) == (expected.save_raw(), scores)
 
 
 class Stop(xgboost.callback.TrainingCallback):
@@ -217,13 +210,16 @@ def test_one_workers_fault_fails_all_with_its_cause(changes, text):
         assert text in str(error)
 
 
-def test_the_communicator_is_still_of_use_after_a_failure():
+@pytest.mark.parametrize(
+    "context", [xgboost.collective.CommunicatorContext, rb.CommunicatorContext]
+)
+def test_the_communicator_is_still_of_use_after_a_failure(context):
     def work(rank):
         with pytest.raises(ValueError, match="label is NaN"):
             rb.XGBRegressor().fit(X, Y * (np.nan if rank else 1))
         return rb.digest(rb.XGBRegressor(n_estimators=3).fit(X[rank::2], Y[rank::2]).get_booster())
 
-    assert run_workers(2, work) == [rb.digest(rb.train({}, rb.Dataset(X, Y), 3))] * 2
+    assert run_workers(2, work, context) == [rb.digest(rb.train({}, rb.Dataset(X, Y), 3))] * 2
 
 
 def test_matrices_keep_the_order_of_their_categories_if_all_workers_have_the_same():

@@ -15,6 +15,7 @@ def test_the_demo_gives_one_model():
     ("extra", "use"),
     [
         ("dask", lambda: importlib.import_module("reproboost.dask")),
+        ("spark", lambda: importlib.import_module("reproboost.spark")),
         ("sklearn", rb.XGBClassifier),
         ("progress", lambda: rb.train({}, rb.Dataset(X, X[:, 0]), progress=True)),
     ],

@@ -1,10 +1,9 @@
 """Times training from disk and on Dask workers against stock XGBoost, interleaved in one run.
 
-Usage: tools/run python tools/bench/large_data.py disk|dask|traffic [--quick]
+Usage: tools/run python tools/bench/large_data.py disk|dask [--quick]
 """
 
 import argparse
-import ctypes
 import multiprocessing
 import re
 import statistics
@@ -12,10 +11,9 @@ import tempfile
 import threading
 import time
 from collections.abc import Callable
-from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
+from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 from typing import Any
-from unittest import mock
 
 import dask.array
 import distributed
@@ -23,15 +21,10 @@ import numpy as np
 import xgboost
 import xgboost.dask
 from workloads import generate
-from xgboost.tracker import RabitTracker
 
 import reproboost as rb
-from reproboost._native.libxgboost import LIBXGBOOST
 
 PARAMS = {"objective": "binary:logistic", "max_depth": 6}
-_ALLREDUCE = ctypes.CFUNCTYPE(
-    ctypes.c_int, ctypes.c_void_p, ctypes.c_size_t, ctypes.c_int, ctypes.c_int
-)
 
 
 class Files(xgboost.DataIter):
@@ -137,46 +130,8 @@ def on_dask(options: argparse.Namespace) -> None:
         )
 
 
-def megabytes_exchanged(rows: int, rounds: int, params: dict[str, Any]) -> float:
-    """What each of two workers hands to XGBoost's allreduce."""
-    real, words = LIBXGBOOST.XGCommunicatorAllreduce, []
-
-    def counting(buffer: int, count: int, data_type: int, op: int) -> int:
-        words.append(count)
-        return int(real(ctypes.c_void_p(buffer), ctypes.c_size_t(count), data_type, op))
-
-    def work(rank: int) -> None:
-        with xgboost.collective.CommunicatorContext(**tracker.worker_args()):
-            data = rb.Dataset(*generate(rows // 2, 32, seed=rank))
-            own = {**PARAMS, **params, "nthread": 1}
-            rb.train(own, data, rounds, evals=[(data, "train")], verbose_eval=False)
-
-    tracker = RabitTracker(2, "127.0.0.1")
-    tracker.start()
-    with (
-        mock.patch.object(LIBXGBOOST, "XGCommunicatorAllreduce", _ALLREDUCE(counting)),
-        ThreadPoolExecutor(2) as threads,
-    ):
-        list(threads.map(work, range(2)))
-    tracker.wait_for()
-    return sum(words) * 8 / 2 / 1e6
-
-
-def traffic(options: argparse.Namespace) -> None:
-    for rows in (100_000,) if options.quick else (100_000, 1_000_000):
-        start, first = (megabytes_exchanged(rows, rounds, {}) for rounds in (0, 1))
-        auc, sampled = (
-            megabytes_exchanged(rows, 1, params) - first
-            for params in ({"eval_metric": "auc"}, {"subsample": 0.8})
-        )
-        print(
-            f"{rows:,} x 32: {start:.1f} MB for the cuts and {first - start:.1f} MB a round; "
-            f"auc adds {auc:.1f} MB a round, and subsample {sampled:.1f} MB once"
-        )
-
-
 def main() -> None:
-    benchmarks = {"disk": disk, "dask": on_dask, "traffic": traffic}
+    benchmarks = {"disk": disk, "dask": on_dask}
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("benchmark", choices=benchmarks)
     parser.add_argument("--quick", action="store_true")

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <array>
 #include <cstddef>
 #include <utility>
 #include <vector>
@@ -35,10 +34,7 @@ class KeptHistograms {
 
   LimbSum* Keep(HistogramId id) {
     if (places_[id] != nullptr) return places_[id];
-    if (spare_.empty()) {
-      pool_.Prepare({}, std::array{SplitQuery{{}, taken_}});
-      return places_[id] = pool_.At(taken_++);
-    }
+    if (spare_.empty()) return places_[id] = pool_.Provide(taken_++);
     places_[id] = spare_.back();
     spare_.pop_back();
     return places_[id];

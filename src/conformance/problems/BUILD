@@ -30,6 +30,7 @@ joinable_library(
         ":random",
         "//src/boost",
         "//src/collective",
+        "//src/collective:transports",
         "//src/data",
         "//src/numeric",
         "//src/runtime",

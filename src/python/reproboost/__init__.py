@@ -40,6 +40,7 @@ from reproboost._names.submodules import Submodules as _Submodules
 from reproboost._native.cuts import Cuts
 from reproboost._native.library import BUILD_INFO, ModelError, NoDeviceError, WorkerError
 from reproboost._native.libxgboost import load_updater
+from reproboost._native.workers import CommunicatorContext
 from reproboost._pickles import fix_paths
 from reproboost._train.cross_validation import cv
 from reproboost._train.estimators import (
@@ -57,9 +58,11 @@ if TYPE_CHECKING:
     from xgboost import collective as collective
 
     from reproboost import dask as dask
+    from reproboost import spark as spark
 
 __version__: str = BUILD_INFO["version"]
 __all__ = [
+    "CommunicatorContext",
     "Dataset",
     "ExtMemQuantileDMatrix",
     "NoDeviceError",

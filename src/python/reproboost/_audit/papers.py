@@ -1,5 +1,6 @@
 """The certificate and the report that a verification writes."""
 
+import copy
 import json
 import os
 from collections.abc import Iterable
@@ -47,6 +48,12 @@ class Papers:
 
     def __bool__(self) -> bool:
         return bool(self.certificate or self.report)
+
+    def without_key(self) -> "Papers":
+        """For workers, which gather the evidence but sign nothing."""
+        others = copy.copy(self)
+        others._key = None
+        return others
 
     def write(self, evidence: Evidence) -> None:
         if not self:

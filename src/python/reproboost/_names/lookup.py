@@ -29,6 +29,7 @@ _OURS = {
     "cv": cv,
     "train": train,
 }
+CLUSTER_MODULES = ("reproboost.dask", "reproboost.spark")
 # XGBoost's cv builds its models with these.
 _PARTS_OF_CV = ("CVPack", "mkgroupfold", "mknfold")
 
@@ -54,7 +55,9 @@ def resolve(module: str, name: str) -> Any:
     if name in _PARTS_OF_CV:
         return refusing(found, name)
     if isinstance(found, type) and hasattr(found, "fit"):
-        return refusing_to_fit(found, module)
+        package = ".".join(module.split(".")[:2])
+        ours = vars(importlib.import_module(package)) if package in CLUSTER_MODULES else {}
+        return ours.get(name) or refusing_to_fit(found, module)
     return found
 
 

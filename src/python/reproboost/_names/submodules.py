@@ -9,19 +9,22 @@ from importlib.machinery import ModuleSpec
 from importlib.util import find_spec
 from types import ModuleType
 
-from reproboost._names.lookup import public_names, resolve, stock_name
+from reproboost._names.lookup import CLUSTER_MODULES, public_names, resolve, stock_name
 from reproboost._native.hooks import warn
 
 # These hold something that trains. Each of the others is XGBoost's own module.
 _VIEWED = ("core", "dask", "sklearn", "spark", "training")
-_OWN = ("reproboost.dask",)
 
 
 class Submodules(MetaPathFinder, Loader):
     def find_spec(
         self, fullname: str, path: Sequence[str] | None, target: ModuleType | None = None
     ) -> ModuleSpec | None:
-        if not fullname.startswith("reproboost.") or "._" in fullname or fullname in _OWN:
+        if (
+            not fullname.startswith("reproboost.")
+            or "._" in fullname
+            or fullname in CLUSTER_MODULES
+        ):
             return None
         if (stocks := find_spec(stock_name(fullname))) is None:
             return None

@@ -5,6 +5,8 @@ import signal
 import threading
 import traceback
 import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from types import FrameType
 from typing import Any
@@ -13,6 +15,18 @@ import xgboost
 
 from reproboost._native.library import PACKAGE
 from reproboost._native.structs import Hooks, ShouldStop, Warn
+
+
+class _OfThread(threading.local):
+    def __init__(self) -> None:
+        self.raised: list[BaseException] = []
+        self.stop: threading.Event | None = None
+        self.warnings: list[str] | None = None
+
+
+_own = _OfThread()
+# One for all calls, as the workers' links keep theirs.
+_SHOULD_STOP = ShouldStop(lambda _: bool(_own.raised or (_own.stop and _own.stop.is_set())))
 
 
 class Caller:
@@ -24,14 +38,11 @@ class Caller:
     """
 
     def __init__(self) -> None:
-        raised: list[BaseException] = []
         messages: list[bytes] = []
-        self._raised, self._messages = raised, messages
+        self._messages = messages
         self._given: set[bytes] = set()
         self._handler: Any = None
-        self._hooks = Hooks(
-            ShouldStop(lambda _: len(raised)), Warn(lambda _, text: messages.append(text))
-        )
+        self._hooks = Hooks(_SHOULD_STOP, Warn(lambda _, text: messages.append(text)))
 
     def __enter__(self) -> Hooks:
         self._handler = signal.getsignal(signal.SIGINT)
@@ -42,8 +53,8 @@ class Caller:
     def __exit__(self, *_: object) -> None:
         if signal.getsignal(signal.SIGINT) == self._defer:
             signal.signal(signal.SIGINT, self._handler)
-        if self._raised:
-            raise self._raised.pop(0) from None
+        if _own.raised:
+            raise _own.raised.pop(0) from None
         while self._messages:
             if (message := self._messages.pop(0)) not in self._given:
                 self._given.add(message)
@@ -53,11 +64,25 @@ class Caller:
         try:
             self._handler(number, frame)
         except BaseException as error:
-            self._raised.append(error)
+            _own.raised.append(error)
+
+
+@contextmanager
+def for_remote_caller(stop: threading.Event | None) -> Iterator[list[str]]:
+    """In this thread, the event acts as Ctrl-C, and warnings go to the list."""
+    said: list[str] = []
+    _own.stop, _own.warnings = stop, said
+    try:
+        yield said
+    finally:
+        _own.stop = _own.warnings = None
 
 
 def warn(message: str) -> None:
     """As from the user's line: past our outermost frame, and XGBoost's wrappers around that."""
+    if _own.warnings is not None:
+        _own.warnings.append(message)
+        return
     frames = traceback.walk_stack(inspect.currentframe())
     folders = [Path(frame.f_code.co_filename).parents for frame, _ in frames]
     level = max(place for place, own in enumerate(folders) if PACKAGE in own) + 1

@@ -102,6 +102,10 @@ class Collective(ctypes.Structure):
     )
 
 
+class LinkOptions(ctypes.Structure):
+    _fields_ = (("toward", c_char_p), ("timeout", c_double))
+
+
 class Floats(ctypes.Structure):
     _fields_ = (("data", POINTER(c_float)), ("size", c_size_t))
 

@@ -92,7 +92,8 @@ class Table:
         if workers.handle is None:
             return self
         handle = ctypes.c_void_p()
-        library.RbWorkersJoin(workers.handle, self.handle, handle)
+        with Caller():
+            library.RbWorkersJoin(workers.handle, self.handle, handle)
         return Table(handle, self.features, self)
 
     def mark_as_fold(self, whole: "Table", index: int) -> None:

@@ -6,16 +6,18 @@ import threading
 import traceback
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass
-from typing import ParamSpec, TypeVar
+from typing import Any, ParamSpec, TypeVar
 
 from xgboost import collective
+from xgboost.core import XGBoostError
 
-from reproboost._native.library import WorkerError, library, owned_handle
+from reproboost._native.hooks import Caller
+from reproboost._native.library import WorkerError, c_text, library, owned_handle
 from reproboost._native.libxgboost import LIBXGBOOST
 from reproboost._native.params import Params, encode_params
-from reproboost._native.structs import Collective
+from reproboost._native.structs import Collective, LinkOptions
 
 _Arguments = ParamSpec("_Arguments")
 _Result = TypeVar("_Result")
@@ -32,7 +34,32 @@ class Workers:
     def require_same(self, facts: Params) -> None:
         if self.handle is not None:
             encoded = encode_params(facts)
-            library.RbWorkersRequireSame(self.handle, encoded, len(encoded))
+            with Caller():
+                library.RbWorkersRequireSame(self.handle, encoded, len(encoded))
+
+
+class CommunicatorContext(collective.CommunicatorContext):
+    """XGBoost's, in which the workers watch over each other from the moment that they enter it.
+
+    In XGBoost's own, they do so only during each call of ours. This one also follows
+    ``dmlc_timeout``, and keeps to the network that leads to the tracker. Either all workers use it
+    or none.
+    """
+
+    def __enter__(self) -> Any:
+        arguments = super().__enter__()
+        given = {name.lower(): str(value) for name, value in arguments.items() if value is not None}
+        with ExitStack() as lifetime:
+            lifetime.push(_leave_communicator)
+            tracker = given.get("dmlc_tracker_uri", "")
+            options = LinkOptions(c_text(tracker), float(given.get("dmlc_timeout", 0)))
+            _state.linked = lifetime.enter_context(_linked(options))
+            lifetime.callback(vars(_state).pop, "linked")
+            self._lifetime = lifetime.pop_all()
+        return arguments
+
+    def __exit__(self, *failure: Any) -> None:
+        self._lifetime.__exit__(*failure)
 
 
 @contextmanager
@@ -41,25 +68,25 @@ def together() -> Iterator[Workers]:
     if collective.get_world_size() == 1:
         yield Workers(None)
         return
-    with owned_handle("Workers") as handle:
-        functions = (LIBXGBOOST.XGCommunicatorAllreduce, LIBXGBOOST.XGBGetLastError)
-        pointers = (ctypes.cast(function, ctypes.c_void_p) for function in functions)
-        library.RbWorkersCreate(
-            Collective(collective.get_rank(), collective.get_world_size(), *pointers), handle
-        )
+    with ExitStack() as lifetime:
+        linked = getattr(_state, "linked", None) or lifetime.enter_context(_linked(LinkOptions()))
+        handle = lifetime.enter_context(owned_handle("Workers"))
+        library.RbWorkersRenew(linked, handle)
         was_inside, _state.is_inside = getattr(_state, "is_inside", False), True
         try:
             yield Workers(handle)
         except BaseException as error:
             if not _is_reported(error):
                 cause = "".join(traceback.format_exception_only(error)).strip()
-                with suppress(WorkerError):  # Its own error is the one to raise.
+                # Its own error is the one to raise.
+                with suppress(WorkerError, KeyboardInterrupt), Caller():
                     library.RbWorkersFinish(handle, cause.encode(errors="replace"))
                 error.__dict__[_REPORTED] = True
             raise
         finally:
             _state.is_inside = was_inside
-        library.RbWorkersFinish(handle, None)
+        with Caller():
+            library.RbWorkersFinish(handle, None)
 
 
 @contextmanager
@@ -85,6 +112,27 @@ def unshared(function: Callable[_Arguments, _Result]) -> Callable[_Arguments, _R
             return thread.submit(function, *arguments, **keywords).result()
 
     return run
+
+
+@contextmanager
+def _linked(options: LinkOptions) -> Iterator[ctypes.c_void_p]:
+    with owned_handle("Workers") as handle:
+        functions = (LIBXGBOOST.XGCommunicatorAllreduce, LIBXGBOOST.XGBGetLastError)
+        pointers = (ctypes.cast(function, ctypes.c_void_p) for function in functions)
+        library.RbWorkersCreate(
+            Collective(collective.get_rank(), collective.get_world_size(), *pointers), handle
+        )
+        with Caller() as hooks:
+            library.RbWorkersConnect(handle, options, hooks)
+        yield handle
+
+
+def _leave_communicator(failure: object, *_: object) -> None:
+    try:
+        collective.finalize()
+    except XGBoostError:
+        if failure is None:  # Else this would hide the cause.
+            raise
 
 
 def _is_reported(error: BaseException) -> bool:

@@ -11,14 +11,20 @@ from reproboost._train.progress import ProgressBar
 class Callbacks:
     """Calls them as XGBoost does. Its own container would average our exact scores over workers."""
 
-    def __init__(self, callbacks: Sequence[TrainingCallback], booster: Any) -> None:
+    def __init__(
+        self,
+        callbacks: Sequence[TrainingCallback],
+        booster: Any,
+        history: TrainingCallback.EvalsLog | None = None,
+    ) -> None:
+        """With a history, they carry on a training that they have already begun."""
         if not all(isinstance(callback, TrainingCallback) for callback in callbacks):
             raise TypeError("each callback must be an xgboost.callback.TrainingCallback")
         # One that is listed twice runs once. It need not be hashable, as a dataclass is not.
         self._callbacks = list({id(callback): callback for callback in callbacks}.values())
         self._booster = booster
-        self.history: TrainingCallback.EvalsLog = {}
-        for callback in self._callbacks:
+        self.history: TrainingCallback.EvalsLog = {} if history is None else history
+        for callback in self._callbacks if history is None else ():
             if callback.before_training(model=booster) is not booster:
                 raise ValueError(
                     "a callback's before_training must return the model that it was given"

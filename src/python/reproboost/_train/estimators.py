@@ -14,14 +14,12 @@ import xgboost
 from xgboost.core import require_keyword_args
 
 from reproboost._data.containers import features_of, require_categories_enabled
-from reproboost._data.dataset import Dataset
 from reproboost._data.device_arrays import is_on_device
 from reproboost._data.model_input import is_table, plain_input, plain_margins
 from reproboost._extras import require_extra
 from reproboost._native.workers import reporting_failure
 from reproboost._train.autolog import as_logged, logged_like
 from reproboost._train.fit_inputs import (
-    as_objective,
     dataset_for,
     eval_parts,
     feature_weights_for,
@@ -30,9 +28,16 @@ from reproboost._train.fit_inputs import (
     warn_of_bare_codes,
     without_qid,
 )
+from reproboost._train.fit_steps import (
+    check_fit,
+    params_for_classes,
+    take_result,
+    train_arguments,
+)
 from reproboost._train.rounds import last_score
 from reproboost._train.training import train
 
+_FORESTS = xgboost.XGBRFClassifier | xgboost.XGBRFRegressor
 _RANKER_IS_VERBOSE = inspect.signature(xgboost.XGBRanker.fit).parameters["verbose"].default
 
 
@@ -111,17 +116,7 @@ def _fit_on(
     feature_weights: Any,
     row_id: Any,
 ) -> Any:
-    if isinstance(self, xgboost.XGBRFClassifier | xgboost.XGBRFRegressor) and (
-        self.early_stopping_rounds is not None or self.callbacks is not None
-    ):
-        raise NotImplementedError("a forest is one round, without early stopping or callbacks")
-    if type(self)._create_dmatrix is not xgboost.XGBModel._create_dmatrix:
-        raise NotImplementedError(
-            "reproboost's fit makes no DMatrix; override fit, not _create_dmatrix"
-        )
-    if training["y"] is None:
-        kind = "Invalid classes" if isinstance(self, xgboost.XGBClassifier) else "No labels"
-        raise ValueError(f"{kind}: fit requires y to be passed, but the target y is None")
+    check_fit(self, training["y"], is_forest=isinstance(self, _FORESTS))
     of_columns = feature_weights_for(self, feature_weights)
     dtrain = dataset_for(self, **training, row_id=row_id, feature_weights=of_columns)
     evals = [
@@ -133,32 +128,25 @@ def _fit_on(
         )
         for i, own in enumerate(sets)
     ]
-    params = self.get_xgb_params() | self._objective_params(dtrain)
+    params = self.get_xgb_params()
+    if isinstance(self, xgboost.XGBClassifier):
+        params |= params_for_classes(self, np.unique(dtrain.get_label()))
     params["eval_metric"], custom_metric = split_metrics(
         self.eval_metric, by_query="qid" in training
     )
     history: dict[str, Any] = {}
-    self._Booster = as_logged(train.__wrapped__, xgboost.sklearn.train)(  # type: ignore[attr-defined]
+    booster = as_logged(train.__wrapped__, xgboost.sklearn.train)(  # type: ignore[attr-defined]
         params,
         dtrain,
-        self.get_num_boosting_rounds(),
+        **train_arguments(self),
         evals=evals,
-        obj=as_objective(self.objective) if callable(self.objective) else None,
-        early_stopping_rounds=self.early_stopping_rounds,
         evals_result=history,
         verbose_eval=verbose,
         xgb_model=xgb_model,
-        callbacks=self.callbacks,
         custom_metric=custom_metric,
     )
-    if not callable(self.objective):
-        self.objective = params["objective"]  # XGBoost's predictions go by it.
-    self._recoded_columns = (
-        [] if "category_order" in params else recoded_columns(self._Booster, dtrain)
-    )
-    vars(self).pop("evals_result_", None)
-    if evals:
-        self.evals_result_ = {name: {} for _, name in evals} | history
+    take_result(self, booster, params, {name: {} for _, name in evals} | history)
+    self._recoded_columns = [] if "category_order" in params else recoded_columns(booster, dtrain)
     return self
 
 
@@ -235,9 +223,6 @@ class XGBModel(xgboost.XGBModel):
         """scikit-learn links to it in a notebook. The parameters are XGBoost's."""
         return super()._doc_link_template.replace("#reproboost.", "#xgboost.")
 
-    def _objective_params(self, dtrain: Dataset) -> dict[str, Any]:
-        return {}
-
 
 class XGBRegressor(xgboost.XGBRegressor, XGBModel):
     """``xgboost.XGBRegressor``, trained reproducibly."""
@@ -251,21 +236,6 @@ class XGBClassifier(xgboost.XGBClassifier, XGBModel):
     fit = _fit_like(xgboost.XGBClassifier)
     predict = _converting(xgboost.XGBClassifier.predict)
     predict_proba = _converting(xgboost.XGBClassifier.predict_proba)
-
-    def _objective_params(self, dtrain: Dataset) -> dict[str, Any]:
-        classes = np.unique(dtrain.get_label())
-        if not np.array_equal(classes, np.arange(classes.size)):
-            raise ValueError(
-                f"Invalid classes in y: they must be 0 to {classes.size - 1}, but are {classes}"
-            )
-        # A fit of more classes has left its objective behind.
-        was_multi = getattr(self, "n_classes_", 0) > 2 and str(self.objective).startswith("multi:")
-        self.n_classes_ = classes.size
-        if classes.size <= 2:
-            is_stale = was_multi and "num_class" not in self.get_xgb_params()
-            return {"objective": "binary:logistic"} if callable(self.objective) or is_stale else {}
-        objective = "multi:softmax" if self.objective == "multi:softmax" else "multi:softprob"
-        return {"objective": objective, "num_class": classes.size}
 
 
 class XGBRFRegressor(xgboost.XGBRFRegressor, XGBRegressor):

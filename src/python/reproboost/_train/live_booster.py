@@ -12,7 +12,7 @@ from xgboost.core import require_keyword_args
 from reproboost._data.matrices import require_groups_for_stock, values_of
 from reproboost._data.model_file import MANIFEST_ATTRIBUTE
 from reproboost._native.libxgboost import booster_of
-from reproboost._native.params import Params
+from reproboost._native.params import Params, main_name, pairs_of
 from reproboost._native.stock_limits import XGBOOST_VERSION, require_storable
 from reproboost._native.trainer import Trainer
 from reproboost._native.workers import unshared
@@ -78,6 +78,7 @@ class LiveBooster(xgboost.Booster):
         self._trainer: Trainer | None = trainer
         self._params, self._evals, self._evaluate = params, evals, evaluate
         self._attributes: dict[str, Any] = {}  # Those that callbacks set. None deletes one.
+        self._changes: dict[str, Any] = {}  # Of parameters, by callbacks.
         # Refuses, before any round, an XGBoost that would misread the model.
         self._loaded: xgboost.Booster | None = self._load(checked=True)
         self._inherited = tuple(self._loaded.attributes())
@@ -167,7 +168,9 @@ class LiveBooster(xgboost.Booster):
 
     @_while_training
     def set_param(self, params: Any, value: Any = None) -> None:
-        self._training().set_params({params: value} if isinstance(params, str) else params)
+        pairs = pairs_of({params: value} if isinstance(params, str) else params)
+        self._training().set_params(pairs)
+        self._changes |= {main_name(name): own for name, own in pairs}
         self._loaded = self._treeless = None
         self._read_params()
 
@@ -315,6 +318,11 @@ class LiveBooster(xgboost.Booster):
         if not (isinstance(first, int) and isinstance(end, int)):
             return None
         return self._load_rounds(first, end) if 0 < first < end <= self._training().rounds else None
+
+
+def changed_params(booster: LiveBooster) -> dict[str, Any]:
+    """The last value that a callback has given each."""
+    return booster._changes
 
 
 @unshared

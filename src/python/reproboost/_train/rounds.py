@@ -106,8 +106,12 @@ def check_arguments(rounds: int, patience: int, *functions: Any) -> None:
 
 
 def with_max_bin_of(data: Data, params: Params) -> list[tuple[str, Any]]:
+    return with_max_bin(data.max_bin if isinstance(data, KeptValues) else None, params)
+
+
+def with_max_bin(own: int | None, params: Params) -> list[tuple[str, Any]]:
+    """That of a matrix, if it has one."""
     pairs, given = pairs_of(params), given_value(params, "max_bin")
-    own = data.max_bin if isinstance(data, KeptValues) else None
     if own is not None and given is not None and float(given) != own:
         raise ValueError(f"max_bin is {given} in the parameters, but {own} in the matrix")
     return pairs if own is None or given is not None else [*pairs, ("max_bin", own)]

@@ -1,132 +1,137 @@
-"""A training on each Dask worker, and the watch over them all."""
+"""The client's side of a job: it starts a task on each worker, and watches over them all."""
 
 import asyncio
-import copy
 import math
-import os
-import socket
+import pickle
 import time
 import uuid
 from collections import Counter
-from collections.abc import Iterable
-from contextlib import suppress
-from dataclasses import dataclass
+from collections.abc import AsyncIterator, Awaitable, Callable
+from contextlib import asynccontextmanager
 from typing import Any
 
 import distributed
-import xgboost
 from xgboost.collective import Config
-from xgboost.core import XGBoostError
 
-from reproboost._data.dataset import Dataset
+from reproboost._cluster.reports import Report, error_in, is_loss, require_package, result_of
+from reproboost._cluster.tracker import start_tracker, stop_tracker
+from reproboost._cluster.worker import Order
+from reproboost._native.hooks import warn
 from reproboost._native.library import WorkerError
-from reproboost._native.params import main_name
-from reproboost._train.training import train
-from reproboost.dask._queries import by_query
-from reproboost.dask._shards import Part, PartIterator, place
-from reproboost.dask._tracker import tracker
+from reproboost.dask._placement import POLL_SECONDS, shares_of
+from reproboost.dask._shares import Table
+from reproboost.dask._task import run_task
 
-_POLL_SECONDS = 0.1
-# For the worker with the cause to report it, after another has reported its echo.
+# For the others to report, after one has failed.
 _GRACE_SECONDS = 5
+# A job that runs its workers out of memory would go on for ever.
+_MOST_RESUMES = 5
 
 
-@dataclass(frozen=True)
-class Job:
-    """What each worker does."""
+class _LostError(Exception):
+    """A worker was, and another attempt may succeed."""
 
-    params: list[tuple[str, Any]]
-    evals: list[tuple[int, str]]  # By place among the tables, of which the first is for training.
-    dataset_arguments: dict[str, Any]
-    train_arguments: dict[str, Any]
-    config: Config
 
-    def __call__(self, communicator: dict[str, Any], gpu: int, tables: list[list[Part]]) -> Any:
-        worker = distributed.get_worker()
-        # XGBoost may never return from a call to a dead worker. That must not use up a thread.
-        distributed.secede()
-        params = [(n, f"cuda:{gpu}" if _is_any_gpu(n, v) else v) for n, v in self.params]
-        if "nthread" not in map(main_name, dict(params)):
-            params.append(("nthread", worker.state.nthreads))
-        if hasattr(self.config, "update_worker_args"):  # From XGBoost 3.2 on.
-            communicator = self.config.update_worker_args(dict(communicator))
-
-        # Workers in one process must not share the state of a callback. Copying a Booster inside
-        # the communicator would call the other workers.
-        arguments = copy.deepcopy(self.train_arguments)
-        history: dict[str, Any] = {}
-        xgboost.collective.init(**communicator, dmlc_task_id=worker.address)
+async def run(client: distributed.Client, order: Order, tables: list[Table], resumes: bool) -> Any:
+    """On tables that are persisted."""
+    resumes_left = _MOST_RESUMES if resumes else 0
+    while True:
         try:
-            data = [Dataset(PartIterator(parts), **self.dataset_arguments) for parts in tables]
-            evals = [(data[index], name) for index, name in self.evals]
-            booster = train(params, data[0], evals=evals, evals_result=history, **arguments)
-            is_first = xgboost.collective.get_rank() == 0
-        finally:
-            # After a lost worker it fails too, and would hide the cause.
-            with suppress(XGBoostError):
-                xgboost.collective.finalize()
-        return {"booster": booster, "history": history} if is_first else None
+            return await _attempt(client, order, tables)
+        except _LostError as loss:
+            if resumes_left == 0:
+                raise WorkerError(str(loss)) from None
+            resumes_left -= 1
+            warn(f"{loss}; the training resumes on the workers that remain")
 
 
-async def run(client: distributed.Client, job: Job, tables: list[tuple[list[Any], bool]]) -> Any:
-    """Each table is its parts, and whether it has queries."""
-    count = max(len(await client.scheduler.ncores()), 1)
-    shards = await place(
-        client, [by_query(parts, count) if has_queries else parts for parts, has_queries in tables]
-    )
-    workers = sorted(shards)
-    gpus = _gpu_of_each(await client.run(_gpus_in_view, workers=workers))
-    # Two trainings that each got some of the workers would wait for each other for ever.
-    async with (
-        distributed.MultiLock(workers, client),
-        tracker(client, len(workers), job.config) as communicator,
-    ):
-        futures = {
-            worker: client.submit(
-                job,
-                communicator,
-                gpus[worker],
-                shards[worker],
-                key=f"reproboost-train-{uuid.uuid4().hex}",
+async def _attempt(client: distributed.Client, order: Order, tables: list[Table]) -> Any:
+    shares = await shares_of(client, tables)
+    workers = sorted(shares)
+    gpus = _gpu_of_each(await _watching(client, workers, _survey(client, workers)))
+    readings = [table.reading for table in tables]
+    async with _locked(client, workers), _tracker(client, len(workers), order.config) as tracker:
+        futures = [
+            client.submit(
+                run_task,
+                *(order, tracker, rank, gpus[worker], readings, shares[worker]),
+                key=f"reproboost-{uuid.uuid4().hex}",
                 workers=[worker],
                 retries=0,
             )
-            for worker in workers
-        }
+            for rank, worker in enumerate(workers)
+        ]
         try:
-            return await _result(client, futures)
+            reports = await _watching(client, workers, _reports(futures))
         finally:
-            await client.cancel(list(futures.values()))
+            await client.cancel(futures)
+    if is_loss(reports):
+        raise _LostError(error_in(reports, workers))
+    return result_of(reports, workers)
 
 
-async def _result(client: distributed.Client, futures: dict[str, Any]) -> Any:
-    """Dask would wait for ever for a lost worker to come back, so this watches them."""
+async def _reports(futures: list[Any]) -> dict[int, Report]:
+    """By rank: those of all workers, or soon after an error those that have come."""
+    reports: dict[int, Report] = {}
     deadline = math.inf
-    while time.monotonic() < deadline and not all(future.done() for future in futures.values()):
-        await asyncio.sleep(_POLL_SECONDS)
-        await _require_alive(client, futures)
-        if any(future.status in ("error", "cancelled") for future in futures.values()):
+    while len(reports) < len(futures) and time.monotonic() < deadline:
+        await asyncio.sleep(POLL_SECONDS)
+        for rank, future in enumerate(futures):
+            if rank not in reports and future.done():
+                reports[rank] = pickle.loads(await future)
+        if any(report.error is not None for report in reports.values()):
             deadline = min(deadline, time.monotonic() + _GRACE_SECONDS)
-    if any(future.status != "finished" for future in futures.values()):
-        await _require_alive(client, futures)
-    failed = [future for future in futures.values() if future.status == "error"]
-    causes = [f for f in failed if not isinstance(await f.exception(), WorkerError)]
-    results = [await future for future in (*causes, *failed, *futures.values())]
-    return next(result for result in results if result is not None)
+    return reports
 
 
-async def _require_alive(client: distributed.Client, workers: Iterable[str]) -> None:
-    alive = await client.scheduler.ncores()
-    if lost := [worker for worker in workers if worker not in alive]:
-        raise WorkerError(f"the Dask worker {lost[0]} was lost during the training")
+async def _watching(client: distributed.Client, workers: list[str], step: Awaitable[Any]) -> Any:
+    """Dask would wait for ever for a lost worker to come back."""
+    task = asyncio.ensure_future(step)
+    try:
+        while True:
+            await asyncio.wait([task], timeout=2 * POLL_SECONDS)
+            if task.done() and task.exception() is None:
+                return task.result()
+            alive = await client.scheduler.ncores()
+            if lost := [worker for worker in workers if worker not in alive]:
+                raise _LostError(f"the Dask worker {lost[0]} was lost during the training")
+            if task.done():
+                if isinstance(task.exception(), OSError):
+                    raise _LostError(f"a Dask worker cannot be reached: {task.exception()}")
+                return task.result()
+    finally:
+        task.cancel()
 
 
-def _is_any_gpu(name: str, value: Any) -> bool:
-    return name == "device" and value in ("cuda", "gpu")
+async def _survey(client: distributed.Client, workers: list[str]) -> dict[str, Any]:
+    """Requires the package everywhere, and says which GPUs each worker sees."""
+    look = _lookout()
+    found = await client.run(look, workers=workers)
+    require_package(
+        {
+            "the Dask scheduler": (await client.run_on_scheduler(look))[0],
+            **{f"the Dask worker {worker}": version for worker, (version, _) in found.items()},
+        }
+    )
+    return {worker: view for worker, (_, view) in found.items()}
 
 
-def _gpus_in_view() -> tuple[str, str | None]:
-    return socket.gethostname(), os.environ.get("CUDA_VISIBLE_DEVICES")
+def _lookout() -> Callable[[], tuple[str, tuple[str, str | None]]]:
+    """An inner function is pickled whole, so it runs where this module is missing."""
+
+    def look() -> tuple[str, tuple[str, str | None]]:
+        import importlib
+        import os
+        import socket
+
+        try:
+            importlib.import_module("reproboost.dask")
+            version = importlib.import_module("reproboost").__version__
+        except Exception as error:
+            version = repr(error)
+        return version, (socket.gethostname(), os.environ.get("CUDA_VISIBLE_DEVICES"))
+
+    return look
 
 
 def _gpu_of_each(views: dict[str, tuple[str, str | None]]) -> dict[str, int]:
@@ -137,3 +142,34 @@ def _gpu_of_each(views: dict[str, tuple[str, str | None]]) -> dict[str, int]:
         gpus[worker] = taken[view]
         taken[view] += 1
     return gpus
+
+
+@asynccontextmanager
+async def _locked(client: distributed.Client, workers: list[str]) -> AsyncIterator[None]:
+    """Two jobs that each got some of the workers would wait for each other for ever."""
+    lock = distributed.MultiLock(workers, client)
+    try:
+        await lock.acquire()
+        yield
+    finally:
+        await lock.release()  # Also a place in the queue for it.
+
+
+@asynccontextmanager
+async def _tracker(
+    client: distributed.Client, workers: int, config: Config
+) -> AsyncIterator[dict[str, Any]]:
+    """On the scheduler, as every worker can reach that."""
+    arguments = await client.run_on_scheduler(_start_on_scheduler, workers, config)
+    is_cancelled = False
+    try:
+        yield arguments
+    except asyncio.CancelledError:
+        is_cancelled = True
+        raise
+    finally:
+        await client.run_on_scheduler(stop_tracker, arguments, awaits_workers=is_cancelled)
+
+
+def _start_on_scheduler(workers: int, config: Config, dask_scheduler: Any) -> dict[str, Any]:
+    return start_tracker(workers, distributed.comm.get_address_host(dask_scheduler.address), config)

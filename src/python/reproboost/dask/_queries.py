@@ -3,18 +3,24 @@
 from typing import Any
 
 import dask
+import distributed
 import numpy as np
 
 from reproboost._data.containers import one_per_row
-from reproboost.dask._shards import Part
+from reproboost.dask._shares import Part
 
 _SCATTER = np.uint64(0x9E3779B97F4A7C15)  # So that ids with a common factor still spread out.
 
 
-def by_query(parts: list[Any], count: int) -> list[Any]:
-    """That many delayed lists of Parts. The rows of a query keep their order."""
-    pieces = [dask.delayed(_divided, nout=count)(part, count) for part in parts]
-    return [dask.delayed(list)([own[index] for own in pieces]) for index in range(count)]
+def by_query(client: distributed.Client, parts: list[Any], workers: list[str]) -> list[Any]:
+    """A future list of Parts on each worker. The rows of a query keep their order."""
+    count = len(workers)
+    divided = [dask.delayed(_divided, nout=count)(part, count) for part in parts]
+    pieces = client.compute([own[index] for own in divided for index in range(count)])
+    return [
+        client.submit(list, pieces[index::count], workers=[worker], allow_other_workers=True)
+        for index, worker in enumerate(workers)
+    ]
 
 
 def _divided(part: Part, count: int) -> list[Part]:

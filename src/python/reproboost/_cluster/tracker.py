@@ -1,0 +1,38 @@
+"""XGBoost's tracker, through which the workers find each other."""
+
+from contextlib import suppress
+from threading import Thread
+from typing import Any
+
+from xgboost.collective import Config
+from xgboost.core import XGBoostError
+from xgboost.tracker import RabitTracker
+
+_SECONDS_TO_LEAVE = 10
+
+_running: dict[int, RabitTracker] = {}  # By port.
+
+
+def start_tracker(workers: int, default_host: str, config: Config) -> dict[str, Any]:
+    """Gives the arguments of a CommunicatorContext."""
+    host = (config.tracker_host_ip or default_host).strip("[]")
+    port, timeout = config.tracker_port or 0, config.tracker_timeout or 0
+    started = RabitTracker(workers, host, port, sortby="task", timeout=timeout)
+    started.start()
+    arguments: dict[str, Any] = started.worker_args()
+    _running[arguments["dmlc_tracker_port"]] = started
+    return arguments
+
+
+def stop_tracker(arguments: dict[str, Any], *, awaits_workers: bool = False) -> None:
+    """In the background, as that may take seconds."""
+
+    def free(stopped: RabitTracker) -> None:
+        # After a failure it complains of the workers that it is still waiting for.
+        with suppress(XGBoostError):
+            if awaits_workers:
+                stopped.wait_for(_SECONDS_TO_LEAVE)
+        with suppress(XGBoostError):
+            stopped.free()
+
+    Thread(target=free, args=(_running.pop(arguments["dmlc_tracker_port"]),), daemon=True).start()
