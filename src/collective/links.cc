@@ -112,7 +112,8 @@ class Links final : public Mail {
         Fail(ErrorKind::kInterrupted, "interrupted");
       } else if (std::chrono::steady_clock::now() > deadline) {
         Break(Concat("worker ", rank_, " has waited ", patience_.timeout.count(),
-                     " s for the others, which is the timeout"));
+                     " s for the others, which is the timeout. To change it, give dmlc_timeout to ",
+                     "reproboost.CommunicatorContext, or timeout to coll_cfg"));
       }
     }
   }

@@ -6,6 +6,7 @@ import threading
 import time
 
 import dask.array as da
+import distributed
 import numpy as np
 import pytest
 import xgboost
@@ -14,6 +15,7 @@ from tables import generate
 from xgboost.callback import EarlyStopping, LearningRateScheduler
 
 import reproboost as rb
+from reproboost._cluster.tracker import start_tracker, stop_tracker
 
 pytestmark = dask_warnings
 
@@ -134,7 +136,7 @@ def test_a_worker_that_dies_before_it_joins_leaves_no_one_waiting(client, tmp_pa
             (tmp_path / "died").touch(exist_ok=False)
         except FileExistsError:
             return 0
-        os.kill(os.getpid(), signal.SIGKILL)
+        return os.kill(os.getpid(), signal.SIGKILL)
 
     if not hasattr(xgboost.collective.Config, "update_worker_args"):
         pytest.skip("XGBoost has no hook there")
@@ -156,8 +158,24 @@ def test_ctrl_c_in_the_client_stops_the_workers(client, tmp_path, partitions):
 
     x, y = spread(client, X, [600] * (partitions - 1)), da.from_array(Y)
     threading.Thread(target=interrupt, daemon=True).start()
-    with pytest.raises(KeyboardInterrupt):
-        rb.dask.train(client, PARAMS, x, y, 10**7, callbacks=[killing(tmp_path, {})])
+    address = client.scheduler.address
+    with (
+        pytest.raises(KeyboardInterrupt),
+        distributed.Client(address, set_as_default=False) as brief,
+    ):
+        rb.dask.train(brief, PARAMS, x, y, 10**7, callbacks=[killing(tmp_path, {})])
     wait_until_idle(client)
     booster = rb.dask.train(client, PARAMS, x, y)["booster"]
     assert rb.digest(booster) == rb.digest(rb.train(PARAMS, rb.Dataset(X, Y)))
+
+
+def test_the_next_attempt_waits_for_the_trackers_port():
+    first = start_tracker(1, "127.0.0.1", xgboost.collective.Config())
+    config = xgboost.collective.Config(tracker_port=first["dmlc_tracker_port"])
+    with pytest.raises(ValueError, match="Address already in use"):
+        start_tracker(1, "127.0.0.1", config)
+    # It keeps the port for ten seconds, as its worker never comes.
+    stop_tracker(first, awaits_workers=True)
+    second = start_tracker(1, "127.0.0.1", config)
+    assert second == first
+    stop_tracker(second)

@@ -15,7 +15,7 @@ from tables import dmatrix, generate, mixed_frame
 from tasks import task
 
 import reproboost as rb
-from reproboost.dask._job import _gpu_of_each
+from reproboost.dask._survey import gpu_of_each
 
 pytestmark = dask_warnings
 
@@ -90,7 +90,7 @@ def test_cuda_is_never_a_quiet_run_on_the_cpu(client, why_no_gpu):
 
 def test_workers_that_see_the_same_gpus_take_one_each():
     views = {"a": ("x", None), "b": ("x", None), "c": ("y", "0,1"), "d": ("y", "1,0")}
-    assert _gpu_of_each(views) == {"a": 0, "b": 1, "c": 0, "d": 0}
+    assert gpu_of_each(views) == {"a": 0, "b": 1, "c": 0, "d": 0}
 
 
 @pytest.mark.parametrize("name", ["ndcg", "unbiased", "aft", "cox with ties"])

@@ -1,4 +1,5 @@
 import functools
+import threading
 
 import numpy as np
 import pytest
@@ -237,3 +238,31 @@ def test_matrices_keep_the_order_of_their_categories_if_all_workers_have_the_sam
     differing = model_from(first, second)
     assert differing[0] == differing[1]
     assert rb.digest(differing[0]) == rb.digest(rb.train({}, rb.Dataset(frame, y), 3))
+
+
+def test_a_failure_before_a_callbacks_own_joint_work_reaches_the_others():
+    class Cuts(xgboost.callback.TrainingCallback):
+        def after_iteration(self, model, epoch, evals_log):
+            rb.cuts(rb.Dataset(X), max_bin=4 // xgboost.collective.get_rank())
+
+    for error in run_workers(2, lambda _: rb.train({}, rb.Dataset(X, Y), callbacks=[Cuts()])):
+        assert "by zero" in str(error)
+
+
+def test_xgboosts_own_context_takes_its_timeout_from_the_environment(monkeypatch):
+    monkeypatch.setenv("DMLC_TIMEOUT", "4")
+    given_up = threading.Event()
+
+    def objective(margins, _):
+        if xgboost.collective.get_rank() == 1:
+            given_up.wait()
+        return margins - Y, np.ones_like(margins)
+
+    def work(_):
+        try:
+            return rb.train({}, rb.Dataset(X, Y), obj=objective)
+        finally:
+            given_up.set()
+
+    for error in run_workers(2, work):
+        assert "worker 0 has waited 4 s" in str(error)

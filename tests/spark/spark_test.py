@@ -1,8 +1,8 @@
+import contextlib
 import json
 import os
 import re
 import signal
-import sys
 from pathlib import Path
 
 import numpy as np
@@ -26,6 +26,7 @@ import reproboost.spark
 pytestmark = pytest.mark.filterwarnings(
     "ignore::ResourceWarning",
     "ignore::pytest.PytestUnraisableExceptionWarning",
+    "ignore:PySpark does not yet fully support pandas",
     "ignore:::pyspark",
 )
 
@@ -208,6 +209,28 @@ def test_a_stage_that_loses_a_task_is_retried_to_the_same_model(frame, alone, tm
     assert (tmp_path / "epochs").read_text().split().count("0") == (1 if has_folder else 2)
 
 
+def test_a_frozen_task_or_one_that_cannot_join_holds_up_no_one(frame, alone, tmp_path):
+    def is_first(name):
+        with contextlib.suppress(FileExistsError):
+            (tmp_path / name).touch(exist_ok=False)
+            return True
+        return False
+
+    class Freeze(xgboost.callback.TrainingCallback):
+        def before_iteration(self, model, epoch, evals_log):
+            if epoch == 2 and is_first("frozen"):
+                os.kill(os.getpid(), signal.SIGSTOP)
+
+    config = xgboost.collective.Config(timeout=10)
+    estimator = rb.spark.SparkXGBRegressor(**OPTIONS, num_workers=2, callbacks=[Freeze()])
+    with pytest.warns(UserWarning, match="silent for 5 s; it is run again"):
+        assert digest_of(estimator.set_coll_cfg(config).fit(frame)) == rb.digest(alone)
+
+    config = xgboost.collective.Config(worker_port=lambda: 1 // (not is_first("port")) - 1)
+    with pytest.raises(rb.WorkerError, match=r"\(Spark task .\) cannot join: .* by zero"):
+        estimator.set_coll_cfg(config).fit(frame)
+
+
 def test_mistakes_are_named(spark, frame):
     def fit(rows, **options):
         rb.spark.SparkXGBRegressor(**{"num_workers": 2} | options).fit(rows)
@@ -223,12 +246,14 @@ def test_mistakes_are_named(spark, frame):
         fit(frame.withColumn("label", functions.when(frame.row > 0, frame.label)))
     with pytest.raises(ValueError, match="'row' is of bigint, but must be vectors or arrays"):
         fit(frame, features_col="row")
+    with pytest.raises(Exception, match="DIVIDE_BY_ZERO"):  # And it is not tried again.
+        fit(by_halves.withColumn("label", 1 / frame.row))
     with pytest.raises(ValueError, match="no rows"):
         fit(frame.where("row < 0"))
     with pytest.raises(ValueError, match="num_workers is 4, but Spark can run only 3"):
         fit(frame, num_workers=4)
-    with pytest.raises(ValueError, match="'booster' is 'gblinear'"):
-        fit(frame, booster="gblinear")
+    with pytest.raises(ValueError, match="'tree_method' is 'approx'"):
+        fit(frame, tree_method="approx")
 
 
 @pytest.mark.filterwarnings("ignore:.*GPU")
@@ -243,13 +268,11 @@ def test_cuda_is_never_a_quiet_run_on_the_cpu(frame, alone):
         assert digest_of(estimator.fit(frame)) == rb.digest(alone)
 
 
-def test_workers_that_lack_the_package_are_named(spark, frame, monkeypatch):
-    package = str(Path(rb.__file__).parents[1])
-    others = [own for own in sys.path if own and own != package]
+def test_workers_that_lack_the_package_are_named(spark, frame, monkeypatch, tmp_path):
+    (tmp_path / "sitecustomize.py").write_text("import sys; sys.modules['reproboost'] = None")
     # Spark starts other Python processes for another environment.
-    monkeypatch.setitem(spark.sparkContext.environment, "PYTHONPATH", os.pathsep.join(others))
-    text = r"Spark task 0 on \S+ says " + re.escape("ModuleNotFoundError(\"No module named 'repro")
-    with pytest.raises(rb.WorkerError, match=text):
+    monkeypatch.setitem(spark.sparkContext.environment, "PYTHONPATH", str(tmp_path))
+    with pytest.raises(rb.WorkerError, match=r"Spark task 0 on \S+ says ModuleNotFound.*; install"):
         rb.spark.SparkXGBRegressor(num_workers=2).fit(frame)
 
 
@@ -262,3 +285,10 @@ def test_every_name_of_xgboosts_is_here_and_ours_if_it_trains():
     from reproboost.spark.estimator import SparkXGBRanker
 
     assert SparkXGBRanker is reproboost.spark.SparkXGBRanker
+
+
+@pytest.mark.usefixtures("spark")
+def test_the_example_in_the_manual_runs():
+    page = Path(__file__).parents[2] / "docs/spark.md"
+    [code] = re.findall(r"```python\n(.*?)```", page.read_text(), re.DOTALL)
+    exec(code, {})

@@ -28,6 +28,7 @@ PARAMS = {"objective": "binary:logistic", "max_depth": 6, "nthread": 1}
 
 def serve(rank: int, count: int, rows: int, pipe: Connection) -> None:
     send_handle(pipe, become_host(rank), os.getppid())
+    os.dup2(os.open(os.devnull, os.O_WRONLY), 1)  # XGBoost announces each rank.
     x, y = generate(rows // count, COLUMNS, seed=rank)
     while True:
         if rank == 0:

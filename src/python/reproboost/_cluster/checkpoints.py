@@ -144,7 +144,7 @@ class Checkpointing(TrainingCallback):
         start, progress = time.monotonic(), self._progress
         progress.changed_params, progress.runs = changed_params(model), _runs_in(model)
         try:
-            pickled = cloudpickle.dumps(progress)
+            pickled = unshared(cloudpickle.dumps)(progress)  # It may hold a Booster.
         except Exception as error:
             warn(f"no more checkpoints are saved, as a callback cannot be pickled: {error}")
             self._next_save = np.inf

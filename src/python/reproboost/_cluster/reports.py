@@ -9,6 +9,7 @@ from reproboost._native.hooks import warn
 from reproboost._native.library import BUILD_INFO, WorkerError
 
 _LOST_CONTACT = re.compile(r"worker \d+ lost contact with ")
+_GIVEN_UP = re.compile(r"worker \d+ (lost contact with|has waited) ")
 
 
 @dataclass(frozen=True)
@@ -16,6 +17,11 @@ class Report:
     result: Any  # Only worker 0 sends it.
     error: Exception | None
     warnings: list[str]
+    has_joined: bool
+
+    def may_strand_others(self) -> bool:
+        """Whether one of them may never report."""
+        return not self.has_joined or bool(_GIVEN_UP.match(str(self.error)))
 
 
 def is_loss(reports: Mapping[int, Report]) -> bool:
@@ -54,12 +60,11 @@ def result_of(reports: Mapping[int, Report], names: Sequence[str]) -> Any:
 
 def require_package(versions: Mapping[str, str]) -> None:
     """From what importing reproboost gave in each place: its version, or an error."""
+    wanted = BUILD_INFO["version"]
     for place, found in versions.items():
-        if found != BUILD_INFO["version"]:
+        if found != wanted:
             what = f"has reproboost {found}" if found[:1].isdigit() else f"says {found}"
-            raise WorkerError(
-                f"{place} {what}; install reproboost {BUILD_INFO['version']} there, as in the client"
-            )
+            raise WorkerError(f"{place} {what}; install reproboost {wanted} there, as here")
 
 
 def _named(text: str, names: Sequence[str]) -> str:

@@ -39,18 +39,19 @@ def work(
     seat: Seat,
     shares: Shares,
     stop: threading.Event | None = None,
-) -> bytes:
-    """A pickled Report, whatever happens."""
-    result, failure = None, None
+) -> Report:
+    """It raises nothing."""
+    result, failure, has_joined = None, None, False
     with for_remote_caller(stop) as warnings, xgboost.config_context(verbosity=order.verbosity):
         try:
             with CommunicatorContext(**_arguments(order.config, tracker, rank)):
+                has_joined = True
                 with together():
                     job = unshared(cloudpickle.loads)(order.job)
                 result = job(seat, reporting_failure()(shares))
         except BaseException as error:
             failure = _portable(error)
-    return bytes(cloudpickle.dumps(Report(result if rank == 0 else None, failure, warnings)))
+    return Report(result if rank == 0 else None, failure, warnings, has_joined)
 
 
 def _arguments(config: Config, tracker: dict[str, Any], rank: int) -> dict[str, Any]:
@@ -64,6 +65,7 @@ def _portable(error: BaseException) -> Exception:
     """A copy that the client can unpickle. It holds no frames, and so none of the run's memory."""
     text = "".join(traceback.format_exception(error))
     error.__traceback__ = error.__context__ = error.__cause__ = None
+    copy: object
     try:
         copy = pickle.loads(cloudpickle.dumps(error))
     except Exception:

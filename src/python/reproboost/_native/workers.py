@@ -2,6 +2,7 @@
 
 import ctypes
 import functools
+import os
 import threading
 import traceback
 from collections.abc import Callable, Iterator
@@ -53,8 +54,7 @@ class CommunicatorContext(collective.CommunicatorContext):
             lifetime.push(_leave_communicator)
             tracker = given.get("dmlc_tracker_uri", "")
             options = LinkOptions(c_text(tracker), float(given.get("dmlc_timeout", 0)))
-            _state.linked = lifetime.enter_context(_linked(options))
-            lifetime.callback(vars(_state).pop, "linked")
+            lifetime.enter_context(_linked(options))
             self._lifetime = lifetime.pop_all()
         return arguments
 
@@ -69,9 +69,12 @@ def together() -> Iterator[Workers]:
         yield Workers(None)
         return
     with ExitStack() as lifetime:
-        linked = getattr(_state, "linked", None) or lifetime.enter_context(_linked(LinkOptions()))
+        if not hasattr(_state, "linked"):
+            # XGBoost does not tell which arguments its own context was given.
+            options = LinkOptions(None, float(os.environ.get("DMLC_TIMEOUT", 0)))
+            lifetime.enter_context(_linked(options))
         handle = lifetime.enter_context(owned_handle("Workers"))
-        library.RbWorkersRenew(linked, handle)
+        library.RbWorkersRenew(_state.linked, handle)
         was_inside, _state.is_inside = getattr(_state, "is_inside", False), True
         try:
             yield Workers(handle)
@@ -115,7 +118,8 @@ def unshared(function: Callable[_Arguments, _Result]) -> Callable[_Arguments, _R
 
 
 @contextmanager
-def _linked(options: LinkOptions) -> Iterator[ctypes.c_void_p]:
+def _linked(options: LinkOptions) -> Iterator[None]:
+    """The links serve all the work of this thread, also that inside a callback."""
     with owned_handle("Workers") as handle:
         functions = (LIBXGBOOST.XGCommunicatorAllreduce, LIBXGBOOST.XGBGetLastError)
         pointers = (ctypes.cast(function, ctypes.c_void_p) for function in functions)
@@ -124,7 +128,11 @@ def _linked(options: LinkOptions) -> Iterator[ctypes.c_void_p]:
         )
         with Caller() as hooks:
             library.RbWorkersConnect(handle, options, hooks)
-        yield handle
+        _state.linked = handle
+        try:
+            yield
+        finally:
+            del _state.linked
 
 
 def _leave_communicator(failure: object, *_: object) -> None:

@@ -24,7 +24,7 @@ from reproboost._native.hooks import warn
 from reproboost._native.params import Params, given_value, pairs_of
 from reproboost._train.fit_inputs import as_objective, feature_weights_for
 from reproboost._train.rounds import with_max_bin
-from reproboost.dask._job import run
+from reproboost.dask._job import run, synced
 from reproboost.dask._placement import holders_of, persisted
 from reproboost.dask._shares import (
     PER_ROW,
@@ -79,8 +79,8 @@ def train(
     """As ``xgboost.dask.train``, from a ``DaskDMatrix`` or from Dask arrays or frames.
 
     With a matrix, the call is XGBoost's: ``train(client, params, dtrain, num_boost_round, ...)``.
-    Without one, each of ``evals`` is ``((X, y), name)``, with a weight and a base margin after ``y``
-    if it has them; the inner parentheses may be left out. With queries or bounds it is
+    Without one, each of ``evals`` is ``((X, y), name)``, with a weight and a base margin after
+    ``y`` if it has them; the inner parentheses may be left out. With queries or bounds it is
     ``(dict, name)``, with keys named as the arguments here. Rows are regrouped so that each query
     is on one worker.
 
@@ -270,7 +270,7 @@ def _run(
     async def from_start_to_end() -> Any:
         return conclude(await run(client, order, await persisted(client, tables), resumes))
 
-    return client.sync(from_start_to_end)
+    return synced(client.sync, from_start_to_end)
 
 
 def _eval_set(given: Any) -> tuple[dict[str, Any], Any]:

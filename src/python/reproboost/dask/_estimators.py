@@ -17,7 +17,7 @@ from reproboost._data.containers import per_row_columns
 from reproboost._train.fit_inputs import eval_parts, feature_weights_for, split_metrics
 from reproboost._train.fit_steps import check_fit, params_for_classes, take_result, train_arguments
 from reproboost.dask._calls import reading_of, with_listed_categories
-from reproboost.dask._job import run
+from reproboost.dask._job import run, synced
 from reproboost.dask._placement import persisted
 from reproboost.dask._shares import Part, with_eval_sets
 
@@ -128,7 +128,7 @@ def _fit_on(
         take_result(self, result["booster"], params, history)
         return self
 
-    return self._client_sync(fit)
+    return synced(self._client_sync, fit)
 
 
 def _as_part(given: dict[str, Any]) -> dict[str, Any]:
@@ -154,14 +154,15 @@ class DaskXGBClassifier(xgboost.dask.DaskXGBClassifier):
     fit = _fit
 
     @property
-    def classes_(self) -> NDArray[Any]:  # type: ignore[override]
+    def classes_(self) -> NDArray[Any]:
         return np.arange(self.n_classes_)
 
     # Before 3.5, XGBoost's fit replaces the objective multi:softmax, which these two cannot read.
-    async def _predict_async(self, data: Any, **options: Any) -> Any:  # type: ignore[override]
+    async def _predict_async(self, data: Any, **options: Any) -> Any:
         if self.objective != "multi:softmax" or options["output_margin"]:
             return await super()._predict_async(data, **options)
-        margins = await super()._predict_async(data, **options | {"output_margin": True})
+        options["output_margin"] = True
+        margins = await super()._predict_async(data, **options)
         return dask.array.map_blocks(np.argmax, margins, axis=1, drop_axis=1, dtype=np.intp)
 
     async def _predict_proba_async(self, X: Any, **options: Any) -> Any:  # type: ignore[override]  # noqa: N803

@@ -3,9 +3,9 @@
 import asyncio
 import math
 import pickle
+import threading
 import time
 import uuid
-from collections import Counter
 from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import asynccontextmanager
 from typing import Any
@@ -13,13 +13,14 @@ from typing import Any
 import distributed
 from xgboost.collective import Config
 
-from reproboost._cluster.reports import Report, error_in, is_loss, require_package, result_of
+from reproboost._cluster.reports import Report, error_in, is_loss, result_of
 from reproboost._cluster.tracker import start_tracker, stop_tracker
 from reproboost._cluster.worker import Order
 from reproboost._native.hooks import warn
 from reproboost._native.library import WorkerError
 from reproboost.dask._placement import POLL_SECONDS, shares_of
 from reproboost.dask._shares import Table
+from reproboost.dask._survey import gpu_of_each, survey
 from reproboost.dask._task import run_task
 
 # For the others to report, after one has failed.
@@ -30,6 +31,26 @@ _MOST_RESUMES = 5
 
 class _LostError(Exception):
     """A worker was, and another attempt may succeed."""
+
+
+def synced(sync: Callable[..., Any], call: Callable[[], Awaitable[Any]]) -> Any:
+    """``sync(call)``, which after Ctrl-C lets the call stop the workers and give up its lock.
+
+    The scheduler would keep that lock for ever if the client closed first.
+    """
+    has_ended = threading.Event()
+
+    async def noted() -> Any:
+        try:
+            return await call()
+        finally:
+            has_ended.set()
+
+    try:
+        return sync(noted)
+    except KeyboardInterrupt:
+        has_ended.wait(_GRACE_SECONDS)
+        raise
 
 
 async def run(client: distributed.Client, order: Order, tables: list[Table], resumes: bool) -> Any:
@@ -48,7 +69,9 @@ async def run(client: distributed.Client, order: Order, tables: list[Table], res
 async def _attempt(client: distributed.Client, order: Order, tables: list[Table]) -> Any:
     shares = await shares_of(client, tables)
     workers = sorted(shares)
-    gpus = _gpu_of_each(await _watching(client, workers, _survey(client, workers)))
+    gpus = gpu_of_each(await _watching(client, workers, survey(client, workers)))
+    if silent := [worker for worker in workers if worker not in gpus]:
+        raise _LostError(f"the Dask worker {silent[0]} cannot be reached")
     readings = [table.reading for table in tables]
     async with _locked(client, workers), _tracker(client, len(workers), order.config) as tracker:
         futures = [
@@ -96,52 +119,9 @@ async def _watching(client: distributed.Client, workers: list[str], step: Awaita
             if lost := [worker for worker in workers if worker not in alive]:
                 raise _LostError(f"the Dask worker {lost[0]} was lost during the training")
             if task.done():
-                if isinstance(task.exception(), OSError):
-                    raise _LostError(f"a Dask worker cannot be reached: {task.exception()}")
                 return task.result()
     finally:
         task.cancel()
-
-
-async def _survey(client: distributed.Client, workers: list[str]) -> dict[str, Any]:
-    """Requires the package everywhere, and says which GPUs each worker sees."""
-    look = _lookout()
-    found = await client.run(look, workers=workers)
-    require_package(
-        {
-            "the Dask scheduler": (await client.run_on_scheduler(look))[0],
-            **{f"the Dask worker {worker}": version for worker, (version, _) in found.items()},
-        }
-    )
-    return {worker: view for worker, (_, view) in found.items()}
-
-
-def _lookout() -> Callable[[], tuple[str, tuple[str, str | None]]]:
-    """An inner function is pickled whole, so it runs where this module is missing."""
-
-    def look() -> tuple[str, tuple[str, str | None]]:
-        import importlib
-        import os
-        import socket
-
-        try:
-            importlib.import_module("reproboost.dask")
-            version = importlib.import_module("reproboost").__version__
-        except Exception as error:
-            version = repr(error)
-        return version, (socket.gethostname(), os.environ.get("CUDA_VISIBLE_DEVICES"))
-
-    return look
-
-
-def _gpu_of_each(views: dict[str, tuple[str, str | None]]) -> dict[str, int]:
-    """Workers that see the same GPUs take one each. Under Dask-CUDA, each sees its own first."""
-    taken: Counter[tuple[str, str | None]] = Counter()
-    gpus = {}
-    for worker, view in sorted(views.items()):
-        gpus[worker] = taken[view]
-        taken[view] += 1
-    return gpus
 
 
 @asynccontextmanager
@@ -171,5 +151,6 @@ async def _tracker(
         await client.run_on_scheduler(stop_tracker, arguments, awaits_workers=is_cancelled)
 
 
-def _start_on_scheduler(workers: int, config: Config, dask_scheduler: Any) -> dict[str, Any]:
-    return start_tracker(workers, distributed.comm.get_address_host(dask_scheduler.address), config)
+async def _start_on_scheduler(workers: int, config: Config, dask_scheduler: Any) -> dict[str, Any]:
+    host = distributed.comm.get_address_host(dask_scheduler.address)
+    return await asyncio.to_thread(start_tracker, workers, host, config)

@@ -11,6 +11,7 @@ import distributed
 from reproboost._native.library import WorkerError
 from reproboost.dask._queries import by_query
 from reproboost.dask._shares import Table
+from reproboost.dask._survey import survey
 
 POLL_SECONDS = 0.05
 
@@ -26,13 +27,15 @@ async def persisted(client: distributed.Client, tables: list[Table]) -> list[Tab
         )
         for table in tables
     ]
-    await holders_of(client, [part for table in tables for part in table.parts])
-    workers = sorted(await client.scheduler.ncores())
+    holders = await holders_of(client, [part for table in tables for part in table.parts])
+    probes = [client.submit(dict.__contains__, table.parts[0], "qid") for table in tables]
+    have_queries = await client.gather(probes)
+    # Before any task of ours, which Dask could not even unpickle.
+    workers = sorted(await client.scheduler.ncores() if any(have_queries) else {*holders.values()})
+    await survey(client, workers)
     return [
-        replace(table, parts=by_query(client, table.parts, workers))
-        if await client.submit(dict.__contains__, table.parts[0], "qid")
-        else table
-        for table in tables
+        replace(table, parts=by_query(client, table.parts, workers)) if has_queries else table
+        for table, has_queries in zip(tables, have_queries, strict=True)
     ]
 
 

@@ -5,6 +5,7 @@ import threading
 import time
 from typing import Any
 
+import cloudpickle
 import distributed
 
 from reproboost._cluster.jobs import Seat
@@ -39,7 +40,7 @@ def run_task(
         return [_dataset(*table) for table in zip(readings, parts, strict=True)]
 
     def run() -> None:
-        reports.append(work(order, tracker, rank, seat, shares, stop))
+        reports.append(cloudpickle.dumps(work(order, tracker, rank, seat, shares, stop)))
 
     distributed.secede()  # So that a callback's own tasks can run.
     thread = threading.Thread(

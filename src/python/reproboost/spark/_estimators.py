@@ -120,7 +120,7 @@ def _layout_of(estimator: Any) -> Layout:
 
 
 def _run(estimator: Any, job: Any, layout: Layout, rows: DataFrame) -> Any:
-    """Spark does not retry a barrier stage that gives a result. We can, as ours is always the same."""
+    """Spark never retries a barrier stage that has a result. We can, as ours is always the same."""
     settings, workers = rows.sparkSession.conf, _given(estimator, "num_workers")
     order = order_for(job, _given(estimator, "coll_cfg"))
     host = settings.get("spark.driver.host", None)
@@ -129,14 +129,18 @@ def _run(estimator: Any, job: Any, layout: Layout, rows: DataFrame) -> Any:
         if order.config.tracker_host_ip is not None:
             raise ValueError("coll_cfg has a tracker_host_ip; set launch_tracker_on_driver too")
         host = None
+    is_local = re.fullmatch(r"local(\[.*\])?", settings.get("spark.master", ""))
     if workers > (slots := _in_session(_get_max_num_concurrent_tasks, rows)):
         shortage = f"num_workers is {workers}, but Spark can run only {slots} task(s) at once"
-        if re.fullmatch(r"local(\[.*\])?", settings.get("spark.master", "")):
+        if is_local:
             raise ValueError(shortage)
         warn(f"{shortage}; it will wait for more executors")
     # From XGBoost 3.3 on. It keeps two tasks off one GPU.
     resources = getattr(estimator, "_get_resource_profile_for_stage_level_scheduling", None)
     profile = resources and resources(rows.sparkSession)
+    has_gpus = is_local or profile or settings.get("spark.task.resource.gpu.amount", None)
+    if _given(estimator, "device") in ("cuda", "gpu") and not has_gpus:
+        raise ValueError("Spark would give the tasks no GPU; set spark.task.resource.gpu.amount")
 
     retries = int(settings.get("spark.stage.maxConsecutiveAttempts", None) or 4) - 1
     while True:

@@ -2,6 +2,7 @@
 
 import json
 import pickle
+import re
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack
 from dataclasses import dataclass
@@ -14,11 +15,15 @@ from pyspark import BarrierTaskContext
 from pyspark.sql import DataFrame
 
 from reproboost._cluster.jobs import Seat
-from reproboost._cluster.reports import error_in, is_loss, require_package, result_of
+from reproboost._cluster.reports import Report, error_in, is_loss, require_package, result_of
 from reproboost._cluster.tracker import start_tracker, stop_tracker
 from reproboost._cluster.worker import Order, work
 from reproboost._native.library import BUILD_INFO, WorkerError
 from reproboost.spark._rows import Layout, spilled
+
+# Spark passes on only the text of a task's error.
+_STRANDED = re.compile(r"reproboost task (\d+) gave up: (.*)")
+_LOSS = re.compile(r"ExecutorLostFailure|FetchFailed|Python worker exited unexpectedly")
 
 
 class LostError(Exception):
@@ -47,19 +52,25 @@ class Stage:
             try:
                 ends = rows.mapInArrow(_launcher(task), schema, barrier=True, **options).collect()
             except Exception as error:
-                # An error in the user's own Python code would only come again.
-                if "failed barrier" not in str(error) or "Traceback (most" in str(error):
-                    raise
-                raise LostError("a task of the Spark stage was lost") from error
+                if stranded := _STRANDED.search(str(error)):
+                    report = Report(None, WorkerError(stranded[2]), [], has_joined=False)
+                    tasks = [f"Spark task {rank}" for rank in range(self.workers)]
+                    return _concluded({int(stranded[1]): report}, tasks)
+                if loss := _LOSS.search(str(error)):
+                    raise LostError(f"a task of the Spark stage was lost ({loss[0]})") from error
+                raise
         ends.sort(key=lambda end: end.rank)
         names = [f"Spark task {end.rank} on {end.host}" for end in ends]
         require_package({name: end.version for name, end in zip(names, ends, strict=True)})
         if not ends:
             raise ValueError("the frame has no rows")
-        reports = {end.rank: pickle.loads(end.report) for end in ends}
-        if is_loss(reports):
-            raise LostError(error_in(reports, names))
-        return result_of(reports, names)
+        return _concluded({end.rank: pickle.loads(end.report) for end in ends}, names)
+
+
+def _concluded(reports: dict[int, Report], names: list[str]) -> Any:
+    if is_loss(reports):
+        raise LostError(error_in(reports, names))
+    return result_of(reports, names)
 
 
 def _launcher(task: bytes) -> Callable[[Iterator[pa.RecordBatch]], Iterator[pa.RecordBatch]]:
@@ -97,7 +108,7 @@ def _task(
     tracker: dict[str, Any] | None,
     batches: Iterator[pa.RecordBatch],
 ) -> bytes:
-    """If one task is lost, Spark ends the others, so none needs a watch of its own."""
+    """Spark ends all tasks when one is lost or raises an error, so none needs its own watch."""
     context = BarrierTaskContext.get()
     rank, places = context.partitionId(), context.getTaskInfos()
     if len(places) != workers:
@@ -112,4 +123,8 @@ def _task(
         # In local mode, Spark hands out no GPUs.
         gpus = context.resources().get("gpu")
         seat = Seat(context.cpus(), int(gpus.addresses[0]) if gpus else rank)
-        return work(order, arguments, rank, seat, partial(layout.datasets, own))
+        report = work(order, arguments, rank, seat, partial(layout.datasets, own))
+    if report.may_strand_others():
+        cause = report.error if report.has_joined else f"worker {rank} cannot join: {report.error}"
+        raise WorkerError(f"reproboost task {rank} gave up: {' '.join(str(cause).split())}")
+    return bytes(cloudpickle.dumps(report))
