@@ -4,6 +4,7 @@ filegroup(
     name = "docs",
     srcs = ["README.md"] + glob([
         "docs/*.md",
+        "docs/*.png",
         "docs/*.svg",
     ]),
     visibility = [":tests_and_tools"],

@@ -12,6 +12,7 @@ test_suite(
     name = "threaded",
     tests = [
         "//tests/backend",
+        "//tests/backend:cuda",
         "//tests/boost",
         "//tests/c_api",
         "//tests/collective",

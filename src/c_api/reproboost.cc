@@ -36,6 +36,7 @@ RbStatus RbBuildInfo(const char** json) {
         {"version", RB_VERSION},
         {"algorithm_version", rb::kDefaultAlgorithm.version},
         {"max_columns", rb::kMaxColumns},
+        {"max_outputs", rb::kMaxOutputs},
         {"max_model_bytes", rb::kMaxModelBytes},
         {"aliases", rb::ParamAliases()}}.dump();
     Required(json, "json") = text.c_str();

@@ -52,7 +52,8 @@ RB_API const char* RbLastError(void);
  *
  *   version            its RB_VERSION
  *   algorithm_version  that of the arithmetic which it trains with by default
- *   max_columns        two limits, for a caller that would spend memory before it met them
+ *   max_columns        three limits, for a caller that would spend memory before it met them
+ *   max_outputs
  *   max_model_bytes
  *   aliases            the main name of each parameter's alias
  */

@@ -8,6 +8,10 @@ embed(
     name = "embedded",
     out = "embedded.cc",
     golden = "golden.txt",
+    nvcc = select({
+        "//tools/bazel:without_cuda": None,
+        "//conditions:default": "@cuda//:nvcc",
+    }),
     stock = "stock.txt",
 )
 

@@ -1,7 +1,6 @@
 """Generates the definitions for embedded.h."""
 
-load("@cuda//:paths.bzl", "NVCC_VERSION")
-load("//tools/bazel:cuda.bzl", "nvcc_flags")
+load("//tools/bazel:cuda.bzl", "NvccInfo", "nvcc_flags")
 
 _SCRIPT = """
 define() { printf 'const std::string_view %s = R"text(%s)text";\\n' "$1" "$2"; }
@@ -11,7 +10,7 @@ define() { printf 'const std::string_view %s = R"text(%s)text";\\n' "$1" "$2"; }
   define kGoldenText "$(cat "$2")"
   define kStockText "$(cat "$3")"
   define kHostFlags "$4"
-  define kCudaCompiler "nvcc $5"
+  define kCudaCompiler "$5"
   define kCudaFlags "$6"
   echo '}'
 } >"$1"
@@ -26,8 +25,8 @@ def _embed(ctx):
             ctx.file.golden.path,
             ctx.file.stock.path,
             " ".join(ctx.fragments.cpp.copts + ctx.fragments.cpp.cxxopts),
-            NVCC_VERSION,
-            " ".join(nvcc_flags(ctx)),
+            "nvcc " + ctx.attr.nvcc[NvccInfo].version if ctx.attr.nvcc else "none",
+            " ".join(nvcc_flags(ctx)) if ctx.attr.nvcc else "",
         ],
         inputs = [ctx.file.golden, ctx.file.stock],
         outputs = [output],
@@ -40,6 +39,7 @@ embed = rule(
     fragments = ["cpp"],
     attrs = {
         "golden": attr.label(allow_single_file = True),
+        "nvcc": attr.label(),
         "out": attr.output(),
         "stock": attr.label(allow_single_file = True),
     },

@@ -5,6 +5,7 @@
 #include <numeric>
 
 #include "src/runtime/error.h"
+#include "src/runtime/limits.h"
 
 namespace reproboost {
 namespace {
@@ -54,6 +55,7 @@ Queries QueriesOfIds(const ArrayView& qid, const RowView& data) {
 }
 
 Queries QueriesOfSizes(const ArrayView& group, const RowView& data) {
+  if (group.size > kMaxRows) Reject("group has ", group.size, " queries; the limit is ", kMaxRows);
   Queries queries;
   size_t row = 0;
   for (size_t index = 0; const int64_t size : WholeNumbers(group, "group", "the size")) {

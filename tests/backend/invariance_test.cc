@@ -2,8 +2,11 @@
 // promise.
 #include "src/conformance/reference/reference.h"
 #include "src/conformance/stages/stage.h"
-#include "tests/backend/atomic_histogram.h"
 #include "tests/support/backend_test.h"
+
+#ifndef RB_WITHOUT_CUDA
+#include "tests/backend/atomic_histogram.h"
+#endif
 
 namespace reproboost {
 namespace {
@@ -108,10 +111,12 @@ Outcome AtomicHistogramOf(const Problem& problem, const Trial* trial) {
   }
   if (where.starts_with("cpu")) {
     for (size_t row = 0; row < bins.size(); ++row) sums[bins[row]] += values[row];
+#ifndef RB_WITHOUT_CUDA
   } else if (where == "cuda-emulated") {
     emulated_gpu::AtomicHistogram<Sum>(trial->context(), bins, values, sums);
   } else {
     gpu::AtomicHistogram<Sum>(trial->context(), bins, values, sums);
+#endif
   }
   Outcome outcome;
   for (const Sum sum : sums) outcome.AddDouble("sums", sum);

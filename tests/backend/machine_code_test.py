@@ -1,7 +1,6 @@
 """What nvcc has made of the kernels, which needs no GPU to read."""
 
 import functools
-import os
 import re
 import subprocess
 from pathlib import Path
@@ -9,7 +8,7 @@ from pathlib import Path
 import pytest
 
 OBJECTS = Path("src/backend/cuda/objects")
-TOOLS = Path(os.environ["REPROBOOST_DISASSEMBLER"], "bin")
+TOOLS = Path("../disassembler").absolute()
 FORBIDDEN = {
     "fused": r"\b(fma|mad)(\.\w+)*\.(b?f16|f32|f64)",
     # Without a rounding mode, ptxas may fuse these later.

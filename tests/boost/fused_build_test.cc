@@ -8,7 +8,7 @@ namespace reproboost {
 namespace {
 
 TEST(FusedBuild, IsRefusedBeforeItsFirstUse) {
-  if (!cpu::IsSupported(cpu::SimdTarget::kAvx2)) GTEST_SKIP() << "this CPU cannot fuse";
+  if (cpu::NameOf(cpu::BestSimdTarget()) == "sse4") GTEST_SKIP() << "this CPU cannot fuse";
   EXPECT_THAT([] { OpenBackend({}, Context(1)); }, FailsWith("which must not be fused"));
 }
 

@@ -1,11 +1,8 @@
 """The HTML pages, as a real browser shows them."""
 
-import shutil
-
 import numpy as np
 import pandas as pd
 import pytest
-from playwright.sync_api import sync_playwright
 
 from reproboost.__main__ import main
 
@@ -38,15 +35,6 @@ def folder(tmp_path_factory):
     ]:
         assert main(list(map(str, arguments))) == status
     return folder
-
-
-@pytest.fixture(scope="module")
-def browser():
-    names = ("chromium-headless-shell", "chromium", "google-chrome")
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(
-            executable_path=next(filter(None, map(shutil.which, names)))
-        )
 
 
 @pytest.mark.parametrize("width", [380, 1200])

@@ -1,5 +1,4 @@
 #include <gmock/gmock.h>
-#include <xmmintrin.h>
 
 #include <algorithm>
 #include <array>
@@ -32,9 +31,9 @@ TEST(CApi, CallersFloatingPointSettingsChangeNothingAndAreKept) {
     const std::string expected = Digest(reference::Train(problem.table, problem.params, 2));
     for (const FloatMode& mode : kFloatModes) {
       const ScopedFloatMode caller(mode, 3);
-      const unsigned settings = _mm_getcsr();
+      const unsigned settings = FloatControls();
       const std::string digest = DigestAfter(2, TrainerOf(problem.table, configuration.params));
-      EXPECT_EQ(_mm_getcsr(), settings);
+      EXPECT_EQ(FloatControls(), settings);
       EXPECT_EQ(digest, expected) << name << ", " << mode.name;
     }
   }

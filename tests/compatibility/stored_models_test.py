@@ -4,7 +4,18 @@ import json
 
 import pytest
 import xgboost
-from cases import AMOUNT, CASES, FRAME, FROM_COMMAND, HERE, ROWS_FILE, SAMPLED, run_command
+from cases import (
+    AMOUNT,
+    CASES,
+    CERTIFIED,
+    COMMANDS,
+    FRAME,
+    HERE,
+    ROWS_FILE,
+    SAMPLED,
+    is_loadable,
+    run_command,
+)
 
 import reproboost as rb
 
@@ -13,7 +24,7 @@ STORED = {
     for listing in sorted(HERE.glob("releases/*/digests"))
     for name, digest in json.loads(listing.read_text()).items()
 }
-FROM_PYTHON = [path for path in STORED if path.name != FROM_COMMAND]
+FROM_PYTHON = [path for path in STORED if path.name in CASES]
 
 
 def pins_of(path):
@@ -21,12 +32,14 @@ def pins_of(path):
 
 
 def each(paths):
-    return pytest.mark.parametrize("path", paths, ids=lambda p: f"{p.parent.name}/{p.name}")
+    skip = pytest.mark.skip(reason="the installed XGBoost cannot load it")
+    cases = [pytest.param(path, marks=[] if is_loadable(path.name) else skip) for path in paths]
+    return pytest.mark.parametrize("path", cases, ids=lambda p: f"{p.parent.name}/{p.name}")
 
 
 def test_this_version_has_stored_every_case():
     own = {path.name for path in STORED if path.parent.name == rb.__version__}
-    assert own == {*CASES, FROM_COMMAND}
+    assert own == {*CASES, *COMMANDS}
 
 
 @each(STORED)
@@ -48,9 +61,19 @@ def test_the_same_program_still_trains_it(path):
     assert (difference.digests, difference.cause) == ([STORED[path]] * 2, None)
 
 
-@each([path for path in STORED if path.name == FROM_COMMAND])
+@each([path for path in STORED if path.name in COMMANDS])
 def test_the_command_verifies_it_with_no_options(path):
     assert STORED[path] in run_command("verify", path, ROWS_FILE)
+
+
+@each([path for path in STORED if path.name == CERTIFIED])
+def test_its_certificates_still_hold(path):
+    folder = path.with_name("certificates")
+    assert rb.check_certificate(folder / "plain.json", path).findings == []
+    rows = ["--key", folder / "public.pem", "--data", ROWS_FILE]
+    answer = run_command("check-certificate", folder / "signed.json", path, *rows)
+    assert answer.startswith("the certificate holds; signed with this key")
+    assert rb.check_certificate(folder / "plain.json", path.with_name("command.json")).findings
 
 
 @each([path for path in STORED if path.name == "binary_logistic.json"])

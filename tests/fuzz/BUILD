@@ -7,6 +7,7 @@ joinable_library(
     srcs = [
         "csr.cc",
         "edits.cc",
+        "extras.cc",
         "models.cc",
         "params.cc",
         "training.cc",

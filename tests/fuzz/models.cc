@@ -21,90 +21,109 @@ std::string TextOf(const json& document) {
   return document.dump(-1, ' ', false, json::error_handler_t::replace);
 }
 
-// As stock XGBoost has them, which reproboost does not train.
-json WithVectorLeavesAndDartWeights(json model) {
-  json& ensemble = model["learner"]["gradient_booster"]["model"];
-  for (json& tree : ensemble["trees"]) {
-    tree["tree_param"]["size_leaf_vector"] = "2";
-    for (size_t id = 0; id < tree["left_children"].size(); ++id) {
-      if (tree["left_children"][id] != -1) continue;
-      tree["right_children"][id] = tree["leaf_weights"].size() / 2;
-      for (const double weight : {0.5, -0.25}) tree["leaf_weights"].push_back(weight);
-    }
-    ensemble["weight_drop"].push_back(0.5);
-  }
-  return model;
-}
+struct Seed {
+  const RbDataset* dataset;
+  json model;
+};
 
-const json& SeedModel(Choices& choices) {
-  static const std::array<json, 3> seeds = [] {
-    const auto train = [](const ParamTexts& params, const std::string& earlier) {
-      return Train(SmallDataset(), params, earlier).value_or("");
+// Between them, they have every part of a model and of a manifest.
+const Seed& AnySeed(Choices& choices) {
+  static const std::vector<Seed> seeds = [] {
+    std::vector<Seed> all;
+    const auto add = [&](const RbDataset* dataset, ParamTexts params, const std::string& earlier) {
+      params.emplace_back("max_depth", "2");
+      const std::optional<std::string> model = Train(dataset, params, earlier);
+      Require(model.has_value(), "a seed can be trained");
+      all.push_back({dataset, json::from_ubjson(model.value_or(""))});
+      return model.value_or("");
     };
-    const std::string first =
-        train({{"max_depth", "2"}, {"feature_order", "name"}, {"monotone_constraints", "(1)"}}, "");
-    const json classes = json::from_ubjson(train({{"num_class", "2"}, {"max_depth", "1"}}, ""));
-    return std::array{json::from_ubjson(train({{"max_bin", "4"}, {"max_depth", "1"}}, first)),
-                      classes, WithVectorLeavesAndDartWeights(classes)};
+    const std::string first = add(SmallDataset(), {{"feature_order", "name"}}, "");
+    add(SmallDataset(), {{"max_bin", "4"}, {"monotone_constraints", "(1)"}}, first);
+    add(SmallDataset(), {{"process_type", "update"}, {"updater", "refresh,prune"}}, first);
+    add(SmallDataset(), {{"num_class", "2"}, {"algorithm_version", "3"}}, "");
+    add(SmallDataset(),
+        {{"num_class", "2"}, {"multi_strategy", "multi_output_tree"}, {"rate_drop", "1"}}, "");
+    add(DatasetWithExtras(), {{"objective", "rank:ndcg"}, {"lambdarank_unbiased", "1"}}, "");
+    add(DatasetWithExtras(), {{"objective", "survival:aft"}, {"cat_smooth", "1"}}, "");
+    add(WideDataset(), {}, "");
+    return all;
   }();
   return seeds[choices.Below(seeds.size())];
 }
 
-void Predict(const std::string& model) {
+void Predict(const RbDataset* dataset, const std::string& model) {
   RbPredictor* predictor = nullptr;
   if (!Succeeds(RbPredictorCreate(model.data(), model.size(), &predictor))) return;
   RbDatasetView rows{};
   size_t width = 0;
-  Require(RbDatasetGet(SmallDataset(), &rows) == RB_OK &&
-              RbPredictorGetWidth(predictor, 0, &width) == RB_OK,
-          "a predictor has a shape");
+  Require(
+      RbDatasetGet(dataset, &rows) == RB_OK && RbPredictorGetWidth(predictor, 0, &width) == RB_OK,
+      "a predictor has a shape");
   std::vector<float> out(std::min<size_t>(width, 64) * rows.row_count);
   const RbParam one_thread{"nthread", "1"};
   const RbPredictOptions options{&one_thread, 1, 0, 0, 0};
-  Succeeds(
-      RbPredictorPredict(predictor, SmallDataset(), &options, nullptr, out.data(), out.size()));
+  Succeeds(RbPredictorPredict(predictor, dataset, &options, nullptr, out.data(), out.size()));
   RbPredictorFree(predictor);
 }
 
 // Whatever has been read must be safe to use in every way.
-void UseModel(const std::string& model, const std::string& original) {
+void UseModel(const std::string& model, const Seed& seed) {
+  const std::string original = UbjsonOf(seed.model);
   const char* report = nullptr;
   Succeeds(RbModelDiff(model.data(), model.size(), original.data(), original.size(), &report));
   Succeeds(RbModelDiff(original.data(), original.size(), model.data(), model.size(), &report));
-  Verify(model);
-  Predict(model);
-  Train(SmallDataset(), {{"max_depth", "1"}}, model);
+  Verify(seed.dataset, model);
+  Predict(seed.dataset, model);
+  Train(seed.dataset, {{"max_depth", "1"}}, model);
+}
+
+// Uses the seed with another text in one of its attributes.
+template <typename Edit>
+std::string UseWithEdited(const Seed& seed, const char* attribute, Edit edit) {
+  json edited = seed.model;
+  auto& text = edited["learner"]["attributes"].at(attribute).get_ref<std::string&>();
+  text = edit(text);
+  std::string model = UbjsonOf(edited);
+  Require(DigestOf(model) == DigestOf(UbjsonOf(seed.model)), "the digest leaves the attribute out");
+  UseModel(model, seed);
+  return model;
 }
 
 }  // namespace
 
 bool TryModel(Choices& choices) {
-  const json& seed = SeedModel(choices);
-  const std::string original = UbjsonOf(seed);
-  const std::string model = choices.OneIn(3) ? WithEditedBytes(original, choices)
-                                             : UbjsonOf(WithEditedValues(seed, choices));
+  const Seed& seed = AnySeed(choices);
+  const std::string model = choices.OneIn(3) ? WithEditedBytes(UbjsonOf(seed.model), choices)
+                                             : UbjsonOf(WithEditedValues(seed.model, choices));
   if (!DigestOf(model)) return false;
-  UseModel(model, original);
+  UseModel(model, seed);
   return true;
 }
 
 bool TryJsonModel(Choices& choices) {
-  const std::string text = WithEditedBytes(TextOf(SeedModel(choices)), choices);
+  const std::string text = WithEditedBytes(TextOf(AnySeed(choices).model), choices);
   const std::vector<char> exact(text.begin(), text.end());
   return Succeeds(RbModelCheckJson(exact.data(), exact.size()));
 }
 
 bool TryManifest(Choices& choices) {
-  json edited = SeedModel(choices);
-  const std::string original = UbjsonOf(edited);
-  auto& manifest = edited["learner"]["attributes"]["reproboost_manifest"].get_ref<std::string&>();
-  manifest = choices.OneIn(4) ? WithEditedBytes(manifest, choices)
-                              : TextOf(WithEditedValues(json::parse(manifest), choices));
-  const std::string model = UbjsonOf(edited);
-  Require(DigestOf(model) == DigestOf(original), "the digest leaves the manifest out");
-  UseModel(model, original);
+  const std::string model =
+      UseWithEdited(AnySeed(choices), "reproboost_manifest", [&](const std::string& text) {
+        return choices.OneIn(4) ? WithEditedBytes(text, choices)
+                                : TextOf(WithEditedValues(json::parse(text), choices));
+      });
   const char* report = nullptr;
   return Succeeds(RbModelManifest(model.data(), model.size(), &report));
+}
+
+bool TryStoppingState(Choices& choices) {
+  const Seed& seed = AnySeed(choices);
+  const char* attribute = choices.Among({"reproboost_early_stopping", "best_iteration"});
+  const std::string model = UseWithEdited(seed, attribute, [&](const std::string& text) {
+    return choices.OneIn(2) ? WithEditedBytes(text, choices)
+                            : text.substr(0, text.find(' ') + 1) + AwkwardText(choices);
+  });
+  return Train(seed.dataset, {}, model).has_value();
 }
 
 }  // namespace reproboost::fuzz

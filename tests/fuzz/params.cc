@@ -34,6 +34,20 @@ std::pair<std::string, std::string> AnyParam(Choices& choices) {
        {"gpu_id", "-1"},
        {"updater", "refresh,prune"},
        {"process_type", "update"},
+       {"algorithm_version", "3"},
+       {"booster", "dart"},
+       {"rate_drop", "0.5"},
+       {"multi_strategy", "multi_output_tree"},
+       {"multi_projection_ratio", "0.5"},
+       {"sampling_method", "gradient_based"},
+       {"cat_smooth", "10"},
+       {"min_data_per_group", "2"},
+       {"expectile_alpha", "[0.1,0.5]"},
+       {"aft_loss_distribution", "extreme"},
+       {"lambdarank_unbiased", "true"},
+       {"lambdarank_num_pair_per_sample", "2"},
+       {"eval_metric", "ndcg@3-"},
+       {"eval_metric", "ams@0.15"},
        {"category_order", "listed"}});
 }
 
@@ -47,9 +61,10 @@ bool TryParams(Choices& choices) {
       text = choices.OneIn(3) ? WithEditedBytes(text, choices) : AwkwardText(choices);
     texts.emplace_back(choices.OneIn(32) ? WithEditedBytes(name, choices) : name, text);
   }
-  const std::optional<std::string> model = Train(SmallDataset(), texts);
+  const RbDataset* dataset = choices.OneIn(2) ? DatasetWithExtras() : SmallDataset();
+  const std::optional<std::string> model = Train(dataset, texts);
   if (!model) return false;
-  const std::optional<std::string> report = Verify(*model);
+  const std::optional<std::string> report = Verify(dataset, *model);
   Require(report ? nlohmann::json::parse(*report).at("verdict") == "reproduced"
                  : std::string_view(RbLastError()) == "interrupted",
           "the parameters mean the same in the manifest");

@@ -11,8 +11,10 @@ namespace reproboost::fuzz {
 bool TryModel(Choices& choices);
 bool TryJsonModel(Choices& choices);
 bool TryManifest(Choices& choices);
+bool TryStoppingState(Choices& choices);
 bool TryParams(Choices& choices);
 bool TryCsr(Choices& choices);
+bool TryExtras(Choices& choices);
 
 struct Target {
   const char* name;
@@ -22,7 +24,9 @@ struct Target {
 inline constexpr auto kTargets = std::to_array<Target>({{"model", TryModel},
                                                         {"json_model", TryJsonModel},
                                                         {"manifest", TryManifest},
+                                                        {"stopping_state", TryStoppingState},
                                                         {"params", TryParams},
+                                                        {"extras", TryExtras},
                                                         {"csr", TryCsr}});
 
 }  // namespace reproboost::fuzz

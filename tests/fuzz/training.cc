@@ -19,17 +19,24 @@ struct Deadline {
   RbHooks hooks{IsPast, nullptr, this};
 };
 
-bool Evaluate(RbTrainer* trainer, const RbDataset* dataset) {
+bool BoostAndEvaluate(RbTrainer* trainer, const RbDataset* dataset) {
   RbEvaluator* evaluator = nullptr;
   RbTrainerState state{};
   if (!Succeeds(RbTrainerGetState(trainer, &state)) ||
       !Succeeds(RbEvaluatorCreate(trainer, dataset, &evaluator))) {
     return false;
   }
+  const std::unique_ptr<RbEvaluator, decltype(&RbEvaluatorFree)> owner(evaluator, RbEvaluatorFree);
   std::vector<double> scores(state.metric_count);
-  const RbStatus status = RbEvaluatorScore(evaluator, scores.data(), scores.size());
-  RbEvaluatorFree(evaluator);
-  return Succeeds(status);
+  int32_t should_stop = 0;
+  const auto watch = [&] {
+    return Succeeds(RbEvaluatorStopEarly(evaluator, 3, RB_BY_METRIC, nullptr, 0, &should_stop));
+  };
+  const RbParam slower{"eta", "0.1"};
+  return watch() && Succeeds(RbTrainerBoostRound(trainer)) && watch() &&
+         Succeeds(RbEvaluatorScore(evaluator, scores.data(), scores.size())) &&
+         Succeeds(RbTrainerSetParams(trainer, &slower, 1)) &&
+         Succeeds(RbTrainerBoostRound(trainer)) && watch();
 }
 
 }  // namespace
@@ -46,17 +53,17 @@ void Require(bool is_true, const std::string& what) {
 }
 
 const RbDataset* SmallDataset() {
-  constexpr size_t kRows = 24;
-  static std::array<std::array<float, kRows>, 4> values;
+  static std::array<std::array<float, kSmallRows>, 4> values;
   static const OwnedDataset dataset = [] {
-    for (size_t row = 0; row < kRows; ++row) {
+    for (size_t row = 0; row < kSmallRows; ++row) {
       values[0][row] = row % 7 == 0 ? NAN : static_cast<float>(row * 5 % 11);
       values[1][row] = static_cast<float>(row % 5);
       values[2][row] = static_cast<float>(row % 3);
       values[3][row] = row % 5 < 2 || row % 6 == 2 ? 1 : 0;
     }
     std::vector<RbArray> arrays;
-    for (const auto& own : values) arrays.push_back({own.data(), kRows, 4, RB_FLOAT32, nullptr});
+    for (const auto& own : values)
+      arrays.push_back({own.data(), kSmallRows, 4, RB_FLOAT32, nullptr});
     const std::array<uint8_t, 6> numbers = {0, 1, 2, 4, 5, 7};
     const RbArray offsets{numbers.data(), numbers.size(), 1, RB_UINT8, nullptr};
     const std::array categories = {
@@ -68,7 +75,39 @@ const RbDataset* SmallDataset() {
         &arrays[3],   1, nullptr,           nullptr, 0, nullptr, nullptr, names.data(), 3,
         types.data(), 3, categories.data(), 2};
     RbDataset* made = nullptr;
-    Require(RbDatasetCreateDense(arrays.data(), 3, kRows, &info, nullptr, &made) == RB_OK,
+    Require(RbDatasetCreateDense(arrays.data(), 3, kSmallRows, &info, nullptr, &made) == RB_OK,
+            "it is valid");
+    return OwnedDataset(made, RbDatasetFree);
+  }();
+  return dataset.get();
+}
+
+const RbDataset* DatasetWithExtras() {
+  static const OwnedDataset dataset = [] {
+    const std::array<float, 3> sizes = {5, 12, 7};
+    const float lower = 1;
+    const float upper = 3;
+    const RbArray group{sizes.data(), sizes.size(), 4, RB_FLOAT32, nullptr};
+    const std::array bounds = {RbArray{&lower, kSmallRows, 0, RB_FLOAT32, nullptr},
+                               RbArray{&upper, kSmallRows, 0, RB_FLOAT32, nullptr}};
+    const RbDatasetExtras extras{nullptr, &group, &bounds.front(), &bounds.back(), &group};
+    RbDataset* made = nullptr;
+    Require(RbDatasetExtend(SmallDataset(), &extras, &made) == RB_OK, "it is valid");
+    return OwnedDataset(made, RbDatasetFree);
+  }();
+  return dataset.get();
+}
+
+const RbDataset* WideDataset() {
+  static constexpr std::array<float, 4> kValues = {0, 1, 1, 0};
+  static const OwnedDataset dataset = [] {
+    const std::vector columns(257, RbArray{kValues.data(), kValues.size(), 4, RB_FLOAT32, nullptr});
+    RbDatasetInfo info{};
+    info.labels = columns.data();
+    info.label_count = 1;
+    RbDataset* made = nullptr;
+    Require(RbDatasetCreateDense(columns.data(), columns.size(), kValues.size(), &info, nullptr,
+                                 &made) == RB_OK,
             "it is valid");
     return OwnedDataset(made, RbDatasetFree);
   }();
@@ -89,12 +128,7 @@ std::optional<std::string> Train(const RbDataset* dataset, const ParamTexts& tex
     return std::nullopt;
   }
   const std::unique_ptr<RbTrainer, decltype(&RbTrainerFree)> owner(trainer, RbTrainerFree);
-  const RbParam slower{"eta", "0.1"};
-  if (!Succeeds(RbTrainerBoostRound(trainer)) || !Evaluate(trainer, dataset) ||
-      !Succeeds(RbTrainerSetParams(trainer, &slower, 1)) ||
-      !Succeeds(RbTrainerBoostRound(trainer))) {
-    return std::nullopt;
-  }
+  if (!BoostAndEvaluate(trainer, dataset)) return std::nullopt;
   const char* bytes = nullptr;
   size_t size = 0;
   Require(RbTrainerSaveModel(trainer, &bytes, &size) == RB_OK, "a trained model can be saved");
@@ -111,8 +145,7 @@ std::optional<std::string> DigestOf(const std::string& model) {
   return digest.data();
 }
 
-std::optional<std::string> Verify(const std::string& model) {
-  const RbDataset* dataset = SmallDataset();
+std::optional<std::string> Verify(const RbDataset* dataset, const std::string& model) {
   const RbParam one_thread{"nthread", "1"};
   const RbVerifyOptions options{&one_thread, 1, nullptr, 0, nullptr, nullptr, nullptr};
   const Deadline deadline;

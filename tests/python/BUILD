@@ -4,6 +4,7 @@ _PAGES = [
     "claims_page_test.py",
     "docs_test.py",
     "parameters_page_test.py",
+    "tutorial_test.py",
     "ways_page_test.py",
 ]
 

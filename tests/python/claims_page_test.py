@@ -2,14 +2,12 @@
 
 import os
 import re
-import subprocess
-import sys
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 import pytest
-from command import Page, run
+from command import Page, run, run_in_shell
 
 COMMANDS = "".join(re.findall(r"```sh\n(.*?)```", Path("docs/claims.md").read_text(), re.DOTALL))
 TABLE = "bemtpl97.csv.gz"
@@ -34,9 +32,7 @@ def test_the_commands_end_with_a_certificate_that_holds(source, tmp_path, monkey
         (tmp_path / TABLE).symlink_to(real)
     else:
         pytest.skip(f"needs {TABLE} in the folder that REPROBOOST_TABLES names")
-    monkeypatch.setenv("PATH", str(Path(sys.executable).parent), prepend=os.pathsep)
-    script = f'reproboost() {{ python -m reproboost "$@"; }}\n{COMMANDS}'
-    printed = subprocess.check_output(["bash", "-euc", script], cwd=tmp_path, text=True)
+    printed = run_in_shell(COMMANDS, tmp_path)
 
     digest, verified, *checked = printed.splitlines()
     assert re.fullmatch(rf"reproduced: \d+ rounds give {digest}", verified)

@@ -4,6 +4,9 @@ import contextlib
 import html.parser
 import io
 import json
+import shlex
+import subprocess
+import sys
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -33,6 +36,15 @@ def run(*arguments):
         except SystemExit as leaving:
             status = leaving.code
     return Ran(status, out.getvalue(), err.getvalue())
+
+
+def run_in_shell(commands, folder=None):
+    """What they print, with `python` and `reproboost` as in this process."""
+    script = f"""
+        reproboost() {{ python -m reproboost "$@"; }}
+        PATH={shlex.quote(str(Path(sys.executable).parent))}:$PATH
+    """
+    return subprocess.check_output(["bash", "-euc", script + commands], cwd=folder, text=True)
 
 
 def edited(model, destination, change):

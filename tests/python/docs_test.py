@@ -4,8 +4,8 @@ from pathlib import Path
 import pytest
 from versions import needs_updater
 
-# tests/spark runs that of its own page.
-PAGES = [Path("README.md"), *sorted({*Path("docs").glob("*.md")} - {Path("docs/spark.md")})]
+PAGES = [Path("README.md"), *sorted(Path("docs").glob("*.md"))]
+PAGES = [page for page in PAGES if page.stem not in ("spark", "tutorial")]  # Tested elsewhere.
 EXAMPLES = [
     pytest.param(code, id=page.name, marks=[needs_updater] * ("load_updater()" in code))
     for page in PAGES

@@ -14,11 +14,13 @@ SETUP = """
 import ctypes, json, mmap, pandas as pd, xgboost
 from reproboost._native.rows import CategoryList, Features, Numbers
 from reproboost._native.library import library
+import reproboost._audit.signing
 
 x, y = np.arange(8.0).reshape(4, 2), [0, 1, 0, 1]
 small = rb.Dataset(x, y)
 model = rb.train({"nthread": 1}, small, 1)
 zeros = lambda *shape: np.broadcast_to(np.int8(0), shape)
+medians = str([0.5] * (2**20 + 1))
 
 class OneBatch(xgboost.DataIter):
     def __init__(self, data):
@@ -69,6 +71,23 @@ PAST_A_LIMIT = {
     "rb.train({'num_class': 2**20 + 1}, small)": "from 2 to 1048576",
     "rb.train({'num_target': 2**20 + 1}, small)": "from 1 to 1048576",
     "rb.train({'num_parallel_tree': 2**20 + 1}, small)": "from 1 to 1048576",
+    "rb.Dataset(x, zeros(4, 2**20 + 1))": "1048577 columns; the limit is 1048576",
+    "rb.Dataset(x, y, base_margin=zeros(2**33))": "2147483648 columns; the limit is 1048576",
+    "rb.train({'objective': 'reg:quantileerror', 'quantile_alpha': medians}, small)": (
+        "1048577 outputs; the limit is 1048576"
+    ),
+    "rb.Dataset(x, y, group=zeros(2**32))": "4294967296 queries; the limit is 4294967295",
+    "rb.Dataset(x, y, group=[2**63 - 1] * 2 + [6])": "the sizes must add up",
+    "rb.Dataset(x, y, qid=zeros(2**40))": "but the data has 4 rows",
+    "rb.Dataset(x, y, qid=[2.0**53 + 2] * 4)": "above 2^53, give them all in one integer type",
+    "rb.train({'objective': 'rank:map', 'lambdarank_num_pair_per_sample': 2**32}, small)": (
+        "from 1 to 4294967295"
+    ),
+    "rb.check_certificate(huge_file(b'{'), model.save_raw())": "the limit of 67108864 bytes",
+    "rb.check_certificate(b'[' * 10**6, model.save_raw())": "the certificate is damaged",
+    "rb.verify(model.save_raw(), small, certificate='proof', key=huge_file(b'-'))": (
+        "the limit of 1048576 bytes"
+    ),
     "rb.train({'nthread': 1025}, small)": "to 1024",
     "rb.digest(stating(num_class='4000000000'))": "num_class is 4000000000; the limit is 1048576",
     "rb.digest(huge_file(b'{'))": "8589934593 bytes; the limit is 8589934592",

@@ -5,14 +5,14 @@ import zipfile
 from pathlib import Path
 
 (WHEEL,) = Path(os.environ["DIST"]).glob("*.whl")
-(SDIST,) = Path(os.environ["DIST"]).glob("*.tar.gz")
+(SDIST,) = Path(os.environ["DIST"]).glob("reproboost-*.tar.gz")
 with zipfile.ZipFile(WHEEL) as archive:
     FILES = {name: archive.read(name) for name in archive.namelist()}
 
 
 def test_the_wheel_is_small_and_whole():
     assert WHEEL.stat().st_size < 40_000_000
-    assert "manylinux" in WHEEL.name
+    assert WHEEL.name.endswith("-py3-none-manylinux_2_28_x86_64.whl")
     assert {Path(name).name for name in FILES} >= {
         *("libreproboost.so", "libreproboost_updater.so", "libreproboost_plugin.so"),
         *("reproboost-check", "reproboost.h", "py.typed", "LICENSE", "NOTICE"),
@@ -28,8 +28,7 @@ def test_the_notice_names_each_bundled_library():
 
 
 def test_no_file_has_a_path_of_the_build_machine():
-    checkout, cache, nvcc = os.environ["BUILD_PATHS"].split(":")
-    paths = (checkout, cache, str(Path(nvcc).parents[1] / "bin"), "/execroot/", "/tmp/tmpxft")
+    paths = (*os.environ["BUILD_PATHS"].split(":"), "/execroot/", "/tmp/tmpxft")
     assert [(name, p) for name, own in FILES.items() for p in paths if p.encode() in own] == []
 
 

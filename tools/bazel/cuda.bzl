@@ -1,6 +1,12 @@
 """Compiles CUDA sources with nvcc."""
 
-load("@cuda//:paths.bzl", "HOST_COMPILER", "NVCC", "NVCC_VERSION")
+NvccInfo = provider("The CUDA compiler.", fields = ["host_compiler", "path", "version"])
+
+# For target_compatible_with, so that a build without CUDA does not even look for a toolkit.
+NEEDS_CUDA = select({
+    "//tools/bazel:without_cuda": ["@platforms//:incompatible"],
+    "//conditions:default": [],
+})
 
 # Machine code runs on later GPUs of the same major version; the PTX covers the rest. For a quicker
 # build, name fewer: --define=cuda_architectures=90.
@@ -42,7 +48,20 @@ def nvcc_flags(ctx):
         for ptx, own in codes.items()
     ]
 
+def _nvcc(ctx):
+    return [NvccInfo(host_compiler = ctx.attr.host_compiler, path = ctx.attr.path, version = ctx.attr.version)]
+
+nvcc = rule(
+    implementation = _nvcc,
+    attrs = {name: attr.string() for name in ["host_compiler", "path", "version"]},
+)
+
 def _nvcc_objects(ctx):
+    compiler = ctx.attr._nvcc[NvccInfo]
+
+    # Builds by g++ and by clang share these slow objects. A wheel's must see its older glibc.
+    toolchain = ctx.attr._toolchain[cc_common.CcToolchainInfo]
+    host_compiler = toolchain.compiler_executable if toolchain.toolchain_id == "manylinux" else compiler.host_compiler
     context = cc_common.merge_compilation_contexts(
         compilation_contexts = [dep[CcInfo].compilation_context for dep in ctx.attr.deps],
     )
@@ -52,9 +71,9 @@ def _nvcc_objects(ctx):
         output = ctx.actions.declare_file("%s/%s.pic.o" % (ctx.label.name, source.basename))
         log = ctx.actions.declare_file("%s/%s.log" % (ctx.label.name, source.basename))
         arguments = ctx.actions.args()
-        arguments.add_all([log, NVCC, "-Xptxas=--verbose"])
+        arguments.add_all([log, compiler.path, "-Xptxas=--verbose"])
         arguments.add_all(nvcc_flags(ctx))
-        arguments.add_all(["-ccbin", HOST_COMPILER, "-I."])
+        arguments.add_all(["-ccbin", host_compiler, "-I."])
         arguments.add_all(context.system_includes, format_each = "-I%s")
         arguments.add_all(context.defines, format_each = "-D%s")
         arguments.add_all(["-c", source, "-o", output])
@@ -63,7 +82,7 @@ def _nvcc_objects(ctx):
             arguments = [arguments],
             inputs = depset([source] + ctx.files.hdrs, transitive = [context.headers]),
             outputs = [output, log],
-            env = {"NVCC_VERSION": NVCC_VERSION},  # So that an upgrade in place compiles anew.
+            env = {"NVCC_VERSION": compiler.version},  # So that an upgrade in place compiles anew.
             mnemonic = "CudaCompile",
             progress_message = "Compiling %s with nvcc" % source.short_path,
             use_default_shell_env = True,
@@ -78,5 +97,7 @@ nvcc_objects = rule(
         "deps": attr.label_list(providers = [CcInfo]),
         "hdrs": attr.label_list(allow_files = [".cu", ".h"]),
         "srcs": attr.label_list(allow_files = [".cu"]),
+        "_nvcc": attr.label(default = "@cuda//:nvcc"),
+        "_toolchain": attr.label(default = "@bazel_tools//tools/cpp:current_cc_toolchain"),
     },
 )

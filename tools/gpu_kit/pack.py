@@ -113,6 +113,7 @@ def assemble(kit: Path, architecture: int | None) -> None:
         copy_tree(STANDARD_LIBRARY / "site-packages" / name, library / "site-packages" / name)
     package = library / "site-packages/reproboost"
     copy_tree(Path(reproboost.__file__).parent, package)
+    copy_file(built("//src/conformance:reproboost-check")[0], package)
     copy_file(ENVIRONMENT / "bin/python", kit / "bin")
     (kit / "bin/reproboost-check").symlink_to(".." / package.relative_to(kit) / "reproboost-check")
     for test in built_tests():

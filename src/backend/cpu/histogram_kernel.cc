@@ -37,6 +37,13 @@ void Put(Pair pair, int64_t* slot) {
   slot[0] = pair.g;
   slot[1] = pair.h;
 }
+#elif HWY_TARGET_IS_SVE
+namespace hn = hwy::HWY_NAMESPACE;
+// SVE's own vectors have no size, so an array cannot hold them.
+using Pair = int64_t __attribute__((vector_size(sizeof(LimbSum))));
+HWY_INLINE Pair Widen(const Limb& limb) { return Pair{limb.g, limb.h}; }
+HWY_INLINE Pair SumWith(Pair pair, const int64_t* slot) { return pair + Pair{slot[0], slot[1]}; }
+HWY_INLINE void Put(Pair pair, int64_t* slot) { std::memcpy(slot, &pair, sizeof(pair)); }
 #else
 namespace hn = hwy::HWY_NAMESPACE;
 using Wide = hn::Full128<int64_t>;
@@ -70,7 +77,7 @@ struct Group {
       const hn::Full128<uint8_t> bytes;
       const hn::Full128<Place> d;
       const auto given = ResizeBitCast(bytes, LoadU(hn::FixedTag<Code, kGroupColumns>(), row));
-      const auto codes = BitCast(d, TableLookupBytesOr0(given, LoadU(bytes, sources.data())));
+      const auto codes = BitCast(d, hn::TableLookupBytesOr0(given, LoadU(bytes, sources.data())));
       return StoreU(hn::Add(hn::Add(codes, codes), LoadU(d, origins.data())), d, places.data());
     }
 #endif

@@ -2,8 +2,14 @@
 
 #include <algorithm>
 
+#ifndef __x86_64__
+#include <sys/auxv.h>
+#include <sys/prctl.h>
+#endif
+
 namespace reproboost::cpu {
 
+#ifdef __x86_64__
 std::string_view NameOf(SimdTarget target) {
   constexpr std::array kNames = {"scalar", "sse4", "avx2", "avx512"};
   return kNames.at(static_cast<size_t>(target));
@@ -22,6 +28,23 @@ bool IsSupported(SimdTarget target) {
                       __builtin_cpu_supports("avx512dq") && __builtin_cpu_supports("avx512bw");
   return std::array{true, sse4, avx2, avx512}.at(static_cast<size_t>(target));
 }
+#else
+std::string_view NameOf(SimdTarget target) {
+  constexpr std::array kNames = {"scalar", "neon", "sve-256", "sve2-128"};
+  return kNames.at(static_cast<size_t>(target));
+}
+
+bool IsSupported(SimdTarget target) {
+  // The bits of AT_HWCAP2 for SVE2, its AES, its 8-bit matrices and its bfloat16, which Highway's
+  // target may use. The headers of glibc 2.28 lack their names.
+  constexpr unsigned long kSve2 = 1 << 1 | 1 << 2 | 1 << 9 | 1 << 12;
+  const bool has_sve = (getauxval(AT_HWCAP) & HWCAP_SVE) != 0;
+  const int sve_bytes = has_sve ? prctl(PR_SVE_GET_VL) & PR_SVE_VL_LEN_MASK : 0;
+  const bool has_sve2 = (getauxval(AT_HWCAP2) & kSve2) == kSve2;
+  return std::array{true, true, sve_bytes == 32, has_sve2 && sve_bytes == 16}.at(
+      static_cast<size_t>(target));
+}
+#endif
 
 SimdTarget BestSimdTarget() {
   return *std::find_if(kSimdTargets.rbegin(), kSimdTargets.rend(), IsSupported);

@@ -1,4 +1,4 @@
-load("//tools/bazel:cuda.bzl", "nvcc_objects")
+load("//tools/bazel:cuda.bzl", "NEEDS_CUDA", "nvcc_objects")
 load("//tools/bazel:joined.bzl", "compile_units")
 load(":sources.bzl", "CUDA_SOURCES", "SORT_SOURCES")
 
@@ -97,6 +97,7 @@ nvcc_objects(
         "//tools/bazel:joined": CUDA_SOURCES,
         "//conditions:default": [],
     }),
+    target_compatible_with = NEEDS_CUDA,
     deps = [
         ":interface",
         ":platform",
@@ -104,17 +105,28 @@ nvcc_objects(
 )
 
 cc_library(
+    name = "absent",
+    srcs = ["absent.cc"],
+    deps = [":interface"],
+)
+
+cc_library(
     name = "cuda",
-    srcs = [":objects"],
+    srcs = select({
+        "//tools/bazel:without_cuda": [],
+        "//conditions:default": [":objects"],
+    }),
+    # Private, so that its users compile alike with and without CUDA, and share their objects.
+    implementation_deps = select({
+        "//tools/bazel:without_cuda": [":absent"],
+        "//conditions:default": ["@cuda//:runtime"],
+    }),
     visibility = [
         "//:tests_and_tools",
         "//src/boost:__pkg__",
         "//src/conformance:__subpackages__",
     ],
-    deps = [
-        ":interface",
-        "@cuda//:runtime",
-    ],
+    deps = [":interface"],
 )
 
 # What ptxas says of each kernel's registers.

@@ -1,5 +1,6 @@
 load("//src:layers.bzl", "later_layers")
 load("//src/backend/cuda:sources.bzl", "CUDA_SOURCES", "SORT_SOURCES")
+load("//tools/bazel:cuda.bzl", "NEEDS_CUDA")
 load("//tools/bazel:joined.bzl", "joinable_library")
 
 package(default_visibility = later_layers())
@@ -25,6 +26,7 @@ joinable_library(
     # Private, as its headers are of another version than the Boost that the library uses.
     implementation_deps = ["@boost_context"],
     includes = ["platform"],
+    target_compatible_with = NEEDS_CUDA,
     deps = [
         "//src/conformance/problems:random",
         "//src/runtime",

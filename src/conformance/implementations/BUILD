@@ -17,14 +17,20 @@ joinable_library(
         "implementations.h",
     ],
     copts = ["-fopenmp"],
+    defines = select({
+        "//tools/bazel:without_cuda": ["RB_WITHOUT_CUDA"],
+        "//conditions:default": [],
+    }),
     deps = [
         "//src/backend",
         "//src/backend/cpu",
         "//src/backend/cuda",
         "//src/boost",
         "//src/c_api",
-        "//src/conformance/emulator",
         "//src/conformance/problems",
         "@env//:openmp",
-    ],
+    ] + select({
+        "//tools/bazel:without_cuda": [],
+        "//conditions:default": ["//src/conformance/emulator"],
+    }),
 )

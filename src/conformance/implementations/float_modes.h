@@ -21,6 +21,9 @@ inline constexpr auto kFloatModes = std::to_array<FloatMode>({
     {"rounding toward zero", FE_TOWARDZERO, false},
 });
 
+// The processor's register that holds the mode.
+unsigned FloatControls();
+
 // Puts this thread, and the rest of an OpenMP team of that size, in the mode; then in the default.
 class ScopedFloatMode {
  public:

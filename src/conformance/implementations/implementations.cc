@@ -4,10 +4,13 @@
 
 #include "src/backend/cpu/cpu_backend.h"
 #include "src/backend/cuda/cuda_backend.h"
+#include "src/runtime/error.h"
+
+#ifndef RB_WITHOUT_CUDA
 #include "src/conformance/emulator/cards.h"
 #include "src/conformance/emulator/emulated_backend.h"
 #include "src/conformance/emulator/scheduler.h"
-#include "src/runtime/error.h"
+#endif
 
 namespace reproboost {
 namespace {
@@ -36,6 +39,16 @@ LaunchGeometry GeometryOf(uint64_t variant) {
   return kGeometries[variant % kGeometries.size()];
 }
 
+std::unique_ptr<Backend> OpenEmulated(const Context& context, uint64_t variant) {
+#ifdef RB_WITHOUT_CUDA
+  return gpu::MakeBackend(context, 0, GeometryOf(variant));  // Which says that there is none.
+#else
+  emulator::Seed(variant);
+  const int card = variant / 3 % 2 == 0 ? emulator::kSmallCard : emulator::kH100;
+  return emulated_gpu::MakeBackend(context, card, GeometryOf(variant));
+#endif
+}
+
 }  // namespace
 
 std::vector<Implementation> Implementations() {
@@ -48,11 +61,7 @@ std::vector<Implementation> Implementations() {
                    }});
   }
   const std::string emulated(kEmulatedBackend);
-  all.push_back({emulated, emulated, "", [](const Context& context, uint64_t variant) {
-                   emulator::Seed(variant);
-                   const int card = variant / 3 % 2 == 0 ? emulator::kSmallCard : emulator::kH100;
-                   return emulated_gpu::MakeBackend(context, card, GeometryOf(variant));
-                 }});
+  all.push_back({emulated, emulated, "", OpenEmulated});
   all.push_back({"cuda", "cuda", "cuda", [](const Context& context, uint64_t variant) {
                    return gpu::MakeBackend(context, 0, GeometryOf(variant));
                  }});

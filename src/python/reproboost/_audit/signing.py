@@ -13,6 +13,7 @@ from securesystemslib.signer import CryptoSigner, Signature, SSlibKey
 
 PAYLOAD_TYPE = "application/vnd.in-toto+json"
 PASSPHRASE_VARIABLE = "REPROBOOST_KEY_PASSPHRASE"
+_MOST_KEY_BYTES = 1 << 20
 
 KeySource = str | os.PathLike[str] | bytes
 
@@ -83,4 +84,9 @@ def _pem_of(source: KeySource) -> tuple[str, bytes]:
         return "the key", source
     if isinstance(source, str) and "-----BEGIN" in source:  # An error about a path would show it.
         return "the key", source.encode()
-    return os.fspath(source), Path(source).expanduser().read_bytes()
+    with Path(source).expanduser().open("rb") as file:
+        if len(pem := file.read(_MOST_KEY_BYTES + 1)) > _MOST_KEY_BYTES:
+            raise ValueError(
+                f"{source} is no key: it has over the limit of {_MOST_KEY_BYTES} bytes"
+            )
+    return os.fspath(source), pem

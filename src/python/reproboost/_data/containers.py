@@ -148,12 +148,13 @@ def per_row_columns(values: Any, what: str, flattened_rows: int = 0) -> list[Num
         values = np.asarray(values)  # The values, not their codes.
     found = numbers_of(values, what)
     shape = found.values.shape
-    if _is_matrix(shape, what):
-        return list(_split(found))
-    if _holds_several(shape[0], flattened_rows):
+    if not _is_matrix(shape, what):
+        if not _holds_several(shape[0], flattened_rows):
+            return [found]
         mask = None if found.mask is None else found.mask.reshape(flattened_rows, -1)
-        return list(_split(Numbers(found.values.reshape(flattened_rows, -1), mask)))
-    return [found]
+        found = Numbers(found.values.reshape(flattened_rows, -1), mask)
+    check_column_count(what, found.values.shape[1], "max_outputs")
+    return list(_split(found))
 
 
 def one_per_row(values: Any, what: str) -> Numbers:
@@ -185,9 +186,9 @@ def missing_value(missing: float | None) -> float:
     return math.nan if missing is None else missing
 
 
-def check_column_count(what: str, columns: int) -> None:
+def check_column_count(what: str, columns: int, limit_name: str = "max_columns") -> None:
     """Before memory is spent on each, which would come before the library's own check."""
-    if columns > (limit := BUILD_INFO["max_columns"]):
+    if columns > (limit := BUILD_INFO[limit_name]):
         raise ValueError(f"{what} has {columns} columns; the limit is {limit}")
 
 

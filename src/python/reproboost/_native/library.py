@@ -167,4 +167,7 @@ def owned_handle(kind: str) -> Iterator[c_void_p]:
 def c_text(text: str) -> bytes:
     if "\0" in text:
         raise ValueError(f"{text!r} holds a null character; remove it")
-    return text.encode()
+    try:
+        return text.encode()
+    except UnicodeEncodeError:
+        raise ValueError(f"{text!r} is not valid Unicode") from None

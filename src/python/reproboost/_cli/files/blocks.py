@@ -1,8 +1,11 @@
 """What every format gives, and what those share that hold rows of texts under a header."""
 
 import itertools
+import lzma
 import re
 import unicodedata
+import zipfile
+import zlib
 from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
@@ -13,6 +16,8 @@ import pyarrow as pa
 
 from reproboost._cli.terminal import note
 
+# What the libraries raise. Damage to a zip file can look like an unknown method or a password.
+DAMAGED_ARCHIVE = (EOFError, RuntimeError, lzma.LZMAError, zipfile.BadZipFile, zlib.error)
 SAMPLE_ROWS = 200
 BLOCK_CELLS = 1 << 22
 _NUMBER = re.compile(r"[-+]?[\d.,]+(e[-+]?\d+)?|", re.IGNORECASE)

@@ -12,7 +12,6 @@ import shutil
 import tempfile
 import weakref
 import zipfile
-import zlib
 from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -22,7 +21,7 @@ from typing import IO, Any
 import chardet
 
 from reproboost._cli.files.arrow_files import parts_of, read_feather, read_parquet
-from reproboost._cli.files.blocks import Columns, SparseRows, name_key
+from reproboost._cli.files.blocks import DAMAGED_ARCHIVE, Columns, SparseRows, name_key
 from reproboost._cli.files.delimited import read_delimited
 from reproboost._cli.files.json_lines import read_json_lines
 from reproboost._cli.files.libsvm import is_libsvm, read_libsvm
@@ -37,7 +36,6 @@ _DECOMPRESSORS: dict[bytes, Callable[[Path], Any]] = {
 _ENCODINGS = ["utf-8", "utf-8-sig", "cp1252"] + [
     f"utf-{n}{end}" for n in (16, 32) for end in ("", "-le", "-be")
 ]
-_DAMAGE = (EOFError, gzip.BadGzipFile, lzma.LZMAError, zipfile.BadZipFile, zlib.error)
 
 
 @dataclass(frozen=True)
@@ -147,7 +145,7 @@ class DataFile:
                         yield inner
                 else:
                     yield file
-            except (*_DAMAGE, OSError) as error:
+            except (*DAMAGED_ARCHIVE, OSError) as error:
                 if getattr(error, "errno", None):
                     raise
                 raise ValueError(f"the compressed file is damaged: {error}") from error

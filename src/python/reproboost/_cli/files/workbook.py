@@ -9,7 +9,13 @@ from typing import Any
 
 import openpyxl
 
-from reproboost._cli.files.blocks import SAMPLE_ROWS, Columns, blocks_of, find_header
+from reproboost._cli.files.blocks import (
+    DAMAGED_ARCHIVE,
+    SAMPLE_ROWS,
+    Columns,
+    blocks_of,
+    find_header,
+)
 from reproboost._data.category_text import text_of
 
 
@@ -45,7 +51,7 @@ def _opened(path: Path, *, shows_formulas: bool = False) -> Iterator[Any]:
                 book = openpyxl.load_workbook(file, read_only=True, data_only=not shows_formulas)
             with closing(book):
                 yield book
-        except (KeyError, SyntaxError) as error:
+        except (*DAMAGED_ARCHIVE, KeyError, SyntaxError) as error:
             raise ValueError(f"the workbook is damaged: {error}") from error
 
 

@@ -1,0 +1,1 @@
+# What other workspaces load; examples/bazel shows how.
