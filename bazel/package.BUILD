@@ -1,5 +1,3 @@
-load("@rules_shell//shell:sh_binary.bzl", "sh_binary")
-
 package(default_visibility = ["//visibility:public"])
 
 # The command line, for rules and for `bazel run`.

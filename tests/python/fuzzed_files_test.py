@@ -20,7 +20,7 @@ from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
 from reproboost.__main__ import _differs
 from reproboost._cli.options import parser
 
-COUNT = int(os.environ.get("FUZZED_FILES", 120))
+COUNT = int(os.environ.get("FUZZED_FILES", 200))
 AWKWARD_BYTES = [
     *(bytes([byte]) for byte in b"\0\xff\n\r\t ,;\"'{}[]:=#.-e"),
     *(b"\xef\xbb\xbf", b"\xc3", b"nan", b"1e999", b"9" * 30, b"null", b"\\u0000", b"\\ud800"),

@@ -1,5 +1,5 @@
 # What tools/dist/build packs with. Its Python is the oldest supported, so the wheel is tested on it.
-# Solved from: python=3.11 hatchling python-build auditwheel patchelf
+# Solved from: python=3.11 hatchling python-build auditwheel patchelf wheel
 channels:
   - conda-forge
   - nodefaults

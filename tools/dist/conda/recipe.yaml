@@ -21,9 +21,11 @@ build:
       REPROBOOST_CONFIG: manylinux
     content: $PYTHON -m pip install . --no-deps --no-build-isolation
   dynamic_linking:
-    # Only the updater needs it, and takes the one that the process has loaded.
+    # Parts of glibc, and the XGBoost that the process has loaded, which only the updater needs.
     missing_dso_allowlist:
-      - libxgboost.so
+      - ld-linux-x86-64.so.2
+      - lib{c,dl,m,pthread,rt}.so.*
+      - libxgboost.so.*
 
 requirements:
   build:
@@ -55,7 +57,7 @@ tests:
     requirements:
       run:
         - python 3.12.*
-        - py-xgboost 3.4.2 cpu*
+        - py-xgboost ==3.4.2 cpu*
 
 about:
   summary: XGBoost hist training that gives the same model, bit for bit, on any CPU or GPU

@@ -107,10 +107,12 @@ def _columns_of(
         return by_output("margin", predictions)
     if classes is None and not objective.startswith("multi:"):
         return by_output("prediction", predictions)
-    codes = np.asarray(
-        classes_of("binary:logistic" if objective == "reg:logistic" else objective, predictions),
-        int,
+    chosen = classes_of(
+        "binary:logistic" if objective == "reg:logistic" else objective, predictions
     )
+    if chosen is None:
+        raise ValueError(f"the model's recipe names classes, but its objective is {objective}")
+    codes = np.asarray(chosen, int)
     if classes is not None and codes.max(initial=0) >= len(classes):
         raise ValueError(f"the model predicts class {codes.max()}, which its recipe does not name")
     columns = {"prediction": codes if classes is None else pa.array(classes).take(codes)}
