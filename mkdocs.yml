@@ -16,6 +16,7 @@ theme:
   palette:
     primary: blue grey
 
+extra_css: [site.css]
 hooks: [tools/manual/outside_files.py]
 
 plugins:
@@ -42,6 +43,7 @@ markdown_extensions:
   - pymdownx.superfences
   - toc:
       permalink: true
+      toc_depth: 3
 
 nav:
   - Home: index.md

@@ -13,14 +13,18 @@ exec '%s/bin/python' -s -P -m reproboost "$@"
 
 def _reproboost_package(ctx):
     root = ctx.path(Label("//:WORKSPACE")).dirname
-    ctx.watch_tree(root.get_child("src"))
-    ctx.watch(root.get_child("environment.yml"))
+    for folder in ["src", "third_party", "tools"]:
+        ctx.watch_tree(root.get_child(folder))
+    for name in [".bazelrc", "environment.yml"]:
+        ctx.watch(root.get_child(name))
     ctx.file("python/.keep")
     ctx.report_progress("Building reproboost, which takes some minutes the first time")
     result = ctx.execute([root.get_child("tools/run"), "sh", "-c", _BUILD], timeout = 7200)
     if result.return_code != 0:
         fail(result.stderr)
-    ctx.file("reproboost", _COMMAND % result.stdout.strip())
+    environment = result.stdout.strip()
+    ctx.watch(environment + "/.complete")
+    ctx.file("reproboost", _COMMAND % environment)
     ctx.template("BUILD", Label("//bazel:package.BUILD"))
 
 reproboost_package = repository_rule(

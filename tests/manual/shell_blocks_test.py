@@ -18,12 +18,11 @@ AS_ONE_SCRIPT = ("c-api", "verifying")
 # A step of .ci/full runs each of these whole.
 BY_STEP = {
     r"pip install \"reproboost\[cli\] @ git": "install-git",
-    r"pip install .*\.whl|tools/run tools/dist/build( |$)(?!--aarch64)": "wheel",
+    r"tools/run tools/dist/build( |$)(?!--aarch64)": "wheel",
     r"tools/run tools/dist/build --aarch64": "aarch64-python",
     r"tools/run tools/dist/build_conda": "conda",
     r"tools/gpu_kit/pack|tar -xf kit": "gpu-kit",
     r"mkdocs build|pip install mkdocs": "browser",
-    r"tools/run tools/lint fix": "ruff",
     r"tools/run python tools/compile_commands": "clang-tidy",
 }
 
@@ -64,6 +63,11 @@ def test_a_command_works(command, tmp_path):
         assert steps[0] in succeeds(".ci/full --list").split()
     elif found := re.match(r"tools/run bazel (?:test|run) (.*?)(?: -- .*)?$", command):
         succeeds(f"tools/run bazel build --nobuild {found[1]}")  # Its targets and options exist.
+    elif command.endswith("tools/lint fix"):  # On a copy, as it changes files.
+        copy = shutil.copytree(ROOT / "tools", tmp_path / "tools")
+        (tmp_path / "untidy.py").write_text("x=1")
+        succeeds(f"{copy}/lint fix", tmp_path)
+        assert (tmp_path / "untidy.py").read_text() == "x = 1\n"
     elif "tools/bench/" in command:
         # It understands all but the option that we add.
         assert "unrecognized arguments: --stop-here\n" in shell(f"{command} --stop-here").stdout

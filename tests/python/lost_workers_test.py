@@ -95,11 +95,15 @@ def test_a_frozen_worker_is_given_up_after_half_the_timeout(workers):
         assert re.search(r"lost contact with worker 3: it has been silent for 5 s", str(error))
 
 
+def megabytes(field):
+    return int(re.search(rf"{field}:\s*(\d+)", Path("/proc/self/status").read_text())[1]) / 1024
+
+
 def holdings():
     """Megabytes, threads and open files."""
     ctypes.CDLL(None).malloc_trim(0)
-    memory = int(re.search(r"RssAnon:\s*(\d+)", Path("/proc/self/status").read_text())[1]) / 1024
-    return memory, *(len(list(Path("/proc/self", kind).iterdir())) for kind in ("task", "fd"))
+    counts = (len(list(Path("/proc/self", kind).iterdir())) for kind in ("task", "fd"))
+    return megabytes("RssAnon"), *counts
 
 
 def holdings_around_a_loss(rank, announce):
@@ -123,6 +127,27 @@ def test_the_survivors_let_go_of_the_runs_memory_threads_and_sockets(workers):
         assert after[0] - before[0] < 5
         assert after[1:] == before[1:]
         assert during[2] > before[2]
+
+
+def growth_of_the_peak(rows, rank, announce):
+    """In megabytes. Worker 0 has a thousand rows, and each other one that many."""
+    announce()
+    x, y = generate("binary", rows=rows if rank else 1000, columns=4, seed=rank)
+    Path("/proc/self/clear_refs").write_text("5")  # Lowers the peak to the present.
+    before, data = megabytes("VmHWM"), rb.Dataset(x, y)
+    params = PARAMS | {"objective": "binary:logistic", "eval_metric": "auc"}
+    rb.train(params, data, 1, evals=[(data, "train")], verbose_eval=False)
+    return megabytes("VmHWM") - before
+
+
+def test_a_workers_memory_follows_its_own_share(workers):
+    # The first run loads the code, and has enough rows to fill the buffers of the exchanges.
+    _, (small, *large) = (
+        workers.run(functools.partial(growth_of_the_peak, rows), rb.CommunicatorContext)
+        for rows in (50_000, 2_000_000)
+    )
+    assert small < 25  # Even one float for each row of the table would take 32.
+    assert min(large) > 50
 
 
 def interrupted_while_waiting(rank, announce):

@@ -24,3 +24,11 @@ platform(
         "@platforms//os:linux",
     ],
 )
+
+# No platform has it. Bazel's own such constraint is in a package that needs a download.
+constraint_value(
+    name = "impossible",
+    constraint_setting = ":possibility",
+)
+
+constraint_setting(name = "possibility")

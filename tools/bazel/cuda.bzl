@@ -4,7 +4,7 @@ NvccInfo = provider("The CUDA compiler.", fields = ["host_compiler", "path", "ve
 
 # For target_compatible_with, so that a build without CUDA does not even look for a toolkit.
 NEEDS_CUDA = select({
-    "//tools/bazel:without_cuda": ["@platforms//:incompatible"],
+    "//tools/bazel:without_cuda": ["//tools/bazel:impossible"],
     "//conditions:default": [],
 })
 
@@ -39,7 +39,7 @@ def nvcc_flags(ctx):
     Returns:
       The flags.
     """
-    architectures = ctx.var.get("cuda_architectures", _ARCHITECTURES).split(",")
+    architectures = (ctx.var.get("cuda_architectures") or _ARCHITECTURES).split(",")
     codes = {_PTX: ["compute_%d" % _PTX]}
     for architecture in [int(text) for text in architectures]:
         codes.setdefault(_PTX if architecture >= _PTX else _OLDEST_PTX, []).append("sm_%d" % architecture)

@@ -12,6 +12,10 @@ _LOST_CONTACT = re.compile(r"worker \d+ lost contact with ")
 _GIVEN_UP = re.compile(r"worker \d+ (lost contact with|has waited) ")
 
 
+class LostError(Exception):
+    """Nothing went wrong but the loss of a worker, so another attempt may succeed."""
+
+
 @dataclass(frozen=True)
 class Report:
     result: Any  # Only worker 0 sends it.
@@ -24,13 +28,7 @@ class Report:
         return not self.has_joined or bool(_GIVEN_UP.match(str(self.error)))
 
 
-def is_loss(reports: Mapping[int, Report]) -> bool:
-    """Whether nothing went wrong but the contact with a worker, so that another try may succeed."""
-    errors = [report.error for report in reports.values() if report.error is not None]
-    return bool(errors) and all(_LOST_CONTACT.match(str(error)) for error in errors)
-
-
-def error_in(reports: Mapping[int, Report], names: Sequence[str]) -> Exception | None:
+def _error_in(reports: Mapping[int, Report], names: Sequence[str]) -> Exception | None:
     """The cause, and not its echoes. Both arguments are by rank."""
     errors = {rank: own.error for rank, own in sorted(reports.items()) if own.error is not None}
     causes = {rank: own for rank, own in errors.items() if not isinstance(own, WorkerError)}
@@ -51,9 +49,12 @@ def error_in(reports: Mapping[int, Report], names: Sequence[str]) -> Exception |
 
 def result_of(reports: Mapping[int, Report], names: Sequence[str]) -> Any:
     """Gives the workers' warnings here, once each."""
+    errors = [str(report.error) for report in reports.values() if report.error is not None]
+    if errors and all(map(_LOST_CONTACT.match, errors)):
+        raise LostError(_error_in(reports, names))
     for message in dict.fromkeys(text for own in reports.values() for text in own.warnings):
         warn(_named(message, names))
-    if (error := error_in(reports, names)) is not None:
+    if (error := _error_in(reports, names)) is not None:
         raise error
     return reports[0].result
 

@@ -42,7 +42,7 @@ def train(
     The arguments are those of ``xgboost.train``; data may also be a ``Dataset``, and ``progress``
     shows a tqdm bar. docs/parameters.md lists the parameters.
 
-    Inside an ``xgboost.collective.CommunicatorContext``, it trains on the rows of all workers.
+    Inside a ``CommunicatorContext``, it trains on the rows of all workers.
     """
     with together() as workers, ExitStack() as lifetime:
         params, sets, patience = pairs_of(params), checked_evals(evals), early_stopping_rounds or 0

@@ -13,7 +13,7 @@ from typing import Any
 import distributed
 from xgboost.collective import Config
 
-from reproboost._cluster.reports import Report, error_in, is_loss, result_of
+from reproboost._cluster.reports import LostError, Report, result_of
 from reproboost._cluster.tracker import start_tracker, stop_tracker
 from reproboost._cluster.worker import Order
 from reproboost._native.hooks import warn
@@ -27,10 +27,6 @@ from reproboost.dask._task import run_task
 _GRACE_SECONDS = 5
 # A job that runs its workers out of memory would go on for ever.
 _MOST_RESUMES = 5
-
-
-class _LostError(Exception):
-    """A worker was, and another attempt may succeed."""
 
 
 def synced(sync: Callable[..., Any], call: Callable[[], Awaitable[Any]]) -> Any:
@@ -59,7 +55,7 @@ async def run(client: distributed.Client, order: Order, tables: list[Table], res
     while True:
         try:
             return await _attempt(client, order, tables)
-        except _LostError as loss:
+        except LostError as loss:
             if resumes_left == 0:
                 raise WorkerError(str(loss)) from None
             resumes_left -= 1
@@ -71,7 +67,7 @@ async def _attempt(client: distributed.Client, order: Order, tables: list[Table]
     workers = sorted(shares)
     gpus = gpu_of_each(await _watching(client, workers, survey(client, workers)))
     if silent := [worker for worker in workers if worker not in gpus]:
-        raise _LostError(f"the Dask worker {silent[0]} cannot be reached")
+        raise LostError(f"the Dask worker {silent[0]} cannot be reached")
     readings = [table.reading for table in tables]
     async with _locked(client, workers), _tracker(client, len(workers), order.config) as tracker:
         futures = [
@@ -88,8 +84,6 @@ async def _attempt(client: distributed.Client, order: Order, tables: list[Table]
             reports = await _watching(client, workers, _reports(futures))
         finally:
             await client.cancel(futures)
-    if is_loss(reports):
-        raise _LostError(error_in(reports, workers))
     return result_of(reports, workers)
 
 
@@ -117,7 +111,7 @@ async def _watching(client: distributed.Client, workers: list[str], step: Awaita
                 return task.result()
             alive = await client.scheduler.ncores()
             if lost := [worker for worker in workers if worker not in alive]:
-                raise _LostError(f"the Dask worker {lost[0]} was lost during the training")
+                raise LostError(f"the Dask worker {lost[0]} was lost during the training")
             if task.done():
                 return task.result()
     finally:

@@ -15,12 +15,13 @@ from reproboost._audit.evidence import Verification
 from reproboost._audit.papers import Location, Papers
 from reproboost._audit.verify import Inputs
 from reproboost._cluster.jobs import Audit, Training
+from reproboost._cluster.reports import LostError
 from reproboost._cluster.worker import order_for
 from reproboost._data.model_file import ModelSource
 from reproboost._native.hooks import warn
 from reproboost._native.library import WorkerError
 from reproboost.spark._rows import IS_VALIDATION, Layout, by_query
-from reproboost.spark._stage import LostError, Stage
+from reproboost.spark._stage import Stage
 
 _PER_ROW = {
     "label": "labelCol",

@@ -15,7 +15,12 @@ from pyspark import BarrierTaskContext
 from pyspark.sql import DataFrame
 
 from reproboost._cluster.jobs import Seat
-from reproboost._cluster.reports import Report, error_in, is_loss, require_package, result_of
+from reproboost._cluster.reports import (
+    LostError,
+    Report,
+    require_package,
+    result_of,
+)
 from reproboost._cluster.tracker import start_tracker, stop_tracker
 from reproboost._cluster.worker import Order, work
 from reproboost._native.library import BUILD_INFO, WorkerError
@@ -24,10 +29,6 @@ from reproboost.spark._rows import Layout, spilled
 # Spark passes on only the text of a task's error.
 _STRANDED = re.compile(r"reproboost task (\d+) gave up: (.*)")
 _LOSS = re.compile(r"ExecutorLostFailure|FetchFailed|Python worker exited unexpectedly")
-
-
-class LostError(Exception):
-    """A task was, and another attempt may succeed."""
 
 
 @dataclass(frozen=True)
@@ -55,7 +56,7 @@ class Stage:
                 if stranded := _STRANDED.search(str(error)):
                     report = Report(None, WorkerError(stranded[2]), [], has_joined=False)
                     tasks = [f"Spark task {rank}" for rank in range(self.workers)]
-                    return _concluded({int(stranded[1]): report}, tasks)
+                    return result_of({int(stranded[1]): report}, tasks)
                 if loss := _LOSS.search(str(error)):
                     raise LostError(f"a task of the Spark stage was lost ({loss[0]})") from error
                 raise
@@ -64,13 +65,7 @@ class Stage:
         require_package({name: end.version for name, end in zip(names, ends, strict=True)})
         if not ends:
             raise ValueError("the frame has no rows")
-        return _concluded({end.rank: pickle.loads(end.report) for end in ends}, names)
-
-
-def _concluded(reports: dict[int, Report], names: list[str]) -> Any:
-    if is_loss(reports):
-        raise LostError(error_in(reports, names))
-    return result_of(reports, names)
+        return result_of({end.rank: pickle.loads(end.report) for end in ends}, names)
 
 
 def _launcher(task: bytes) -> Callable[[Iterator[pa.RecordBatch]], Iterator[pa.RecordBatch]]:
