@@ -48,8 +48,9 @@ class Prepared {
         builder_(params, dataset_, 1, *backend_, context_),
         g_(dataset_.rows()),
         h_(dataset_.rows()) {
-    LOG(INFO) << "reproboost has cut and binned " << dataset_.rows() << " rows on "
-              << backend_->Implementation();
+    // As one text, since a wheel has its own C++ library, and this stream belongs to XGBoost's.
+    LOG(INFO) << Concat("reproboost has cut and binned ", dataset_.rows(), " rows on ",
+                        backend_->Implementation());
   }
 
   bool IsFreed() const { return state_.IsFreed(); }

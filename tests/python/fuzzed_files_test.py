@@ -1,4 +1,4 @@
-"""Damaged copies of each kind of file that Python code reads. Each is used, or refused with a cause.
+"""Damaged copies of each kind of file that Python reads. Each is used, or refused with a cause.
 
 FUZZED_FILES sets how many are tried of each.
 """
