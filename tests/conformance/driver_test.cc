@@ -173,9 +173,11 @@ TEST(Driver, TellsBrokenFromUnimplementedFromUntested) {
   const Output lacking = Drive(command + "f32", {Gpu(ErrorKind::kUnsupported, "cannot sort", 1)});
   EXPECT_THAT(lacking.Each("state"), ElementsAre("UNIMPLEMENTED"));
   EXPECT_EQ(lacking.status, 2);
+#ifndef RB_WITHOUT_CUDA
   const Output large = Drive(command + "large --backend cuda-emulated", Implementations());
   EXPECT_THAT(large.Each("state"), ElementsAre("UNTESTED"));
   EXPECT_EQ(large.status, 2);
+#endif
 }
 
 TEST(Driver, NamesWhatReallyRan) {
