@@ -68,7 +68,7 @@ def test_a_command_works(command, tmp_path):
         (tmp_path / "untidy.py").write_text("x=1")
         succeeds(f"{copy}/lint fix", tmp_path)
         assert (tmp_path / "untidy.py").read_text() == "x = 1\n"
-    elif "tools/bench/" in command:
+    elif "tools/bench/" in command and not command.endswith("stability.py"):
         # It understands all but the option that we add.
         assert "unrecognized arguments: --stop-here\n" in shell(f"{command} --stop-here").stdout
     elif "--write-baselines" in command:
