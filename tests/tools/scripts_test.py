@@ -113,7 +113,11 @@ def test_named_steps_run_alone_and_a_failure_neither_stops_the_rest_nor_is_lost(
         "1 passed, 1 failed, 0 skipped",
     )
     calls = (tmp_path / "calls").read_text().splitlines()
-    assert calls == ["--no-build tools/lint ruff", "tools/dist/test_install git", "bazel shutdown"]
+    assert calls == [
+        "--no-build tools/lint ruff",
+        "--no-build tools/dist/test_install git",
+        "bazel shutdown",
+    ]
 
 
 def test_an_unknown_step_is_named_before_any_runs(tmp_path):

@@ -192,10 +192,10 @@ def _unsealed(contents: bytes, key: Location | bytes | None) -> tuple[str, str |
         raise _damaged(error) from error
     if not envelope.signatures:
         return "absent", None if key is None else unsigned, envelope.payload
-    if envelope.payload_type != signing.PAYLOAD_TYPE:
-        raise _damaged(ValueError(f"its envelope holds a {envelope.payload_type!r}"))
     if key is not None and (fault := signing.fault_in(envelope, signing.public_key(key))):
         return "invalid", fault, b""
+    if envelope.payload_type != signing.PAYLOAD_TYPE:
+        raise _damaged(ValueError(f"its envelope holds a {envelope.payload_type!r}"))
     return "not checked" if key is None else "valid", None, envelope.payload
 
 

@@ -61,7 +61,9 @@ def opened(document: dict[str, Any]) -> Envelope:
     """Nothing in it is to be trusted yet."""
     # In DSSE the key's id is only a hint, which a signer may leave out.
     signatures = [{"keyid": str(i), **own} for i, own in enumerate(document["signatures"])]
-    return Envelope.from_dict({**document, "signatures": signatures})
+    envelope = Envelope.from_dict({**document, "signatures": signatures})
+    envelope.pae()  # Raises if the envelope has no bytes that could have been signed.
+    return envelope
 
 
 def fault_in(envelope: Envelope, key: Ed25519PublicKey) -> str | None:
