@@ -17,7 +17,6 @@ inline constexpr double kLn2 = 0x1.62e42fefa39efp-1;
 // For |x| <= 700, to 11 digits.
 RB_HOST_DEVICE double WideExp(double x) {
   // x = k ln 2 + r with |r| <= ln 2 / 2. The sum leaves k in the low bits of `shifted`.
-  constexpr double kShifter = 0x1.8p52;
   const double shifted = x * (1 / kLn2) + kShifter;
   const double r = x - (shifted - kShifter) * kLn2;
   const auto two_to_k =

@@ -24,6 +24,8 @@ RB_HOST_DEVICE To BitCast(const From& from) {
 
 inline constexpr int kDoubleFractionBits = 52;
 inline constexpr int kDoubleBias = 1023;
+// Adding it to a value below 2^51 leaves the nearest-even integer in the low bits of the sum.
+inline constexpr double kShifter = 0x1.8p52;
 
 // For -1022 <= exponent <= 1023.
 RB_HOST_DEVICE double PowerOfTwo(int exponent) {

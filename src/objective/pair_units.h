@@ -4,6 +4,7 @@
 #include <array>
 
 #include "src/numeric/fixed_point.h"
+#include "src/numeric/float_bits.h"
 #include "src/objective/pair_rule.h"
 
 namespace reproboost {
@@ -51,8 +52,7 @@ struct PairUnits {
  private:
   // To nearest-even.
   RB_HOST_DEVICE int64_t UnitsOf(double term) const {
-    constexpr double kShifter = 0x1.8p52;
-    return BitCast<int64_t>(term * per_unit + kShifter) - BitCast<int64_t>(kShifter);
+    return BitCast<int64_t>(term * per_unit + kShifter) - BitCast<int64_t>(double{kShifter});
   }
 
   // In the measure, if the rows at these ranks were swapped.

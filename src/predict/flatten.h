@@ -8,6 +8,9 @@
 
 namespace reproboost {
 
+// Enough that a table on disk is read seldom, and few enough to stay in a cache.
+inline constexpr size_t kTreesAtOnce = 32;
+
 // `translator` leads from the model's category codes to those of the rows that it is to run on.
 // The leaves are multiplied by `weight`.
 FlatTree Flatten(const Tree& tree, const CategoryTranslator& translator, float weight);

@@ -25,8 +25,6 @@ Margins& ModelMargins::Current(std::span<const size_t> dropped) {
     mixer_->Mix(dropped);
     return *values_;
   }
-  // Enough that a table on disk is read seldom, and few enough to stay in a cache.
-  constexpr size_t kTreesAtOnce = 32;
   if (is_torn_) Reject("an earlier evaluation failed or was interrupted; make a new evaluator");
   while (trees_run_ < model_.trees.size()) {
     context_.Poll();

@@ -5,6 +5,7 @@
 #include <cmath>
 #include <utility>
 
+#include "src/predict/flatten.h"
 #include "src/runtime/error.h"
 
 namespace reproboost {
@@ -29,7 +30,6 @@ TreeMixer::TreeMixer(const Model& model, const StartingMargins& start, GradientM
     : model_(model), start_(start), rows_(rows), flatten_(std::move(flatten)), context_(context) {}
 
 void TreeMixer::Mix(std::span<const size_t> dropped) {
-  constexpr size_t kTreesAtOnce = 32;
   if (exponent_ && weights_.size() == model_.trees.size() && std::ranges::equal(dropped, dropped_))
     return;
   const int exponent = ChooseExponent();

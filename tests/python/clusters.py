@@ -2,6 +2,7 @@
 
 import contextlib
 
+import dask
 import dask.array as da
 import distributed
 import numpy as np
@@ -17,6 +18,8 @@ dask_warnings = pytest.mark.filterwarnings(
 def local_client(workers, **options):
     places = {"host": "127.0.0.1", "dashboard_address": "127.0.0.1:0"}
     with (
+        # Or the cluster gives up a worker that is slow to start again, or is killed twice in a row.
+        dask.config.set({"distributed.deploy.lost-worker-timeout": "1h"}),
         distributed.LocalCluster(
             n_workers=workers, threads_per_worker=1, **places, **options
         ) as own,
