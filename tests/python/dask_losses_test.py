@@ -1,5 +1,7 @@
 """Workers that die, and clients that give up."""
 
+import asyncio
+import itertools
 import os
 import signal
 import threading
@@ -167,6 +169,29 @@ def test_ctrl_c_in_the_client_stops_the_workers(client, tmp_path, partitions):
     wait_until_idle(client)
     booster = rb.dask.train(client, PARAMS, x, y)["booster"]
     assert rb.digest(booster) == rb.digest(rb.train(PARAMS, rb.Dataset(X, Y)))
+
+
+@pytest.mark.parametrize("fetch", [0, 1], ids=["first look at the data", "reports"])
+def test_a_job_that_is_stopped_as_it_starts_a_fetch_leaves_the_client_whole(
+    client, monkeypatch, fetch
+):
+    start_fetch, fetches = client._gather_remote, itertools.count()
+
+    def stop_the_job(*arguments):
+        if next(fetches) == fetch:
+            for task in asyncio.all_tasks():
+                if task.get_coro().cr_code.co_filename.endswith("reproboost/dask/_job.py"):
+                    task.cancel()
+        return start_fetch(*arguments)
+
+    async def train():
+        job = asyncio.ensure_future(rb.dask.train(client, PARAMS, *map(da.from_array, (X, Y))))
+        await asyncio.wait([job])
+        return job.cancelled()
+
+    monkeypatch.setattr(client, "_gather_remote", stop_the_job)
+    assert client.sync(train)
+    assert client.submit(sum, [1, 2]).result() == 3
 
 
 def test_the_next_attempt_waits_for_the_trackers_port():

@@ -18,7 +18,7 @@ from reproboost._train.fit_inputs import eval_parts, feature_weights_for, split_
 from reproboost._train.fit_steps import check_fit, params_for_classes, take_result, train_arguments
 from reproboost.dask._calls import reading_of, with_listed_categories
 from reproboost.dask._job import run, synced
-from reproboost.dask._placement import persisted
+from reproboost.dask._placement import fetched, persisted
 from reproboost.dask._shares import Part, with_eval_sets
 
 _FORESTS = xgboost.dask.DaskXGBRFClassifier | xgboost.dask.DaskXGBRFRegressor
@@ -119,7 +119,7 @@ def _fit_on(
         client = self.client
         held = await persisted(client, tables)
         if isinstance(self, DaskXGBClassifier):
-            found = await client.gather(client.map(_labels_in, held[0].parts))
+            found = await fetched(client, client.map(_labels_in, held[0].parts))
             params.update(params_for_classes(self, np.unique(np.concatenate(found))))
         job = Training(with_listed_categories(params), evals, **arguments)
         resumes = arguments["checkpoint_dir"] is not None

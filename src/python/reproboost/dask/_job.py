@@ -18,7 +18,7 @@ from reproboost._cluster.tracker import start_tracker, stop_tracker
 from reproboost._cluster.worker import Order
 from reproboost._native.hooks import warn
 from reproboost._native.library import WorkerError
-from reproboost.dask._placement import POLL_SECONDS, shares_of
+from reproboost.dask._placement import POLL_SECONDS, fetched, shares_of
 from reproboost.dask._shares import Table
 from reproboost.dask._survey import gpu_of_each, survey
 from reproboost.dask._task import run_task
@@ -81,13 +81,13 @@ async def _attempt(client: distributed.Client, order: Order, tables: list[Table]
             for rank, worker in enumerate(workers)
         ]
         try:
-            reports = await _watching(client, workers, _reports(futures))
+            reports = await _watching(client, workers, _reports(client, futures))
         finally:
             await client.cancel(futures)
     return result_of(reports, workers)
 
 
-async def _reports(futures: list[Any]) -> dict[int, Report]:
+async def _reports(client: distributed.Client, futures: list[Any]) -> dict[int, Report]:
     """By rank: those of all workers, or soon after an error those that have come."""
     reports: dict[int, Report] = {}
     deadline = math.inf
@@ -95,7 +95,7 @@ async def _reports(futures: list[Any]) -> dict[int, Report]:
         await asyncio.sleep(POLL_SECONDS)
         for rank, future in enumerate(futures):
             if rank not in reports and future.done():
-                reports[rank] = pickle.loads(await future)
+                reports[rank] = pickle.loads(await fetched(client, future))
         if any(report.error is not None for report in reports.values()):
             deadline = min(deadline, time.monotonic() + _GRACE_SECONDS)
     return reports

@@ -29,7 +29,7 @@ async def persisted(client: distributed.Client, tables: list[Table]) -> list[Tab
     ]
     holders = await holders_of(client, [part for table in tables for part in table.parts])
     probes = [client.submit(dict.__contains__, table.parts[0], "qid") for table in tables]
-    have_queries = await client.gather(probes)
+    have_queries = await fetched(client, probes)
     # Before any task of ours, which Dask could not even unpickle.
     workers = sorted(await client.scheduler.ncores() if any(have_queries) else {*holders.values()})
     await survey(client, workers)
@@ -37,6 +37,11 @@ async def persisted(client: distributed.Client, tables: list[Table]) -> list[Tab
         replace(table, parts=by_query(client, table.parts, workers)) if has_queries else table
         for table, has_queries in zip(tables, have_queries, strict=True)
     ]
+
+
+async def fetched(client: distributed.Client, futures: Any) -> Any:
+    """A gather that is cancelled as it starts makes every later one on that client fail."""
+    return await asyncio.shield(client.gather(futures))
 
 
 async def shares_of(client: distributed.Client, tables: list[Table]) -> dict[str, list[list[Any]]]:
