@@ -78,7 +78,7 @@ class Links final : public Mail {
   // Closing a socket that has unread bytes could discard what we sent, so it awaits their
   // farewells.
   ~Links() override {  // NOLINT(bugprone-exception-escape): only if a few bytes are not to be had.
-    asio::post(io_, [this] { EndAll(PacketKind::kFarewell, {}); });
+    asio::post(io_, [this] { EndAll(); });
     served_.wait_for(kLongestFarewell);
     io_.stop();
     served_.wait();
@@ -125,16 +125,21 @@ class Links final : public Mail {
     if (cause_) return;
     cause_ = cause;
     arrived_.notify_all();
-    asio::post(io_, [this, cause] { EndAll(PacketKind::kCause, {cause.begin(), cause.end()}); });
+    asio::post(io_, [this] { EndAll(); });
   }
   void Lose(const Link& link, const std::string& why) {
     Break(Concat("worker ", rank_, " lost contact with worker ", link.rank, ": ", why));
   }
 
-  void EndAll(PacketKind kind, const Message& body) {
+  // With the cause if there is one, or the others would blame this worker.
+  void EndAll() {
+    std::unique_lock lock(mutex_);
+    const PacketKind kind = cause_ ? PacketKind::kCause : PacketKind::kFarewell;
+    const std::string cause = cause_.value_or("");
+    lock.unlock();
     is_ending_ = true;
     beat_.cancel();
-    for (auto& [rank, link] : links_) Queue(link, kind, body);
+    for (auto& [rank, link] : links_) Queue(link, kind, {cause.begin(), cause.end()});
   }
 
   void Queue(Link& link, PacketKind kind, Message body) {

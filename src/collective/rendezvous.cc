@@ -212,13 +212,14 @@ class Rendezvous {
 std::shared_ptr<Mail> OpenLinks(Workers& workers, const std::string& toward,
                                 const Patience& patience, const Context& context) {
   auto rendezvous = std::make_unique<Rendezvous>(workers, toward);
-  try {
-    std::shared_ptr<Mail> mail =
-        OverSockets(workers.rank(), rendezvous->Connect(context), patience);
-    rendezvous.reset();
-    // One that lacks a link closes its others, so this fails on all workers or on none.
+  std::shared_ptr<Mail> mail;
+  const auto meet = [&] {
     Butterfly(workers.rank(), workers.count(), mail)->Reduce({0}, {}, Reduction::kWrappingSum);
-    return mail;
+  };
+  try {
+    mail = OverSockets(workers.rank(), rendezvous->Connect(context), patience);
+    rendezvous.reset();
+    meet();  // One that lacks a link closes its others, so all learn of it.
   } catch (const Error& error) {
     if (error.kind() != ErrorKind::kWorker) throw;
     context.Warn(Concat("the workers could not connect to each other, as ", error.what(),
@@ -226,6 +227,9 @@ std::shared_ptr<Mail> OpenLinks(Workers& workers, const std::string& toward,
                         "them is lost. Open the ephemeral ports between them"));
     return nullptr;
   }
+  // None goes on until all know that the links work, so a later loss never passes for a firewall.
+  meet();
+  return mail;
 }
 
 }  // namespace reproboost

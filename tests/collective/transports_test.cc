@@ -39,7 +39,12 @@ std::string Over(const Workers& known, std::shared_ptr<Transport> transport,
 }
 
 std::string OverLinks(Workers& known, const Patience& patience, const WorkerTask& work) {
-  const auto mail = OpenLinks(known, "", patience, Context(1));
+  std::shared_ptr<Mail> mail;
+  try {
+    mail = OpenLinks(known, "", patience, Context(1));
+  } catch (const Error& error) {
+    return error.what();
+  }
   return mail ? Over(known, Butterfly(known.rank(), known.count(), mail), work) : "not connected";
 }
 
@@ -111,12 +116,15 @@ TEST(Butterfly, AWorkerSendsLessThanTwiceTheList) {
 std::string AddOnes(const SharedWorkers& workers) { return Concat(workers->Sum(int64_t{1})); }
 
 TEST(Links, AWorkerThatLeavesFailsEvenThoseThatAreNotItsNeighbours) {
-  const auto results = Results(8, [](const SharedWorkers& known) {
-    if (known->rank() != 5) return OverLinks(*known, {}, AddOnes);
-    OpenLinks(*known, "127.0.0.1", {}, Context(1));
-    return std::string("lost contact with worker 5: it has left");
-  });
-  EXPECT_THAT(results, AllHave("lost contact with worker 5: it has left"));
+  // Now and then, the news reaches a worker that is still opening its links.
+  for (int run = 0; run < 200; ++run) {
+    const auto results = Results(8, [](const SharedWorkers& known) {
+      if (known->rank() != 5) return OverLinks(*known, {}, AddOnes);
+      OpenLinks(*known, "127.0.0.1", {}, Context(1));
+      return std::string("lost contact with worker 5: it has left");
+    });
+    ASSERT_THAT(results, AllHave("lost contact with worker 5: it has left"));
+  }
 }
 
 // Worker 1 lives, but takes no part until worker 0 has given up.
