@@ -236,3 +236,31 @@ def test_an_asynchronous_client_awaits_each_call(client):
         rb.digest(booster) == rb.digest(rb.train(PARAMS, rb.Dataset(X, Y))) == verification.digest
     )
     assert np.array_equal(predictions, booster.inplace_predict(X))
+
+
+def test_in_dasks_own_context_the_workers_miss_one_that_leaves_before_it_trains(client):
+    def work(arguments, absent):
+        with rb.dask.CommunicatorContext(**arguments):
+            rank = rb.collective.get_rank()
+            if rank == absent:
+                return "left"
+            try:
+                return rb.digest(rb.train(PARAMS, rb.Dataset(X[rank::3], Y[rank::3])))
+            except rb.WorkerError as error:
+                return str(error)
+
+    def outcomes(absent):
+        tracker = rb.RabitTracker(3, "127.0.0.1")
+        tracker.start()
+        calls = [
+            client.submit(work, tracker.worker_args(), absent, workers=[worker], pure=False)
+            for worker in client.nthreads()
+        ]
+        gathered = sorted(client.gather(calls))
+        tracker.wait_for()
+        return gathered
+
+    assert outcomes(None) == [rb.digest(rb.train(PARAMS, rb.Dataset(X, Y)))] * 3
+    left, *others = outcomes(1)
+    assert left == "left"
+    assert all("lost contact with worker 1" in other for other in others), others

@@ -38,7 +38,7 @@ def test_each_public_name_is_ours_if_it_trains_and_else_xgboosts_own(name):
     ours, stocks = getattr(rb, name), getattr(xgboost, name)
     assert name in rb.__all__
     assert name in dir(rb)
-    assert (ours is stocks) == (name not in OURS)
+    assert (ours is stocks) == (name not in OURS | {"collective"})
     if name in OURS and inspect.isclass(stocks):
         assert issubclass(ours, stocks)
 
@@ -71,7 +71,9 @@ from reproboost import *
 import reproboost, xgboost
 assert EarlyStopping is xgboost.callback.EarlyStopping and Booster is xgboost.Booster
 assert (cv, train, XGBClassifier) == (reproboost.cv, reproboost.train, reproboost.XGBClassifier)
-assert QuantileDMatrix is reproboost.QuantileDMatrix and collective is xgboost.collective
+assert QuantileDMatrix is reproboost.QuantileDMatrix
+assert collective.CommunicatorContext is reproboost.CommunicatorContext
+assert collective.Config is xgboost.collective.Config
 """
     subprocess.run([sys.executable, "-W", "error", "-c", code], check=True)
 

@@ -29,6 +29,7 @@ PARAMS = {
     "max_depth": 4,
     "nthread": 1,
 }
+CONTEXTS = [xgboost.collective.CommunicatorContext, rb.CommunicatorContext]
 SHARES = {1: [1], 2: [5, 1], 3: [1, 0, 2], 5: [0, 1, 6, 1, 3]}
 
 
@@ -165,10 +166,13 @@ def test_a_run_that_fails_resumes_from_xgboosts_checkpoint_on_fewer_workers(tmp_
         assert booster.save_raw() == train(1, 0)[0].save_raw()
 
 
-def test_xgboosts_allreduce_gives_the_same_where_there_are_no_links(monkeypatch):
+@pytest.mark.parametrize("context", CONTEXTS)
+def test_a_federation_opens_no_links_and_gives_the_same(monkeypatch, context):
     expected, scores = train(1, 0)
-    monkeypatch.setattr(library, "RbWorkersConnect", lambda *_: None)
-    for booster, history in returned(run_workers(3, functools.partial(train, 3))):
+    # Only the name is a federation's, as its server would listen on every interface.
+    monkeypatch.setattr(xgboost.collective, "get_processor_name", lambda: "rank:0")
+    monkeypatch.setattr(library, "RbWorkersConnect", None)
+    for booster, history in returned(run_workers(3, functools.partial(train, 3), context)):
         assert (booster.save_raw(), history) == (expected.save_raw(), scores)
 
 
@@ -211,9 +215,7 @@ def test_one_workers_fault_fails_all_with_its_cause(changes, text):
         assert text in str(error)
 
 
-@pytest.mark.parametrize(
-    "context", [xgboost.collective.CommunicatorContext, rb.CommunicatorContext]
-)
+@pytest.mark.parametrize("context", CONTEXTS)
 def test_the_communicator_is_still_of_use_after_a_failure(context):
     def work(rank):
         with pytest.raises(ValueError, match="label is NaN"):

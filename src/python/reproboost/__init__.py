@@ -1,7 +1,7 @@
 """XGBoost ``hist`` training that gives the same model, bit for bit, on any CPU or GPU.
 
 ``import reproboost as xgb`` serves a program written for XGBoost. Each of its public names is here:
-ours if it trains, and else XGBoost's own object.
+ours if it trains or joins workers, and else XGBoost's own object.
 """
 
 import importlib as _importlib

@@ -6,6 +6,7 @@ from typing import Any
 import xgboost
 
 from reproboost._data.matrices import ExtMemQuantileDMatrix, QuantileDMatrix
+from reproboost._native.workers import watching
 from reproboost._train import estimators
 from reproboost._train.cross_validation import cv
 from reproboost._train.refusals import refusing, refusing_to_fit
@@ -39,7 +40,7 @@ def stock_name(module: str) -> str:
 
 
 def resolve(module: str, name: str) -> Any:
-    """``module`` is ours. Whatever of XGBoost's would train is replaced."""
+    """``module`` is ours. Whatever of XGBoost's would train or join workers is replaced."""
     stocks = importlib.import_module(stock_name(module))
     if name.startswith("__") or not hasattr(stocks, name):
         raise AttributeError(f"module {module!r} has no attribute {name!r}")
@@ -54,6 +55,8 @@ def resolve(module: str, name: str) -> Any:
         return _OURS[own_name]
     if name in _PARTS_OF_CV:
         return refusing(found, name)
+    if isinstance(found, type) and xgboost.collective.CommunicatorContext in found.__mro__:
+        return watching(found, module)
     if isinstance(found, type) and hasattr(found, "fit"):
         package = ".".join(module.split(".")[:2])
         ours = vars(importlib.import_module(package)) if package in CLUSTER_MODULES else {}

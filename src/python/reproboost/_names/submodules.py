@@ -12,8 +12,8 @@ from types import ModuleType
 from reproboost._names.lookup import CLUSTER_MODULES, public_names, resolve, stock_name
 from reproboost._native.hooks import warn
 
-# These hold something that trains. Each of the others is XGBoost's own module.
-_VIEWED = ("core", "dask", "sklearn", "spark", "training")
+# These hold something that trains or joins workers. Each of the others is XGBoost's own module.
+_VIEWED = ("collective", "core", "dask", "sklearn", "spark", "training")
 
 
 class Submodules(MetaPathFinder, Loader):

@@ -62,6 +62,14 @@ class CommunicatorContext(collective.CommunicatorContext):
         self._lifetime.__exit__(*failure)
 
 
+@functools.cache
+def watching(stocks: type, module: str) -> type:
+    """Our twin of XGBoost's context, or of the subclass that it has for Dask or Spark."""
+    if stocks is collective.CommunicatorContext:
+        return CommunicatorContext
+    return type(stocks.__name__, (stocks, CommunicatorContext), {"__module__": module})
+
+
 @contextmanager
 def together() -> Iterator[Workers]:
     """Work that all workers do. If it fails on one, it fails on all, with that cause."""
@@ -126,13 +134,19 @@ def _linked(options: LinkOptions) -> Iterator[None]:
         library.RbWorkersCreate(
             Collective(collective.get_rank(), collective.get_world_size(), *pointers), handle
         )
-        with Caller() as hooks:
-            library.RbWorkersConnect(handle, options, hooks)
+        if not _is_federated():  # Links would bypass the server, and its encryption.
+            with Caller() as hooks:
+                library.RbWorkersConnect(handle, options, hooks)
         _state.linked = handle
         try:
             yield
         finally:
             del _state.linked
+
+
+def _is_federated() -> bool:
+    """XGBoost shows it only in this, which is otherwise the name of the host."""
+    return collective.get_processor_name().startswith("rank:")
 
 
 def _leave_communicator(failure: object, *_: object) -> None:
