@@ -68,7 +68,8 @@ def errors():
 def names():
     """A pickle holds only the path of a function or a class, such as one in a partial."""
     ours = (name for name in rb.__all__ if getattr(rb, name) is not getattr(xgboost, name, None))
-    return {name: getattr(rb, name) for name in ours} | {"dask.train": rb.dask.train}
+    found = {name: getattr(rb, name) for name in ours if callable(getattr(rb, name))}
+    return found | {"dask.train": rb.dask.train}
 
 
 def margin_bits(estimator, features):

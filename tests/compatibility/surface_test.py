@@ -45,6 +45,9 @@ def python_surface():
             yield from (line for line in lines if "verbose" not in line)
         elif name.startswith("XGB"):  # The rest of them is XGBoost's.
             yield from arguments_of(f"{name}.fit", getattr(rb, name).fit)
+        elif name == "collective":  # So is the rest of this module.
+            context = rb.collective.CommunicatorContext
+            yield from arguments_of(f"{name}.{context.__name__}", context)
         elif name.endswith("Error"):
             yield name
         else:
