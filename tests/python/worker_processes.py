@@ -6,8 +6,9 @@ Those that survive serve the next run too.
 import contextlib
 import multiprocessing
 
-import xgboost
-from xgboost.tracker import RabitTracker
+from xgboost.collective import Config
+
+from reproboost._cluster.tracker import start_tracker, stop_tracker
 
 _TIME_LIMIT = 120
 
@@ -44,18 +45,16 @@ class WorkerProcesses(contextlib.AbstractContextManager):
 
         `meanwhile` runs once all have announced themselves, and gives the rank of its victim.
         """
-        tracker = RabitTracker(len(self._workers), "127.0.0.1", sortby="task")
-        tracker.start()
+        tracker = start_tracker(len(self._workers), "127.0.0.1", Config())
         try:
             for rank, (_, pipe) in enumerate(self._workers):
-                pipe.send((function, context, tracker.worker_args() | arguments, rank))
+                pipe.send((function, context, tracker | arguments, rank))
             ranks = range(len(self._workers))
             assert [self._next_from(rank) for rank in ranks] == ["under way"] * len(ranks)
             victim = meanwhile() if meanwhile else None
             outcomes = [None if rank == victim else self._next_from(rank) for rank in ranks]
         finally:
-            with contextlib.suppress(xgboost.core.XGBoostError):
-                tracker.free()
+            stop_tracker(tracker)
         if victim is not None:
             self._end(victim)
             self._workers[victim] = self._new()

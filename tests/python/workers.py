@@ -1,11 +1,11 @@
 """Workers on 127.0.0.1, under XGBoost's tracker."""
 
-import contextlib
 import queue
 import threading
 
 import xgboost
-from xgboost.tracker import RabitTracker
+
+from reproboost._cluster.tracker import start_tracker, stop_tracker
 
 
 def _work(function, context, arguments, rank, results):
@@ -19,13 +19,12 @@ def _work(function, context, arguments, rank, results):
 
 def run_workers(count, function, context=xgboost.collective.CommunicatorContext, time_limit=120):
     """What `function(rank)` returns or raises on each. Each runs in a thread of this process."""
-    tracker = RabitTracker(count, "127.0.0.1", sortby="task")
-    tracker.start()
+    tracker = start_tracker(count, "127.0.0.1", xgboost.collective.Config())
     results = queue.Queue()
     threads = [
         threading.Thread(
             target=_work,
-            args=(function, context, tracker.worker_args(), rank, results),
+            args=(function, context, tracker, rank, results),
             daemon=True,
         )
         for rank in range(count)
@@ -35,6 +34,5 @@ def run_workers(count, function, context=xgboost.collective.CommunicatorContext,
             thread.start()
         outcomes = dict(results.get(timeout=time_limit) for _ in range(count))
     finally:
-        with contextlib.suppress(xgboost.core.XGBoostError):
-            tracker.free()
+        stop_tracker(tracker)
     return [outcomes[rank] for rank in sorted(outcomes)]

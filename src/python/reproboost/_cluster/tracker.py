@@ -36,7 +36,8 @@ def start_tracker(workers: int, default_host: str, config: Config) -> dict[str, 
 
 
 def stop_tracker(arguments: dict[str, Any], *, awaits_workers: bool = False) -> None:
-    """In the background, as that may take seconds."""
+    """In the background: that may take seconds, and never ends if it falls between two calls of
+    workers, as XGBoost then waits on the socket that it has closed."""
 
     def free(stopped: RabitTracker) -> None:
         # After a failure it complains of the workers that it is still waiting for.
