@@ -170,7 +170,9 @@ def main() -> int:
     with tempfile.TemporaryDirectory() as folder:
         kit = Path(folder) / "reproboost-gpu-kit"
         assemble(kit, None if options.whole_peer else options.peer_for)
-        filters = "xz --threads=0 --x86 --lzma2=preset=1,depth=4,dict=48MiB --block-size=200MiB"
+        # Blocks share nothing, so all our programs must fit in the first.
+        lzma = "preset=1,mode=normal,depth=4,dict=48MiB"
+        filters = f"xz --threads=0 --x86 --lzma2={lzma} --block-size=320MiB"
         packing = ["tar", "-I", filters, "-cf", str(archive.resolve()), "--no-recursion", "-T-"]
         subprocess.run(packing, cwd=folder, input=members(kit), text=True, check=True)
     size = archive.stat().st_size
