@@ -58,6 +58,8 @@ def test_a_page_is_whole_and_fits_a_phone(tab, site, name):
 def test_the_reference_has_every_name_of_ours(tab, site):
     tab.goto(f"{site}api.html")
     ours = [name for name in rb.__all__ if getattr(rb, name) is not getattr(xgboost, name, None)]
+    ours.remove("collective")  # A module, in which only the context is ours.
+    assert "collective.CommunicatorContext" in tab.inner_text("article")
     assert [name for name in ours if tab.locator(f'[id="reproboost.{name}"]').count() != 1] == []
     assert "The rows of a query need not be together" in tab.inner_text("article")
 
